@@ -1,0 +1,31 @@
+import { agentOperations } from './operations/agents'
+import { alertOperations } from './operations/alerts'
+import { approvalOperations } from './operations/approvals'
+import { auditOperations } from './operations/audit'
+import { calendarOperations } from './operations/calendars'
+import { configOperations } from './operations/config'
+import { cronOperations } from './operations/cron'
+import { missionOperations } from './operations/missions'
+import { peopleOperations } from './operations/people'
+import { reportOperations } from './operations/reports'
+import { runOperations } from './operations/runs'
+import { scheduleOperations } from './operations/schedules'
+import { systemOperations } from './operations/system'
+import { workspaceOperations } from './operations/workspace'
+
+export const operations = {
+  ...agentOperations,
+  ...alertOperations,
+  ...approvalOperations,
+  ...auditOperations,
+  ...calendarOperations,
+  ...configOperations,
+  ...cronOperations,
+  ...missionOperations,
+  ...peopleOperations,
+  ...reportOperations,
+  ...runOperations,
+  ...scheduleOperations,
+  ...systemOperations,
+  ...workspaceOperations,
+}

@@ -1,0 +1,6 @@
+/** The only source of the time of day, so that tests can move it. */
+export interface Clock {
+  now(): Date
+  /** Resolves once `now()` has reached the instant, never before, or as soon as the signal aborts. */
+  until(instant: Date, signal: AbortSignal): Promise<void>
+}

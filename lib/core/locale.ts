@@ -1,0 +1,3 @@
+export const LOCALES = ['en', 'fr'] as const
+
+export type Locale = (typeof LOCALES)[number]

@@ -1,0 +1,24 @@
+import { attempt } from 'es-toolkit'
+import type { z } from 'zod'
+import { invalid } from './errors'
+
+export interface Page<Item> {
+  items: Item[]
+  nextCursor: string | null
+}
+
+/** Reads the position that `toPage` wrote. */
+export function readCursor<Position>(cursor: string | undefined, schema: z.ZodType<Position>): Position | undefined {
+  if (!cursor) return undefined
+  const text = Buffer.from(cursor, 'base64url').toString()
+  const [, position] = attempt(() => schema.parse(JSON.parse(text)))
+  if (position === null || text.includes('\\u0000')) throw invalid('cursor', 'errors.badCursor')
+  return position
+}
+
+/** Cuts a page from up to `limit + 1` rows; the extra row only shows that there is more. */
+export function toPage<Row>(rows: Row[], limit: number, positionOf: (row: Row) => unknown): Page<Row> {
+  const items = rows.slice(0, limit)
+  const last = rows.length > limit ? items.at(-1) : undefined
+  return { items, nextCursor: last ? Buffer.from(JSON.stringify(positionOf(last))).toString('base64url') : null }
+}

@@ -1,0 +1,44 @@
+import { validate as isUuid, NIL } from 'uuid'
+import { z } from 'zod'
+
+export const MAX_PAGE_SIZE = 500
+export const MAX_NAME_LENGTH = 200
+export const MAX_NOTE_LENGTH = 2000
+
+/** Text that is no id becomes one that matches nothing, so it is "not found" like any other unknown id. */
+export const idSchema = z
+  .string()
+  .trim()
+  .transform((text) => (isUuid(text) ? text.toLowerCase() : NIL))
+
+export const nameSchema = z.string().trim().min(1).max(MAX_NAME_LENGTH)
+export const noteSchema = z.string().trim().max(MAX_NOTE_LENGTH)
+
+/** An instant as a caller writes it: ISO 8601 with a zone. */
+export const instantSchema = z
+  .string()
+  .trim()
+  .pipe(z.iso.datetime({ offset: true }))
+  .transform((text) => new Date(text))
+  .pipe(z.date().min(new Date('1970-01-01T00:00:00Z')).max(new Date('2200-01-01T00:00:00Z')))
+
+/** An instant as Studio answers it. */
+export const isoSchema = z.iso.datetime()
+
+/** A boolean in a JSON body, or `true` or `false` in a query. */
+export const flagSchema = z.union([z.boolean(), z.stringbool()])
+
+export const jsonObjectSchema = z.record(z.string(), z.unknown())
+
+export type JsonObject = z.infer<typeof jsonObjectSchema>
+
+export const byIdSchema = z.strictObject({ id: idSchema })
+
+export const pageQuery = {
+  limit: z.coerce.number<number | string>().int().min(1).max(MAX_PAGE_SIZE).default(50),
+  cursor: z.string().max(2000).optional(),
+}
+
+export function pageOf<Item extends z.ZodType>(item: Item) {
+  return z.object({ items: z.array(item), nextCursor: z.string().nullable() })
+}

@@ -1,0 +1,31 @@
+import type { Logger } from 'pino'
+import type { Drivers } from '@/lib/agents/driver'
+import type { Auth } from '@/lib/auth/auth'
+import type { Db } from '@/lib/db/client'
+import type { Deliveries } from '@/lib/engine/deliveries'
+import type { Signer } from '@/lib/protocol/signer'
+import type { Settings } from '@/lib/server/settings'
+import type { Clock } from './clock'
+import type { SecretBox } from './secret-box'
+
+/** What every subject's functions are handed. One per process. */
+export interface Studio {
+  db: Db
+  clock: Clock
+  log: Logger
+  settings: Settings
+  secrets: SecretBox
+  auth: Auth
+  signer: Signer
+  drivers: Drivers
+  deliveries: Deliveries
+  /** Tells this node's engine that a commit left work for it. Only a shortcut: every node also polls. */
+  nudge(): void
+}
+
+/** Background work that every node repeats. It must be safe to run on several nodes at once. */
+export interface Chore {
+  name: string
+  everyMs: number
+  run(studio: Studio): Promise<void>
+}

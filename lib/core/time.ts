@@ -1,0 +1,16 @@
+export const SECOND = 1000
+export const MINUTE = 60 * SECOND
+export const HOUR = 60 * MINUTE
+export const DAY = 24 * HOUR
+
+export function later(instant: Date, milliseconds: number): Date {
+  return new Date(instant.getTime() + milliseconds)
+}
+
+export function startOfUtcDay(instant: Date): Date {
+  return new Date(Math.floor(instant.getTime() / DAY) * DAY)
+}
+
+export function toIso(instant: Date | null | undefined): string | null {
+  return instant ? instant.toISOString() : null
+}

@@ -1,0 +1,57 @@
+import agents from './agents.json'
+import alerts from './alerts.json'
+import api from './api.json'
+import approvals from './approvals.json'
+import audit from './audit.json'
+import auth from './auth.json'
+import builtin from './builtin.json'
+import calendars from './calendars.json'
+import config from './config.json'
+import cron from './cron.json'
+import editor from './editor.json'
+import errors from './errors.json'
+import explain from './explain.json'
+import form from './form.json'
+import inbox from './inbox.json'
+import missions from './missions.json'
+import operations from './operations.json'
+import overview from './overview.json'
+import protocol from './protocol.json'
+import reasons from './reasons.json'
+import runs from './runs.json'
+import schedules from './schedules.json'
+import settings from './settings.json'
+import signIn from './signIn.json'
+import status from './status.json'
+import timeline from './timeline.json'
+import ui from './ui.json'
+
+export const en = {
+  agents,
+  alerts,
+  api,
+  approvals,
+  audit,
+  auth,
+  builtin,
+  calendars,
+  config,
+  cron,
+  editor,
+  errors,
+  explain,
+  form,
+  inbox,
+  missions,
+  operations,
+  overview,
+  protocol,
+  reasons,
+  runs,
+  schedules,
+  settings,
+  signIn,
+  status,
+  timeline,
+  ui,
+}
