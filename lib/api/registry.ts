@@ -1,3 +1,4 @@
+import type { z } from 'zod'
 import { agentOperations } from './operations/agents'
 import { alertOperations } from './operations/alerts'
 import { approvalOperations } from './operations/approvals'
@@ -29,3 +30,7 @@ export const operations = {
   ...systemOperations,
   ...workspaceOperations,
 }
+
+export type OperationName = keyof typeof operations
+export type InputOf<Name extends OperationName> = z.input<(typeof operations)[Name]['input']>
+export type OutputOf<Name extends OperationName> = z.output<(typeof operations)[Name]['output']>

@@ -1,0 +1,83 @@
+import type { Role } from '@/lib/core/actor'
+import type { Locale } from '@/lib/core/locale'
+import type { Result } from '@/lib/core/result'
+
+export interface Membership {
+  id: string
+  slug: string
+  name: string
+  role: Role
+}
+
+export interface SignedIn {
+  user: { id: string; name: string; email: string }
+  locale: Locale
+  /** By name. Empty for someone who has been removed from every workspace. */
+  workspaces: Membership[]
+}
+
+/** One `Set-Cookie`, in the shape that Next's `cookies().set` takes. */
+export interface Cookie {
+  name: string
+  value: string
+  maxAge?: number
+  path?: string
+  httpOnly?: boolean
+  secure?: boolean
+  sameSite?: 'lax' | 'strict' | 'none'
+}
+
+/** Where to go once signed in: the slug of a workspace, or null for someone who has none. */
+export interface Landing {
+  workspace: string | null
+}
+
+export interface InvitationPreview {
+  workspaceName: string
+  email: string
+  role: Role
+  invitedBy: string
+  /** `create`: ask for a name and a new password. `password`: the account exists, ask for its password. `none`: it is signed in. */
+  needs: 'create' | 'password' | 'none'
+}
+
+export interface DevicePreview {
+  code: string
+  clientName: string
+  address: string
+  requestedAt: string
+  /** Those in which the person may issue an agent key. */
+  workspaces: Membership[]
+}
+
+type Step<Input, Value> = (
+  headers: Headers,
+  locale: Locale,
+  input: Input,
+) => Promise<Result<Value> & { cookies: Cookie[] }>
+
+type Nothing = Record<string, never>
+
+/** What a person does outside any workspace. No step throws; `cookies` is empty unless it signs in or out. */
+export interface AccountSteps {
+  /** What the sign-in page may offer. */
+  readOptions: Step<Nothing, { needsSetup: boolean; canEmail: boolean; minPasswordLength: number }>
+  readSetup: Step<{ token: string }, null>
+  /** `workspace` is its name; the slug is made from it. */
+  completeSetup: Step<{ token: string; name: string; email: string; password: string; workspace: string }, Landing>
+  signIn: Step<{ email: string; password: string }, Landing>
+  signInByLink: Step<{ token: string }, Landing>
+  signOut: Step<Nothing, null>
+  readInvitation: Step<{ token: string }, InvitationPreview>
+  acceptInvitation: Step<{ token: string; name?: string; password?: string }, Landing>
+  /** Answers the same whether or not the address has an account. */
+  requestReset: Step<{ email: string }, null>
+  readReset: Step<{ token: string }, { email: string }>
+  completeReset: Step<{ token: string; password: string }, Landing>
+  changePassword: Step<{ currentPassword: string; newPassword: string }, null>
+  updateProfile: Step<{ name?: string; locale?: Locale }, null>
+  createWorkspace: Step<{ name: string; slug?: string }, Membership>
+  readDevice: Step<{ code: string }, DevicePreview>
+  approveDevice: Step<{ code: string; workspace: string }, null>
+  denyDevice: Step<{ code: string }, null>
+}

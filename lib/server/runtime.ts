@@ -1,0 +1,45 @@
+import type { InputOf, OperationName, OutputOf } from '@/lib/api/registry'
+import type { Locale } from '@/lib/core/locale'
+import type { Result } from '@/lib/core/result'
+import type { AccountSteps, SignedIn } from '@/lib/people/account-types'
+
+export type { InputOf, OperationName, OutputOf } from '@/lib/api/registry'
+export type { Failure, Result } from '@/lib/core/result'
+export type * from '@/lib/people/account-types'
+
+type Perform = <Name extends OperationName>(
+  headers: Headers,
+  workspace: string,
+  locale: Locale,
+  name: Name,
+  input: InputOf<Name>,
+) => Promise<Result<OutputOf<Name>>>
+
+/**
+ * All that pages and server actions can reach. `headers` are the request's own. A caller who is signed out gets 401,
+ * and one who is no member of the workspace 404.
+ */
+export interface Runtime {
+  signedIn(headers: Headers): Promise<SignedIn | null>
+  /** Never throws. */
+  perform: Perform
+  /** As `perform`, but refuses with 405 whatever is not a GET. */
+  read: Perform
+  /** A file named in lib/api/downloads.ts, or a JSON error, ready for a route handler to return. */
+  download(headers: Headers, workspace: string, locale: Locale, name: string, input: unknown): Promise<Response>
+  account: AccountSteps
+}
+
+// The server and Next each load their own copy of this module, so the runtime is shared through globalThis.
+const KEY = Symbol.for('studio')
+const shared = globalThis as { [KEY]?: Runtime }
+
+export function publishRuntime(runtime: Runtime): void {
+  shared[KEY] = runtime
+}
+
+export function getRuntime(): Runtime {
+  const runtime = shared[KEY]
+  if (!runtime) throw new Error('These pages need the Studio server. Start it with `studio start`.')
+  return runtime
+}
