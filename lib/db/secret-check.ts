@@ -1,0 +1,25 @@
+import { attempt } from 'es-toolkit'
+import type pg from 'pg'
+import type { SecretBox } from '@/lib/core/secret-box'
+import { OperatorError } from '@/lib/server/operator-error'
+import { hasTable } from './migrate'
+
+/** Refuses a secret other than the one that this database was first opened with. It only reads. */
+export async function checkSecret(client: pg.ClientBase, secrets: SecretBox): Promise<void> {
+  if (!(await hasTable(client, 'secret_check'))) return
+  const { rows } = await client.query<{ sealed: string }>('SELECT sealed FROM secret_check')
+  const [error] = attempt(() => rows.map(({ sealed }) => secrets.open(sealed)))
+  if (error) {
+    throw new OperatorError(
+      'STUDIO_SECRET is not the secret that this data was encrypted with. Start with the original one. Nothing was changed.',
+    )
+  }
+}
+
+/** Ties a new database to the secret. Of nodes that start together with different secrets, the first wins. */
+export async function rememberSecret(client: pg.ClientBase, secrets: SecretBox): Promise<void> {
+  await client.query('INSERT INTO secret_check (id, sealed) VALUES (1, $1) ON CONFLICT DO NOTHING', [
+    secrets.seal('studio'),
+  ])
+  await checkSecret(client, secrets)
+}

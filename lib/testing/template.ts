@@ -1,0 +1,20 @@
+import { pino } from 'pino'
+import { type DatabaseSettings, openDatabase } from '@/lib/db/open'
+
+export const TEST_SECRET = 'a secret that only the tests use, long enough'
+
+export const silentLog = pino({ level: 'silent' })
+
+/** What a Vitest project's set-up hands to its tests: a migrated database to copy, and a folder that it will remove. */
+export type DatabaseTemplate = { scratchDir: string } & ({ databaseUrl: string } | { dataDir: string })
+
+declare module 'vitest' {
+  interface ProvidedContext {
+    databaseTemplate?: DatabaseTemplate
+  }
+}
+
+export async function migrateTemplate(place: Omit<DatabaseSettings, 'secret'>): Promise<void> {
+  const database = await openDatabase({ ...place, secret: TEST_SECRET }, silentLog)
+  await database.close()
+}

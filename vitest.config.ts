@@ -1,0 +1,39 @@
+import { defineConfig, type TestProjectInlineConfiguration } from 'vitest/config'
+import { findPostgres } from './lib/testing/postgres.ts'
+
+const FOLDERS = '{app,bench,bin,components,examples,lib,messages}'
+
+/** Files named *.db.test.ts run on both databases, and *.embedded.test.ts or *.postgres.test.ts on that one. */
+function databaseProject(name: 'embedded' | 'postgres'): TestProjectInlineConfiguration {
+  const include = [`${FOLDERS}/**/*.{db,${name}}.test.ts`]
+  return { extends: true, test: { name, include, globalSetup: `lib/testing/setup-${name}.ts` } }
+}
+
+function postgresProjects(): TestProjectInlineConfiguration[] {
+  if (findPostgres()) return [databaseProject('postgres')]
+  const missing = 'The PostgreSQL server programs are not installed'
+  if (process.env.CI) throw new Error(`${missing}, and CI must not skip their tests.`)
+  console.warn(`${missing}, so database tests run on the embedded database only.`)
+  return []
+}
+
+export default defineConfig({
+  resolve: { alias: { '@': import.meta.dirname } },
+  test: {
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+    expect: { poll: { timeout: 30_000 } },
+    projects: [
+      {
+        extends: true,
+        test: {
+          name: 'unit',
+          include: [`${FOLDERS}/**/*.test.{ts,tsx}`],
+          exclude: ['**/node_modules/**', '**/*.{db,embedded,postgres}.test.ts'],
+        },
+      },
+      databaseProject('embedded'),
+      ...postgresProjects(),
+    ],
+  },
+})
