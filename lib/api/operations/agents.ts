@@ -1,1 +1,72 @@
-export const agentOperations = {}
+import { z } from 'zod'
+import { getConnectionSettings } from '@/lib/agents/connection'
+import { getAgentForm } from '@/lib/agents/form'
+import { handOverAgent } from '@/lib/agents/hand-over'
+import { getAgent, listAgents, listRegistrations } from '@/lib/agents/read'
+import {
+  agentFormQuerySchema,
+  agentFormViewSchema,
+  agentViewSchema,
+  byAgentNameSchema,
+  connectionSettingsSchema,
+  handOverAgentSchema,
+  listAgentsSchema,
+  listRegistrationsSchema,
+  registrationViewSchema,
+  updateAgentSchema,
+} from '@/lib/agents/schemas'
+import { updateAgent } from '@/lib/agents/update'
+import { pageOf } from '@/lib/core/schemas'
+import { operation } from '../operation'
+
+export const agentOperations = {
+  listAgents: operation({
+    http: 'GET /api/agents',
+    summary: 'List agents',
+    input: listAgentsSchema,
+    output: pageOf(agentViewSchema),
+    run: listAgents,
+  }),
+  getAgent: operation({
+    http: 'GET /api/agents/{name}',
+    summary: 'Read an agent',
+    input: byAgentNameSchema,
+    output: agentViewSchema,
+    run: getAgent,
+  }),
+  updateAgent: operation({
+    http: 'PATCH /api/agents/{name}',
+    summary: "Change an agent's limits and guards",
+    input: updateAgentSchema,
+    output: agentViewSchema,
+    run: updateAgent,
+  }),
+  handOverAgent: operation({
+    http: 'POST /api/agents/{name}/hand-over',
+    summary: 'Let another agent key register an agent',
+    input: handOverAgentSchema,
+    output: agentViewSchema,
+    run: handOverAgent,
+  }),
+  getAgentForm: operation({
+    http: 'GET /api/agents/{name}/form',
+    summary: "Load an agent's start form",
+    input: agentFormQuerySchema,
+    output: agentFormViewSchema,
+    run: getAgentForm,
+  }),
+  listRegistrations: operation({
+    http: 'GET /api/registrations',
+    summary: 'List registrations, newest first',
+    input: listRegistrationsSchema,
+    output: pageOf(registrationViewSchema),
+    run: listRegistrations,
+  }),
+  getConnectionSettings: operation({
+    http: 'GET /api/connection-settings',
+    summary: 'Read the settings to paste into a new agent',
+    input: z.strictObject({}),
+    output: connectionSettingsSchema,
+    run: getConnectionSettings,
+  }),
+}

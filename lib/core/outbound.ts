@@ -1,0 +1,129 @@
+import { lookup } from 'node:dns/promises'
+import { setMaxListeners } from 'node:events'
+import { once, Semaphore } from 'es-toolkit'
+import { LRUCache } from 'lru-cache'
+import { Agent, buildConnector, type Dispatcher } from 'undici'
+import { ADDRESS_REFUSED, guardConnector, guardLookup } from './address-guard'
+import { SECOND } from './time'
+
+export const CONNECT_TIMEOUT_MS = 10 * SECOND
+/** The longest silence in the middle of an answer. */
+export const BODY_TIMEOUT_MS = 30 * SECOND
+/** A burst shares this many connections to an origin, which is far cheaper for both ends than one each. */
+export const SHARED_CONNECTIONS = 64
+/** A request that takes longer stops counting among them, so slow answers hold no other request back. */
+const TURN_MS = 50
+const MAX_TRACKED_ORIGINS = 10_000
+
+export type OutboundRequest = {
+  url: URL
+  method: 'GET' | 'POST'
+  headers?: Record<string, string | undefined>
+  body?: string
+  maxBytes: number
+  /** Uses a new connection, which cannot have been closed by the other side in the meantime. */
+  fresh?: boolean
+} & ({ timeoutMs: number; signal?: AbortSignal } | { timeoutMs?: number; signal: AbortSignal })
+
+export type OutboundFailure = 'address_refused' | 'connection' | 'timeout' | 'too_large'
+
+export type Reply =
+  | { kind: 'answer'; status: number; body: Buffer }
+  /** `sent` is false only when no byte of the request was written. `code` is the system's, such as ECONNREFUSED. */
+  | { kind: 'failure'; cause: OutboundFailure; sent: boolean; code?: string }
+
+/** Calls addresses that others supply: http(s) only, no redirect, guarded, and bounded in size and time. */
+export interface Outbound {
+  /** Never rejects. */
+  send(request: OutboundRequest): Promise<Reply>
+  close(): Promise<void>
+}
+
+export function createOutbound(): Outbound {
+  const connect = guardConnector(buildConnector({ timeout: CONNECT_TIMEOUT_MS, lookup: guardLookup(lookup) }))
+  const options = { connect, headersTimeout: 0, bodyTimeout: BODY_TIMEOUT_MS }
+  const keptAlive = new Agent(options)
+  const singleUse = new Agent({ ...options, pipelining: 0 })
+  const turnsByOrigin = new LRUCache<string, Semaphore>({
+    max: MAX_TRACKED_ORIGINS,
+    memoMethod: () => new Semaphore(SHARED_CONNECTIONS),
+  })
+
+  return {
+    async send(request) {
+      const { protocol, origin } = request.url
+      if (protocol !== 'http:' && protocol !== 'https:') return { kind: 'failure', cause: 'address_refused', sent: false }
+      const turns = turnsByOrigin.memo(origin)
+      await turns.acquire()
+      const endTurn = once(() => turns.release())
+      const overdue = setTimeout(endTurn, TURN_MS)
+      const reply = await exchange(request.fresh ? singleUse : keptAlive, request)
+      clearTimeout(overdue)
+      // undici frees the connection in an immediate; a request let in sooner would open another.
+      setImmediate(endTurn)
+      return reply
+    },
+    async close() {
+      await Promise.all([keptAlive.destroy(), singleUse.destroy()])
+    },
+  }
+}
+
+function exchange(dispatcher: Dispatcher, request: OutboundRequest): Promise<Reply> {
+  const { url, method, headers, body, maxBytes, timeoutMs, signal } = request
+  if (signal?.aborted) return Promise.resolve({ kind: 'failure', cause: 'timeout', sent: false })
+
+  return new Promise((resolve) => {
+    const chunks: Buffer[] = []
+    let size = 0
+    let status = 0
+    let settled = false
+    let writing: Dispatcher.DispatchController | undefined
+
+    function settle(reply: Reply): void {
+      settled = true
+      clearTimeout(deadline)
+      signal?.removeEventListener('abort', giveUp)
+      resolve(reply)
+    }
+    function abandon(cause: OutboundFailure): void {
+      settle({ kind: 'failure', cause, sent: writing !== undefined })
+      writing?.abort(new Error(cause))
+    }
+    function giveUp(): void {
+      abandon('timeout')
+    }
+
+    const deadline = timeoutMs === undefined ? undefined : setTimeout(giveUp, timeoutMs)
+    if (signal) {
+      // One signal may serve a whole burst; each listener is removed when its request settles.
+      setMaxListeners(0, signal)
+      signal.addEventListener('abort', giveUp)
+    }
+    dispatcher.dispatch(
+      { origin: url.origin, path: url.pathname + url.search, method, headers, body },
+      {
+        onRequestStart(controller) {
+          // The caller was told that nothing was sent, so nothing may be.
+          if (settled) controller.abort(new Error('abandoned'))
+          else writing = controller
+        },
+        onResponseStart(_, statusCode) {
+          status = statusCode
+        },
+        onResponseData(_, chunk) {
+          size += chunk.length
+          if (size > maxBytes) abandon('too_large')
+          else chunks.push(chunk)
+        },
+        onResponseEnd() {
+          settle({ kind: 'answer', status, body: Buffer.concat(chunks) })
+        },
+        onResponseError(_, { code }: NodeJS.ErrnoException) {
+          const cause = code === ADDRESS_REFUSED ? 'address_refused' : 'connection'
+          settle({ kind: 'failure', cause, sent: writing !== undefined, code })
+        },
+      },
+    )
+  })
+}

@@ -1,0 +1,127 @@
+import { attempt, compact, uniq } from 'es-toolkit'
+import { z } from 'zod'
+import type { Answer, CallFailure } from '@/lib/agents/driver'
+import type { Reply } from '@/lib/core/outbound'
+import { jobStateSchema, labelSchema, messageSchema, toReport } from './job-state'
+import { RPC_ERRORS } from './kit/names'
+import { lenient, MAX_MESSAGE_LENGTH, soundList, storable } from './text'
+
+const MAX_EFFECTS = 1000
+const MAX_PROBLEMS = 20
+
+export type Failure = Extract<Answer, { kind: 'failed' }>
+
+/** What a JSON-RPC call came to, before its result is read. */
+export type Outcome = { kind: 'result'; result: unknown } | (Failure & { rpcCode?: number })
+
+/** JSON-RPC errors that are raised before any handler runs. */
+const REFUSED_UNREAD: number[] = [
+  RPC_ERRORS.parse,
+  RPC_ERRORS.invalidRequest,
+  RPC_ERRORS.unknownMethod,
+  RPC_ERRORS.invalidParams,
+  RPC_ERRORS.unknownAction,
+  RPC_ERRORS.unknownSurface,
+]
+
+const PASSING_TOKEN_FAULTS = [
+  'workspace_authorization_jwks_unavailable',
+  'workspace_authorization_expired',
+  'workspace_authorization_not_yet_valid',
+]
+
+/** Of `error.data` only the code is read: the rest may echo the input. */
+const envelopeSchema = z.object({
+  result: z.unknown().optional(),
+  error: z.object({ code: z.int(), message: messageSchema, data: lenient(z.object({ code: labelSchema })) }).nullish(),
+})
+
+const problemsSchema = soundList(
+  z.union([
+    z.string().pipe(messageSchema),
+    z
+      .object({ field: labelSchema, code: labelSchema, message: messageSchema })
+      .transform(({ field, code, message }) => compact([field, message ?? code]).join(': ')),
+  ]),
+  MAX_PROBLEMS,
+)
+
+const effectSchema = z.object({
+  type: labelSchema,
+  status: labelSchema,
+  message: messageSchema,
+  errors: problemsSchema,
+  case_id: labelSchema,
+  step_id: labelSchema,
+  items: lenient(z.array(z.unknown())),
+})
+
+const actionResultSchema = z.object({
+  status: z.enum(['ok', 'error']),
+  effects: soundList(effectSchema, MAX_EFFECTS),
+  errors: problemsSchema,
+  message: messageSchema,
+  job_state: lenient(jobStateSchema),
+})
+
+const BAD_ANSWER: Failure = { kind: 'failed', cause: 'bad_answer', mayHaveArrived: true, retryable: true }
+
+function turnedAway(cause: CallFailure, message: string | undefined, retryable: boolean): Failure {
+  return { kind: 'failed', cause, message, mayHaveArrived: false, retryable }
+}
+
+function unsure(cause: CallFailure, message: string | undefined): Failure {
+  return { kind: 'failed', cause, message, mayHaveArrived: true, retryable: true }
+}
+
+/** Nothing of a body that is not JSON-RPC is kept: it may come from any server that the address leads to. */
+export function readReply(reply: Reply): Outcome {
+  if (reply.kind === 'failure') {
+    if (reply.cause === 'address_refused') return turnedAway('address_refused', undefined, false)
+    if (!reply.sent) return turnedAway('agent_unreachable', reply.code, true)
+    return reply.cause === 'too_large' ? BAD_ANSWER : unsure('no_answer', reply.code)
+  }
+  if (reply.status >= 300) return readHttpRefusal(reply.status)
+  const [, envelope] = attempt(() => envelopeSchema.parse(JSON.parse(new TextDecoder().decode(reply.body))))
+  if (envelope?.error) return { ...readRpcError(envelope.error), rpcCode: envelope.error.code }
+  return envelope?.result ? { kind: 'result', result: envelope.result } : BAD_ANSWER
+}
+
+function readHttpRefusal(status: number): Failure {
+  const message = `HTTP ${status}`
+  // An agent that restarts has a new key, which its registration is about to bring.
+  if (status === 401 || status === 403) return turnedAway('key_refused', message, true)
+  if (status >= 500) return unsure('agent_error', message)
+  return turnedAway('request_refused', message, status === 408 || status === 429)
+}
+
+function readRpcError({ code, message, data }: NonNullable<z.infer<typeof envelopeSchema>['error']>): Failure {
+  if (code === RPC_ERRORS.tokenRefused) {
+    return turnedAway('token_refused', data?.code ?? message, PASSING_TOKEN_FAULTS.includes(data?.code ?? ''))
+  }
+  return REFUSED_UNREAD.includes(code) ? turnedAway('request_refused', message, false) : unsure('agent_error', message)
+}
+
+/** Reads the outcome of a start, a sync or a stop. */
+export function readJobAnswer(outcome: Outcome): Answer {
+  if (outcome.kind === 'failed') return outcome
+  const result = actionResultSchema.safeParse(outcome.result).data
+  if (!result) return BAD_ANSWER
+  const effects = result.effects ?? []
+  if (result.status === 'error') {
+    const said = [result.message, result.errors, effects.map((effect) => [effect.message, effect.errors])].flat(3)
+    return { kind: 'refused', message: storable(uniq(compact(said)).join('; ').slice(0, MAX_MESSAGE_LENGTH)) }
+  }
+  // The status of a case, a step or a resource says nothing of the job.
+  const ofJob = effects.findLast(
+    (effect) => effect.type?.startsWith('job.') && effect.status && !effect.case_id && !effect.step_id,
+  )
+  return { kind: 'accepted', report: toReport(result.job_state, { status: ofJob?.status, message: ofJob?.message }) }
+}
+
+/** The items that a `resource.….list` action gave, or undefined when it gave no list. */
+export function readResourceItems(result: unknown): unknown[] | undefined {
+  const { status, effects = [] } = actionResultSchema.safeParse(result).data ?? {}
+  const lists = compact(effects.map((effect) => effect.items))
+  return status === 'ok' && lists.length > 0 ? lists.flat() : undefined
+}

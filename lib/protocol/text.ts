@@ -1,0 +1,35 @@
+import { z } from 'zod'
+
+export const MAX_LABEL_LENGTH = 200
+export const MAX_MESSAGE_LENGTH = 2000
+
+/** Replaces what PostgreSQL cannot store: NUL, and half of a surrogate pair. */
+export function storable(text: string): string {
+  return text.replace(/[\0\p{Surrogate}]/gu, '\uFFFD')
+}
+
+/** The same for every key and string of a JSON value. */
+export function storableJson<Value>(value: Value): Value {
+  // JSON.stringify escapes exactly those characters; an escaped backslash is matched so that it is stepped over.
+  const text = JSON.stringify(value).replace(/\\(?:\\|u0000|ud[89a-f]..)/g, (found) =>
+    found === '\\\\' ? found : '\uFFFD',
+  )
+  return JSON.parse(text)
+}
+
+/** A detail that an agent may leave out or get wrong without spoiling the rest. */
+export function lenient<Schema extends z.ZodType>(schema: Schema) {
+  return schema.optional().catch(undefined)
+}
+
+/** An agent's text, cut to size and safe to store. Blank text counts as none. */
+export function agentText(maxLength: number) {
+  return lenient(z.string().transform((text) => storable(text.trim().slice(0, maxLength)) || undefined))
+}
+
+/** The first sound entries of a list; the others are dropped. */
+export function soundList<Entry>(entry: z.ZodType<Entry>, most: number) {
+  return lenient(
+    z.array(z.unknown()).transform((sent) => sent.slice(0, most).flatMap((each) => entry.safeParse(each).data ?? [])),
+  )
+}
