@@ -1,0 +1,54 @@
+// These run before anything is installed, so they use Node alone.
+import { createHash } from 'node:crypto'
+import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { ROOT, runTool } from './run.js'
+
+const SOURCE_FOLDERS = ['app', 'bin', 'components', 'examples', 'lib', 'messages', 'prisma', 'public']
+const SOURCE_AT_ROOT = /\.(json|mjs|ts)$/
+const NOT_SOURCE = /\.test\.tsx?$|^lib.db.generated|^next-env\.d\.ts$/
+const STAMP = join(ROOT, 'dist', '.sources')
+
+export async function ensureInstalled() {
+  if (isInstalled()) return
+  console.error('Installing packages…')
+  await runTool('npm', ['ci', '--include=dev', '--loglevel=error'])
+}
+
+export async function ensureBuilt() {
+  const isBuilt = existsSync(STAMP) && existsSync(join(ROOT, '.next', 'BUILD_ID'))
+  if (isBuilt && readFileSync(STAMP, 'utf8') === sourceDigest()) return
+  console.error('Building Studio…')
+  await runTool(process.execPath, ['bin/tasks/build.js'])
+}
+
+export function markBuilt(digest) {
+  writeFileSync(STAMP, digest)
+}
+
+export function sourceDigest() {
+  const inFolders = SOURCE_FOLDERS.filter((folder) => existsSync(join(ROOT, folder))).flatMap((folder) =>
+    readdirSync(join(ROOT, folder), { recursive: true }).map((path) => join(folder, path)),
+  )
+  const paths = [...readdirSync(ROOT).filter((name) => SOURCE_AT_ROOT.test(name)), ...inFolders]
+  const hash = createHash('sha256')
+  for (const path of paths.sort()) {
+    const file = join(ROOT, path)
+    if (!NOT_SOURCE.test(path) && statSync(file).isFile()) hash.update(path).update(readFileSync(file))
+  }
+  return hash.digest('hex')
+}
+
+/** Compares the lock file with npm's own record, which it writes at the end of an install. */
+function isInstalled() {
+  const record = join(ROOT, 'node_modules', '.package-lock.json')
+  if (!existsSync(record)) return false
+  const installed = readPackages(record)
+  return Object.entries(readPackages(join(ROOT, 'package-lock.json'))).every(
+    ([path, { version, optional }]) => path === '' || optional || installed[path]?.version === version,
+  )
+}
+
+function readPackages(lockFile) {
+  return JSON.parse(readFileSync(lockFile, 'utf8')).packages
+}

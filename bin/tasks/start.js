@@ -1,0 +1,8 @@
+import { ensureBuilt, ensureInstalled } from './freshness.js'
+
+await ensureInstalled()
+await ensureBuilt()
+
+// Studio runs in this very process, so signals reach it and the exit code is its own.
+process.argv.splice(2, 0, 'start')
+await import('../studio.js')

@@ -1,0 +1,39 @@
+import { Command, Option } from 'commander'
+import { version } from '@/package.json'
+import { reportFailure } from './output'
+
+// Each action imports its command when it runs, so that help and offline commands load no server code.
+const program = new Command('studio')
+  .description('Starts AI agents on a calendar.')
+  .version(version)
+  .showHelpAfterError('Add --help to see how this command is used.')
+
+const dataOption = new Option('--data <dir>', 'folder of the embedded database (default: STUDIO_DATA, or ./data)')
+const jsonOption = new Option('--json', 'print the result as JSON')
+
+program
+  .command('start')
+  .description('Run the dashboard, the API and the scheduling engine.')
+  .option('--port <number>', 'port to listen on; 0 takes a free one (default: PORT, or 3000)')
+  .option('--host <address>', 'address to listen on (default: STUDIO_HOST, or 127.0.0.1)')
+  .addOption(dataOption)
+  .addOption(jsonOption)
+  .addHelpText('after', '\nWith DATABASE_URL and STUDIO_SECRET set, Studio runs on PostgreSQL, as one node or several.')
+  .action(async (options) => (await import('./start')).start(options))
+
+program
+  .command('init')
+  .description('Create a workspace, its admin and two keys, without a browser.')
+  .requiredOption('--email <address>', 'the admin’s e-mail address')
+  .requiredOption('--password-stdin', 'read the admin’s password from standard input')
+  .requiredOption('--workspace <slug>', 'the workspace’s name in addresses, such as acme')
+  .addOption(dataOption)
+  .addOption(jsonOption)
+  .addHelpText(
+    'after',
+    '\nWith the embedded database, stop the server first. Example:\n' +
+      '  studio init --email admin@example.com --workspace acme --password-stdin < password.txt',
+  )
+  .action(async (options) => (await import('./init')).init(options))
+
+await program.parseAsync().catch((error: unknown) => reportFailure(error))

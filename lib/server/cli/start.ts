@@ -1,0 +1,39 @@
+import { createSetupLink } from '@/lib/people/setup'
+import { createLog } from '../log'
+import { originOf, readSettings, type SettingFlags } from '../settings'
+import { stopRequested } from '../shutdown'
+import { startStudio } from '../start'
+import { type OutputOptions, print } from './output'
+
+export interface StartReport {
+  /** The public origin. */
+  url: string
+  /** Where this node listens. */
+  address: string
+  /** Null once there is an admin. */
+  setupLink: string | null
+}
+
+export async function start(options: SettingFlags & OutputOptions): Promise<void> {
+  const settings = readSettings(process.env, options)
+  const log = createLog(settings)
+  process.on('unhandledRejection', (err) => log.error({ err }, 'A background task failed'))
+  const stopping = stopRequested(log)
+
+  const { studio, stop } = await startStudio({ settings, log })
+  const { url, host, port } = studio.settings
+  const report: StartReport = { url, address: originOf(host, port), setupLink: await createSetupLink(studio) }
+  log.info({ url, host, port, database: settings.databaseUrl ? 'postgres' : settings.dataDir }, 'Started')
+  print(options, report, describe(report))
+
+  await stopping
+  await stop()
+  log.info('Stopped')
+  // Next has no way to release all that it holds.
+  process.exit(0)
+}
+
+function describe({ url, address, setupLink }: StartReport): string[] {
+  const running = `Studio is running at ${url}${address === url ? '' : ` (listening on ${address})`}`
+  return setupLink ? [running, '', 'Create the first admin with this one-time link:', `  ${setupLink}`] : [running]
+}

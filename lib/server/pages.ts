@@ -1,0 +1,31 @@
+import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http'
+import type { Logger } from 'pino'
+import { PACKAGE_ROOT } from './root'
+import { originOf, type Settings } from './settings'
+
+type PageHandler = (request: IncomingMessage, response: ServerResponse) => Promise<void>
+
+/** Loads Next in the background. Pages wait for it, but the API and the engine neither wait nor fail with it. */
+export function servePages(settings: Settings, log: Logger): RequestListener {
+  const loaded = loadNext(settings)
+  loaded.catch((err) => log.error({ err }, 'The dashboard could not be loaded'))
+  return async (request, response) => {
+    try {
+      const handle = await loaded
+      await handle(request, response)
+    } catch (err) {
+      log.error({ err }, 'A page could not be served')
+      if (!response.headersSent) response.writeHead(500, { 'content-type': 'text/plain' })
+      response.end('This page is unavailable. The log of the server says why.')
+    }
+  }
+}
+
+async function loadNext({ host, port }: Settings): Promise<PageHandler> {
+  // Next calls itself after an action's redirect. As under `next start`, this keeps the call off the proxy's scheme.
+  process.env.__NEXT_PRIVATE_ORIGIN = originOf(host, port)
+  const { default: next } = await import('next')
+  const app = next({ dir: PACKAGE_ROOT, hostname: host, port })
+  await app.prepare()
+  return app.getRequestHandler()
+}

@@ -1,0 +1,71 @@
+import type { RequestListener } from 'node:http'
+import { getRequestListener } from '@hono/node-server'
+import { once } from 'es-toolkit'
+import type { Logger } from 'pino'
+import { createApi, isApiPath } from '@/lib/api/app'
+import type { Studio } from '@/lib/core/studio'
+import { openDatabase } from '@/lib/db/open'
+import { assembleStudio } from './assemble'
+import { createRuntime } from './dashboard'
+import { listen } from './listen'
+import { servePages } from './pages'
+import { publishRuntime } from './runtime'
+import { type Settings, withListeningPort } from './settings'
+
+export interface RunningStudio {
+  studio: Studio
+  stop(): Promise<void>
+}
+
+export interface StartOptions {
+  settings: Settings
+  log: Logger
+  /** Changes that must be stored before any schedule can fire, such as a config file. Its failure stops the start. */
+  beforeArming?(studio: Studio): Promise<void>
+}
+
+/** Opens and migrates the database, listens, and only then arms the schedules. */
+export async function startStudio({ settings, log, beforeArming }: StartOptions): Promise<RunningStudio> {
+  // Undone in reverse: the engine drains while agents can still fetch keys and report, and the database closes last.
+  const undo: (() => Promise<void>)[] = []
+  const stop = once(async (): Promise<void> => {
+    for (const step of undo.toReversed()) await step()
+  })
+
+  try {
+    const database = await openDatabase(settings, log)
+    undo.push(database.close)
+
+    const listener = await listen(settings.host, settings.port)
+    const { studio, engine, close } = await assembleStudio({
+      database,
+      settings: withListeningPort(settings, listener.port),
+      log,
+    }).catch(async (error: unknown) => {
+      await listener.close()
+      throw error
+    })
+    undo.push(close, listener.close)
+
+    await beforeArming?.(studio)
+    publishRuntime(createRuntime(studio))
+    // Next needs the standard Request and Response, which the adapter would replace.
+    const api = getRequestListener(createApi(studio, engine).fetch, { overrideGlobalObjects: false })
+    listener.serve(byPath(api, servePages(studio.settings, log)))
+
+    undo.push(() => engine.stop())
+    await engine.start()
+    return { studio, stop }
+  } catch (error) {
+    await stop()
+    throw error
+  }
+}
+
+function byPath(api: RequestListener, pages: RequestListener): RequestListener {
+  return (request, response) => {
+    const [pathname = '/'] = (request.url ?? '/').split('?', 1)
+    const handle = isApiPath(pathname) ? api : pages
+    handle(request, response)
+  }
+}
