@@ -1,0 +1,89 @@
+import { LRUCache } from 'lru-cache'
+import { DAY } from '@/lib/core/time'
+import { nextClockChange } from './clock-changes'
+import { nextWallTime, patternOf } from './pattern'
+import type { Timing } from './read'
+import { offsetAt } from './zone'
+
+/** A fifth Monday in February can be forty years away; what has not come in fifty never will. */
+const HORIZON = 50 * 366 * DAY
+
+/** How far ahead to look for a clock change at a time, so that a near run costs no search through the years. */
+const STRIDE = 40 * DAY
+
+/** Schedules that share a timing come due together, and then all ask the same question. */
+const answers = new LRUCache<string, number>({ max: 20_000 })
+
+/**
+ * The one source of run times: those in (after, through], in order. It walks from one clock change to the next,
+ * because wall time and real time keep step in between.
+ */
+function* walk({ cron, timezone }: Timing, after: number, through: number): Generator<number, undefined> {
+  const pattern = patternOf(cron)
+  // Starting a day early finds a change whose repeated hour is still going on.
+  let since = after - DAY
+  let offset = offsetAt(since, timezone)
+  let from = after + 1
+  while (from <= through) {
+    const reach = Math.min(through, Math.max(since, from) + STRIDE)
+    const change = nextClockChange(since, reach, timezone)
+    const end = change ? change.at - 1 : reach
+    let wall = nextWallTime(pattern, from + offset, end + offset)
+    for (; wall !== null; wall = nextWallTime(pattern, wall + 1, end + offset)) yield wall - offset
+
+    since = change?.at ?? reach
+    from = Math.max(from, end + 1)
+    if (!change) continue
+    offset = change.to
+    if (!pattern.fixedTime) continue
+    // A fixed time that the clocks repeat has had its run; those that they skip share one, as the gap ends.
+    if (change.to < change.from) from = Math.max(from, change.at + change.from - change.to)
+    else if (from === change.at && nextWallTime(pattern, from + change.from, from + change.to - 1) !== null)
+      yield from++
+  }
+}
+
+/** The first run strictly after the instant, or null when there will never be one. */
+export function nextRun(timing: Timing, after: Date): Date | null {
+  const start = after.getTime()
+  const question = `${start} ${timing.timezone} ${timing.cron}`
+  const run = answers.get(question) ?? walk(timing, start, start + HORIZON).next().value
+  if (run === undefined) return null
+  answers.set(question, run)
+  return new Date(run)
+}
+
+export function nextRuns(timing: Timing, after: Date, count: number): Date[] {
+  const runs: Date[] = []
+  while (runs.length < count) {
+    const run = nextRun(timing, runs.at(-1) ?? after)
+    if (!run) break
+    runs.push(run)
+  }
+  return runs
+}
+
+/** The first `limit` runs in (after, through]. */
+export function runsBetween(timing: Timing, after: Date, through: Date, limit: number): Date[] {
+  const runs: Date[] = []
+  if (limit <= 0) return runs
+  for (const run of walk(timing, after.getTime(), through.getTime())) {
+    if (runs.push(new Date(run)) >= limit) break
+  }
+  return runs
+}
+
+/** The last `count` runs in (after, through], in order. It bisects, so a long stretch costs little more than a short one. */
+export function lastRuns(timing: Timing, after: Date, through: Date, count: number): Date[] {
+  if (count <= 0) return []
+  let runs = runsBetween(timing, after, through, count + 1)
+  if (runs.length <= count) return runs
+  let [tooEarly, tooLate] = [after.getTime(), through.getTime()]
+  while (runs.length !== count) {
+    const middle = Math.ceil((tooEarly + tooLate) / 2)
+    runs = runsBetween(timing, new Date(middle), through, count + 1)
+    if (runs.length > count) tooEarly = middle
+    else tooLate = middle
+  }
+  return runs
+}

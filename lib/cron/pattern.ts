@@ -1,0 +1,73 @@
+import { LRUCache } from 'lru-cache'
+import { DAY, HOUR, MINUTE } from '@/lib/core/time'
+import { DAYS, type Field, HOURS, MINUTES, MONTHS, readField, WEEKDAYS } from './field'
+
+/** What an expression asks of a wall clock. A wall time is what that clock shows, in milliseconds, read as if UTC. */
+export interface Pattern {
+  /** As stored. */
+  text: string
+  minute: Field
+  hour: Field
+  day: Field
+  month: Field
+  weekday: Field
+  /** Whether it names times of day, each due once whatever the clocks do, rather than a rhythm in real time. */
+  fixedTime: boolean
+  /** Whether both day fields are restricted, in which case either one fires. */
+  eitherDay: boolean
+}
+
+const patterns = new LRUCache<string, Pattern>({ max: 5000, memoMethod: readPattern })
+
+/** The pattern of five fields in upper case, one space apart. */
+export function patternOf(cron: string): Pattern {
+  return patterns.memo(cron)
+}
+
+function readPattern(cron: string): Pattern {
+  const texts = cron.split(' ')
+  const minute = readField(texts[0] ?? '', MINUTES)
+  const hour = readField(texts[1] ?? '', HOURS)
+  const day = readField(texts[2] ?? '', DAYS)
+  const month = readField(texts[3] ?? '', MONTHS)
+  const weekday = readField(texts[4] ?? '', WEEKDAYS)
+  return {
+    text: [minute, hour, day, month, weekday].map((field) => field.text).join(' '),
+    minute,
+    hour,
+    day,
+    month,
+    weekday,
+    fixedTime: !minute.text.startsWith('*') && !hour.text.startsWith('*'),
+    eitherDay: day.text !== '*' && weekday.text !== '*',
+  }
+}
+
+/** Whether the pattern fires on the day of this wall time. */
+export function firesOn({ day, month, weekday, eitherDay }: Pattern, wall: number): boolean {
+  const date = new Date(wall)
+  if (!month.values.includes(date.getUTCMonth() + 1)) return false
+  const endsMonthWithin = (days: number): boolean => new Date(wall + days * DAY).getUTCMonth() !== date.getUTCMonth()
+  const byDate = day.values.includes(date.getUTCDate()) || (day.relativeDays.length > 0 && endsMonthWithin(1))
+  const byWeekday =
+    weekday.values.includes(date.getUTCDay()) ||
+    weekday.relativeDays.includes(`${date.getUTCDay()}#${Math.ceil(date.getUTCDate() / 7)}`) ||
+    (weekday.relativeDays.includes(`${date.getUTCDay()}L`) && endsMonthWithin(7))
+  return eitherDay ? byDate || byWeekday : byDate && byWeekday
+}
+
+/** The first wall time in [from, through] that the pattern matches. */
+export function nextWallTime(pattern: Pattern, from: number, through: number): number | null {
+  for (let midnight = Math.floor(from / DAY) * DAY; midnight <= through; midnight += DAY) {
+    if (!firesOn(pattern, midnight)) continue
+    for (const hour of pattern.hour.values) {
+      const hourStart = midnight + hour * HOUR
+      if (hourStart + HOUR <= from) continue
+      const minute = pattern.minute.values.find((value) => hourStart + value * MINUTE >= from)
+      if (minute === undefined) continue
+      const wall = hourStart + minute * MINUTE
+      return wall <= through ? wall : null
+    }
+  }
+  return null
+}
