@@ -20,7 +20,7 @@ CREATE TYPE "RunOrigin" AS ENUM ('schedule', 'manual');
 CREATE TYPE "ScheduleState" AS ENUM ('active', 'paused', 'ended');
 
 -- CreateEnum
-CREATE TYPE "PauseReason" AS ENUM ('manual', 'capability_withdrawn', 'failures', 'awaiting_agent');
+CREATE TYPE "PauseReason" AS ENUM ('manual', 'capability_withdrawn', 'failures', 'awaiting_agent', 'unreadable');
 
 -- CreateEnum
 CREATE TYPE "OverlapPolicy" AS ENUM ('skip', 'wait');
@@ -43,6 +43,7 @@ CREATE TABLE "agents" (
     "createdAt" TIMESTAMPTZ(3) NOT NULL,
     "schedulable" BOOLEAN NOT NULL,
     "unschedulableReason" TEXT,
+    "unschedulableDetail" TEXT,
     "capabilityChangedAt" TIMESTAMPTZ(3) NOT NULL,
     "startable" BOOLEAN NOT NULL,
     "timeoutSeconds" INTEGER NOT NULL DEFAULT 3600,
@@ -329,6 +330,9 @@ CREATE TABLE "runs" (
     "dueAt" TIMESTAMPTZ(3) NOT NULL,
     "nextDueAt" TIMESTAMPTZ(3),
     "backlog" BOOLEAN NOT NULL DEFAULT false,
+    "overlap" "OverlapPolicy",
+    "missed" "MissedPolicy",
+    "catchUpSeconds" INTEGER,
     "requestedBy" TEXT,
     "requestKey" TEXT,
     "requestHash" TEXT,
@@ -393,6 +397,7 @@ CREATE TABLE "schedules" (
     "createdAt" TIMESTAMPTZ(3) NOT NULL,
     "updatedAt" TIMESTAMPTZ(3) NOT NULL,
     "deletedAt" TIMESTAMPTZ(3),
+    "revision" INTEGER NOT NULL,
     "overlap" "OverlapPolicy" NOT NULL DEFAULT 'skip',
     "missed" "MissedPolicy" NOT NULL DEFAULT 'latest',
     "catchUpSeconds" INTEGER,
@@ -411,12 +416,11 @@ CREATE TABLE "schedules" (
     "pausedUntil" TIMESTAMPTZ(3),
     "withdrawnAt" TIMESTAMPTZ(3),
     "nextSlotAt" TIMESTAMPTZ(3),
-    "lastSlotAt" TIMESTAMPTZ(3),
+    "plannedSlotAt" TIMESTAMPTZ(3),
     "failureStreak" INTEGER NOT NULL DEFAULT 0,
     "failingSince" TIMESTAMPTZ(3),
     "skipping" TEXT,
     "inputProblem" JSONB,
-    "faultAt" TIMESTAMPTZ(3),
 
     CONSTRAINT "schedules_pkey" PRIMARY KEY ("id")
 );

@@ -1,1 +1,20 @@
-export const approvalOperations = {}
+import { approveRun, rejectRun } from '@/lib/runs/review'
+import { reviewSchema, runDetailSchema } from '@/lib/runs/schemas'
+import { operation } from '../operation'
+
+export const approvalOperations = {
+  approveRun: operation({
+    http: 'POST /api/runs/{id}/approve',
+    summary: 'Approve a run; the other guards are checked again',
+    input: reviewSchema,
+    output: runDetailSchema,
+    run: approveRun,
+  }),
+  rejectRun: operation({
+    http: 'POST /api/runs/{id}/reject',
+    summary: 'Reject a run',
+    input: reviewSchema,
+    output: runDetailSchema,
+    run: rejectRun,
+  }),
+}

@@ -1,1 +1,37 @@
-export const calendarOperations = {}
+import { z } from 'zod'
+import { createCalendar, deleteCalendar, listCalendars, updateCalendar } from '@/lib/calendars/calendars'
+import { calendarSchema, createCalendarSchema, updateCalendarSchema } from '@/lib/calendars/schemas'
+import { byIdSchema, pageOf, pageQuery } from '@/lib/core/schemas'
+import { operation } from '../operation'
+
+export const calendarOperations = {
+  listCalendars: operation({
+    http: 'GET /api/calendars',
+    summary: 'List calendars of days off',
+    input: z.strictObject(pageQuery),
+    output: pageOf(calendarSchema),
+    run: listCalendars,
+  }),
+  createCalendar: operation({
+    http: 'POST /api/calendars',
+    summary: 'Create a calendar of days off',
+    input: createCalendarSchema,
+    output: calendarSchema,
+    status: 201,
+    run: createCalendar,
+  }),
+  updateCalendar: operation({
+    http: 'PATCH /api/calendars/{id}',
+    summary: 'Rename a calendar or replace its days',
+    input: updateCalendarSchema,
+    output: calendarSchema,
+    run: updateCalendar,
+  }),
+  deleteCalendar: operation({
+    http: 'DELETE /api/calendars/{id}',
+    summary: 'Delete a calendar that no schedule uses',
+    input: byIdSchema,
+    output: calendarSchema,
+    run: deleteCalendar,
+  }),
+}

@@ -1,1 +1,36 @@
-export const missionOperations = {}
+import { byIdSchema, pageOf } from '@/lib/core/schemas'
+import { createMission, getMission, listMissions, updateMission } from '@/lib/missions/missions'
+import { createMissionSchema, listMissionsSchema, missionSchema, updateMissionSchema } from '@/lib/missions/schemas'
+import { operation } from '../operation'
+
+export const missionOperations = {
+  listMissions: operation({
+    http: 'GET /api/missions',
+    summary: 'List missions',
+    input: listMissionsSchema,
+    output: pageOf(missionSchema),
+    run: listMissions,
+  }),
+  createMission: operation({
+    http: 'POST /api/missions',
+    summary: 'Create a mission, owned by the caller',
+    input: createMissionSchema,
+    output: missionSchema,
+    status: 201,
+    run: createMission,
+  }),
+  getMission: operation({
+    http: 'GET /api/missions/{id}',
+    summary: 'Read a mission',
+    input: byIdSchema,
+    output: missionSchema,
+    run: getMission,
+  }),
+  updateMission: operation({
+    http: 'PATCH /api/missions/{id}',
+    summary: 'Rename a mission or change its owners',
+    input: updateMissionSchema,
+    output: missionSchema,
+    run: updateMission,
+  }),
+}

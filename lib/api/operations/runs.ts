@@ -1,1 +1,80 @@
-export const runOperations = {}
+import { z } from 'zod'
+import { byIdSchema, pageOf } from '@/lib/core/schemas'
+import { agentUsageSchema, getAgentUsage } from '@/lib/limits/usage'
+import { releaseRun, stopRun } from '@/lib/runs/control'
+import { getRun, listRuns } from '@/lib/runs/list'
+import * as schemas from '@/lib/runs/schemas'
+import { executeAgent, rerun, triggerAgentSchedule, triggerSchedule } from '@/lib/runs/start'
+import { operation } from '../operation'
+
+const start = {
+  output: schemas.startResultSchema,
+  status: { of: ({ status }: schemas.StartResult): number => (status === 'started' ? 200 : 202), possible: [200, 202] },
+  idempotent: true as const,
+}
+
+export const runOperations = {
+  listRuns: operation({
+    http: 'GET /api/runs',
+    summary: 'List runs, newest first',
+    input: schemas.listRunsSchema,
+    output: pageOf(schemas.runSchema),
+    run: listRuns,
+  }),
+  getRun: operation({
+    http: 'GET /api/runs/{id}',
+    summary: 'Read a run, with its input, attempts and steps',
+    input: byIdSchema,
+    output: schemas.runDetailSchema,
+    run: getRun,
+  }),
+  stopRun: operation({
+    http: 'POST /api/runs/{id}/stop',
+    summary: 'Cancel a waiting run, or ask the agent to stop a running one',
+    input: byIdSchema,
+    output: schemas.runDetailSchema,
+    run: stopRun,
+  }),
+  releaseRun: operation({
+    http: 'POST /api/runs/{id}/release',
+    summary: 'Stop waiting for a job that timed out or cannot be followed',
+    input: byIdSchema,
+    output: schemas.runDetailSchema,
+    run: releaseRun,
+  }),
+  rerun: operation({
+    http: 'POST /api/runs/{id}/rerun',
+    summary: 'Run a finished run again, as a new manual run',
+    input: schemas.triggerSchema,
+    ...start,
+    run: rerun,
+  }),
+  triggerSchedule: operation({
+    http: 'POST /api/schedules/{id}/trigger',
+    summary: 'Run a schedule now',
+    input: schemas.triggerSchema,
+    ...start,
+    run: triggerSchedule,
+  }),
+  triggerAgentSchedule: operation({
+    http: 'POST /api/agents/{name}/schedule/trigger',
+    summary: "Run an agent's schedule now",
+    input: schemas.triggerAgentScheduleSchema,
+    ...start,
+    run: triggerAgentSchedule,
+  }),
+  executeAgent: operation({
+    http: 'POST /api/agents/{name}/execute',
+    summary: 'Start an agent now, with no schedule involved',
+    input: schemas.executeSchema,
+    ...start,
+    run: executeAgent,
+  }),
+  getAgentUsage: operation({
+    http: 'GET /api/agents/{name}/usage',
+    summary: "Read an agent's runs and tokens today, by schedule",
+    input: z.strictObject({ name: schemas.agentNameSchema }),
+    output: agentUsageSchema,
+    run: getAgentUsage,
+  }),
+}

@@ -1,1 +1,91 @@
-export const scheduleOperations = {}
+import { z } from 'zod'
+import { byIdSchema, pageOf } from '@/lib/core/schemas'
+import { getAgentSchedule } from '@/lib/schedules/agent-schedule'
+import { pauseMany, resumeMany } from '@/lib/schedules/bulk'
+import { createSchedule, deleteSchedule, updateSchedule } from '@/lib/schedules/edit'
+import { explainSchedule } from '@/lib/schedules/explain'
+import { getSchedule, listSchedules } from '@/lib/schedules/list'
+import { pauseSchedule, resumeSchedule } from '@/lib/schedules/pause'
+import * as schemas from '@/lib/schedules/schemas'
+import { operation } from '../operation'
+
+export const scheduleOperations = {
+  listSchedules: operation({
+    http: 'GET /api/schedules',
+    summary: 'List schedules',
+    input: schemas.listSchedulesSchema,
+    output: pageOf(schemas.scheduleSchema).extend({ total: z.int() }),
+    run: listSchedules,
+  }),
+  createSchedule: operation({
+    http: 'POST /api/schedules',
+    summary: 'Create a schedule',
+    input: schemas.createScheduleSchema,
+    output: schemas.scheduleSchema,
+    status: 201,
+    run: createSchedule,
+  }),
+  pauseSchedules: operation({
+    http: 'POST /api/schedules/pause',
+    summary: 'Pause many schedules, or say what that would do',
+    input: schemas.pauseManySchema,
+    output: schemas.bulkResultSchema,
+    run: pauseMany,
+  }),
+  resumeSchedules: operation({
+    http: 'POST /api/schedules/resume',
+    summary: 'Resume many schedules, or say what that would do',
+    input: schemas.resumeManySchema,
+    output: schemas.bulkResultSchema,
+    run: resumeMany,
+  }),
+  getSchedule: operation({
+    http: 'GET /api/schedules/{id}',
+    summary: 'Read a schedule',
+    input: byIdSchema,
+    output: schemas.scheduleSchema,
+    run: getSchedule,
+  }),
+  updateSchedule: operation({
+    http: 'PATCH /api/schedules/{id}',
+    summary: 'Edit a schedule',
+    input: schemas.updateScheduleSchema,
+    output: schemas.scheduleSchema,
+    run: updateSchedule,
+  }),
+  deleteSchedule: operation({
+    http: 'DELETE /api/schedules/{id}',
+    summary: 'Delete a schedule, keeping its history',
+    input: byIdSchema,
+    output: schemas.scheduleSchema,
+    run: deleteSchedule,
+  }),
+  pauseSchedule: operation({
+    http: 'POST /api/schedules/{id}/pause',
+    summary: 'Pause a schedule',
+    input: schemas.pauseScheduleSchema,
+    output: schemas.scheduleSchema,
+    run: pauseSchedule,
+  }),
+  resumeSchedule: operation({
+    http: 'POST /api/schedules/{id}/resume',
+    summary: 'Resume a schedule from its next slot',
+    input: byIdSchema,
+    output: schemas.scheduleSchema,
+    run: resumeSchedule,
+  }),
+  explainSchedule: operation({
+    http: 'GET /api/schedules/{id}/explain',
+    summary: 'Say what happened to a schedule at an instant, and why',
+    input: schemas.explainQuerySchema,
+    output: schemas.explanationSchema,
+    run: explainSchedule,
+  }),
+  getAgentSchedule: operation({
+    http: 'GET /api/agents/{name}/schedule',
+    summary: "Read an agent's schedule",
+    input: schemas.agentScheduleQuerySchema,
+    output: schemas.agentScheduleSchema,
+    run: getAgentSchedule,
+  }),
+}

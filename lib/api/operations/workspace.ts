@@ -1,1 +1,28 @@
-export const workspaceOperations = {}
+import { z } from 'zod'
+import { freezeSchema, workspaceSchema } from '@/lib/workspace/schemas'
+import { freezeWorkspace, getWorkspace, unfreezeWorkspace } from '@/lib/workspace/workspace'
+import { operation } from '../operation'
+
+export const workspaceOperations = {
+  getWorkspace: operation({
+    http: 'GET /api/workspace',
+    summary: 'Read the workspace and its freeze',
+    input: z.strictObject({}),
+    output: workspaceSchema,
+    run: getWorkspace,
+  }),
+  freezeWorkspace: operation({
+    http: 'POST /api/workspace/freeze',
+    summary: 'Start nothing in the workspace until the freeze ends',
+    input: freezeSchema,
+    output: workspaceSchema,
+    run: freezeWorkspace,
+  }),
+  unfreezeWorkspace: operation({
+    http: 'POST /api/workspace/unfreeze',
+    summary: 'End the freeze',
+    input: z.strictObject({}),
+    output: workspaceSchema,
+    run: unfreezeWorkspace,
+  }),
+}

@@ -1,0 +1,12 @@
+import type { Agent } from '@/lib/db/client'
+import type { Settings } from '@/lib/server/settings'
+
+export type Limits = Settings['limits']
+
+export function effectiveLimits(agent: Pick<Agent, keyof Limits>, { limits }: Pick<Settings, 'limits'>): Limits {
+  return {
+    maxActionsPerMinute: agent.maxActionsPerMinute ?? limits.maxActionsPerMinute,
+    maxTokensPerDay: agent.maxTokensPerDay ?? limits.maxTokensPerDay,
+    maxConcurrentTasks: agent.maxConcurrentTasks ?? limits.maxConcurrentTasks,
+  }
+}

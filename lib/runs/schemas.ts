@@ -1,0 +1,122 @@
+import { z } from 'zod'
+import {
+  idSchema,
+  instantSchema,
+  isoSchema,
+  jsonObjectSchema,
+  MAX_NAME_LENGTH,
+  noteSchema,
+  pageQuery,
+} from '@/lib/core/schemas'
+import { RUN_REASONS, RUN_STATES } from './states'
+
+export const agentNameSchema = z.string().trim().min(1).max(MAX_NAME_LENGTH).describe("The agent's slug")
+export const runStateSchema = z.enum(RUN_STATES)
+export const runReasonSchema = z.enum(RUN_REASONS)
+const originSchema = z.enum(['schedule', 'manual'])
+
+export const runFilterSchema = z.strictObject({
+  scheduleId: idSchema.optional(),
+  agent: agentNameSchema.optional(),
+  missionId: idSchema.optional(),
+  state: runStateSchema.optional().describe('Planned runs are listed only when asked for'),
+  reason: runReasonSchema.optional(),
+  origin: originSchema.optional(),
+  from: instantSchema.optional().describe('Due at or after this instant'),
+  to: instantSchema.optional().describe('Due at or before this instant'),
+})
+
+export const listRunsSchema = runFilterSchema.extend(pageQuery)
+
+const text = z.string().nullable()
+const instant = isoSchema.nullable()
+
+export const runSchema = z.object({
+  id: z.uuid(),
+  scheduleId: z.uuid().nullable(),
+  scheduleName: text,
+  scheduleDeleted: z.boolean(),
+  timezone: text,
+  missionId: z.uuid(),
+  missionName: z.string(),
+  agent: z.string(),
+  agentDisplayName: z.string(),
+  origin: originSchema,
+  requestedBy: text,
+  scheduledFor: instant,
+  missedThrough: instant.describe('The last slot, when the row stands for a stretch of missed ones'),
+  dueAt: isoSchema,
+  startedAt: instant,
+  finishedAt: instant,
+  expiresAt: instant.describe('When a waiting run gives up'),
+  state: runStateSchema,
+  reason: runReasonSchema.nullable(),
+  message: text.describe("The reason as a sentence, with the agent's own words"),
+  jobId: text,
+  attemptCount: z.int(),
+  tokens: z.number().nullable().describe('Null when the agent reported none'),
+  cost: z.number().nullable(),
+  stillRunning: z.boolean().describe('It timed out, and holds its place because its agent reports it as running'),
+  stopping: z.boolean(),
+  blocked: z
+    .object({ stop: text, release: text, rerun: text, review: text })
+    .describe('Why the caller may not do each thing now; null where they may'),
+})
+
+const step = { id: z.string(), title: z.string().optional(), status: z.string().optional() }
+
+export const casesSchema = z.array(
+  z.object({ ...step, steps: z.array(z.object({ ...step, detail: z.string().optional() })).optional() }),
+)
+
+export const attemptsSchema = z.array(
+  z.object({
+    number: z.int(),
+    at: isoSchema,
+    endedAt: isoSchema,
+    failure: runReasonSchema.nullable(),
+    detail: text,
+  }),
+)
+
+export const runDetailSchema = runSchema.extend({
+  input: jsonObjectSchema,
+  admittedAt: instant,
+  timeoutSeconds: z.int().nullable(),
+  retryOfId: z.uuid().nullable(),
+  review: z.object({ approved: z.boolean(), by: z.string(), at: isoSchema, note: text }).nullable(),
+  attempts: z.array(attemptsSchema.element.extend({ message: text })),
+  cases: casesSchema,
+  result: text,
+})
+
+const idempotencyKey = z.string().trim().min(1).max(255).optional()
+
+export const triggerSchema = z.strictObject({ id: idSchema, idempotencyKey })
+
+export const triggerAgentScheduleSchema = z.strictObject({
+  name: agentNameSchema,
+  scheduleId: idSchema.optional(),
+  idempotencyKey,
+})
+
+export const executeSchema = z.strictObject({
+  name: agentNameSchema,
+  input: jsonObjectSchema.default({}),
+  missionId: idSchema.optional(),
+  idempotencyKey,
+})
+
+export const startResultSchema = z.object({
+  status: z.enum(['started', 'queued', 'pending_approval']),
+  runId: z.uuid(),
+  message: z.string(),
+})
+
+export const reviewSchema = z.strictObject({ id: idSchema, note: noteSchema.optional() })
+
+export type RunFilter = z.output<typeof runFilterSchema>
+export type RunView = z.output<typeof runSchema>
+export type RunDetail = z.output<typeof runDetailSchema>
+export type Attempt = z.output<typeof attemptsSchema>[number]
+export type StartResult = z.output<typeof startResultSchema>

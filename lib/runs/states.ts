@@ -1,0 +1,64 @@
+export const WAITING_STATES = ['pending_approval', 'queued'] as const
+export const UNDER_WAY_STATES = ['starting', 'running'] as const
+export const FINAL_STATES = ['succeeded', 'failed', 'timed_out', 'cancelled', 'skipped', 'unknown'] as const
+export const RUN_STATES = ['planned', ...WAITING_STATES, ...UNDER_WAY_STATES, ...FINAL_STATES] as const
+
+export type RunState = (typeof RUN_STATES)[number]
+
+export const RUN_REASONS = [
+  // Why it waits, or was skipped
+  'overlap',
+  'missed',
+  'token_budget',
+  'no_capacity',
+  'action_rate',
+  'agent_disabled',
+  'no_provider',
+  'excluded',
+  'approval',
+  'rejected',
+  'approval_expired',
+  'frozen',
+  // Why it was cancelled
+  'paused',
+  'deleted',
+  'capability_withdrawn',
+  'stopped',
+  'cancelled_by_agent',
+  // Why its start failed, or is being tried again
+  'refused',
+  'agent_unreachable',
+  'address_refused',
+  'key_refused',
+  'token_refused',
+  'request_refused',
+  'no_answer',
+  'agent_error',
+  'bad_answer',
+  'interrupted',
+  // What became of the job
+  'awaiting',
+  'unconfirmed',
+  'job_failed',
+  'job_lost',
+  'timeout',
+  'not_followed',
+  'step_limit',
+  'provider_error',
+] as const
+
+export type RunReason = (typeof RUN_REASONS)[number]
+
+function among(states: readonly RunState[]): (state: RunState) => boolean {
+  return (state) => states.includes(state)
+}
+
+export const isWaiting = among(WAITING_STATES)
+export const isUnderWay = among(UNDER_WAY_STATES)
+export const isFinal = among(FINAL_STATES)
+export const isFailure = among(['failed', 'timed_out'])
+
+/** Of an open run: whether it has left the queue, and so takes one of its agent's places. */
+export function isAdmitted(state: RunState): boolean {
+  return state !== 'planned' && !isWaiting(state)
+}

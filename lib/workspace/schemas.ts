@@ -1,0 +1,16 @@
+import { z } from 'zod'
+import { instantSchema, isoSchema, noteSchema } from '@/lib/core/schemas'
+
+export const freezeSchema = z.strictObject({ note: noteSchema.optional(), until: instantSchema.nullish() })
+
+export const workspaceSchema = z.object({
+  slug: z.string(),
+  name: z.string(),
+  freeze: z
+    .object({ at: isoSchema, by: z.string().nullable(), note: z.string().nullable(), until: isoSchema.nullable() })
+    .nullable(),
+  engineHealthy: z.boolean(),
+  pendingApprovals: z.int(),
+})
+
+export type WorkspaceView = z.output<typeof workspaceSchema>
