@@ -66,6 +66,7 @@ export const agentFormQuerySchema = byAgentNameSchema.extend({ missionId: idSche
 
 export const listRegistrationsSchema = z.strictObject({ agent: agentNameSchema.optional(), ...pageQuery })
 
+const limitsSchema = z.object({ maxActionsPerMinute: z.int(), maxTokensPerDay: z.int(), maxConcurrentTasks: z.int() })
 const permissionSchema = z.object({ allowed: z.boolean(), whyNot: z.string().nullable() })
 
 export const agentViewSchema = z.object({
@@ -87,16 +88,18 @@ export const agentViewSchema = z.object({
   hasForm: z.boolean(),
   timeoutSeconds: z.int(),
   address: z.string().nullable(),
+  addressNotice: z.string().nullable().describe('Warns of an address such as 0.0.0.0'),
   registeredAt: isoSchema.nullable(),
   keyId: z.string().nullable().describe('The agent key that it belongs to'),
+  keyName: z.string().nullable().describe('Null once that key is revoked'),
   refusedKey: z
-    .object({ keyId: z.string(), address: z.string().nullable(), at: isoSchema })
+    .object({ keyId: z.string(), keyName: z.string(), address: z.string().nullable(), at: isoSchema })
     .nullable()
     .describe('Another key that tried to register it'),
   declared: z.boolean().describe('Whether studio.yaml names it'),
   settingsNotice: z.string().nullable().describe('Says that studio.yaml will set the settings again'),
   enabled: z.boolean(),
-  limits: z.object({ maxActionsPerMinute: z.int(), maxTokensPerDay: z.int(), maxConcurrentTasks: z.int() }),
+  limits: limitsSchema,
   ownLimits: z
     .object({
       maxActionsPerMinute: z.int().nullable(),
@@ -104,7 +107,7 @@ export const agentViewSchema = z.object({
       maxConcurrentTasks: z.int().nullable(),
     })
     .describe('Null where the system value applies'),
-  systemLimits: z.object({ maxActionsPerMinute: z.int(), maxTokensPerDay: z.int(), maxConcurrentTasks: z.int() }),
+  systemLimits: limitsSchema,
   permissions: z.object({ trigger: z.array(z.enum(ROLES)).nullable() }),
   approval: z.object({ mode: z.enum(['none', 'all']), expirySeconds: z.int().nullable() }),
   usage: z.object({

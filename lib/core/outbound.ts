@@ -14,6 +14,9 @@ export const SHARED_CONNECTIONS = 64
 /** A request that takes longer stops counting among them, so slow answers hold no other request back. */
 const TURN_MS = 50
 const MAX_TRACKED_ORIGINS = 10_000
+/** A connection that breaks this soon, with no word of an answer, was most likely closed for being idle. */
+const STALE_WITHIN_MS = SECOND
+const BROKEN_CONNECTION_CODES = ['UND_ERR_SOCKET', 'ECONNRESET', 'EPIPE']
 
 export type OutboundRequest = {
   url: URL
@@ -21,14 +24,18 @@ export type OutboundRequest = {
   headers?: Record<string, string | undefined>
   body?: string
   maxBytes: number
-  /** Uses a new connection, which cannot have been closed by the other side in the meantime. */
-  fresh?: boolean
+  /**
+   * Whether it does no harm if it arrives twice. Only then does it use a kept-alive connection, since the other side
+   * may be closing one just as the request is written, and the only cure is to send it again.
+   */
+  repeatable?: boolean
 } & ({ timeoutMs: number; signal?: AbortSignal } | { timeoutMs?: number; signal: AbortSignal })
 
 export type OutboundFailure = 'address_refused' | 'connection' | 'timeout' | 'too_large'
 
 export type Reply =
-  | { kind: 'answer'; status: number; body: Buffer }
+  /** `repeated` says that an earlier copy of the request may have arrived too. */
+  | { kind: 'answer'; status: number; body: Buffer; repeated?: true }
   /** `sent` is false only when no byte of the request was written. `code` is the system's, such as ECONNREFUSED. */
   | { kind: 'failure'; cause: OutboundFailure; sent: boolean; code?: string }
 
@@ -49,15 +56,25 @@ export function createOutbound(): Outbound {
     memoMethod: () => new Semaphore(SHARED_CONNECTIONS),
   })
 
+  async function deliver(request: OutboundRequest): Promise<Reply> {
+    if (!request.repeatable) return (await exchange(singleUse, request)).reply
+    const first = await exchange(keptAlive, request)
+    if (!first.stale) return first.reply
+    const { reply } = await exchange(singleUse, request)
+    // A refusal of the second request would hide that the first may have arrived.
+    return reply.kind === 'answer' && reply.status < 300 ? { ...reply, repeated: true } : first.reply
+  }
+
   return {
     async send(request) {
       const { protocol, origin } = request.url
-      if (protocol !== 'http:' && protocol !== 'https:') return { kind: 'failure', cause: 'address_refused', sent: false }
+      if (protocol !== 'http:' && protocol !== 'https:')
+        return { kind: 'failure', cause: 'address_refused', sent: false }
       const turns = turnsByOrigin.memo(origin)
       await turns.acquire()
       const endTurn = once(() => turns.release())
       const overdue = setTimeout(endTurn, TURN_MS)
-      const reply = await exchange(request.fresh ? singleUse : keptAlive, request)
+      const reply = await deliver(request)
       clearTimeout(overdue)
       // undici frees the connection in an immediate; a request let in sooner would open another.
       setImmediate(endTurn)
@@ -69,22 +86,23 @@ export function createOutbound(): Outbound {
   }
 }
 
-function exchange(dispatcher: Dispatcher, request: OutboundRequest): Promise<Reply> {
+function exchange(dispatcher: Dispatcher, request: OutboundRequest): Promise<{ reply: Reply; stale?: boolean }> {
   const { url, method, headers, body, maxBytes, timeoutMs, signal } = request
-  if (signal?.aborted) return Promise.resolve({ kind: 'failure', cause: 'timeout', sent: false })
+  if (signal?.aborted) return Promise.resolve({ reply: { kind: 'failure', cause: 'timeout', sent: false } })
 
   return new Promise((resolve) => {
     const chunks: Buffer[] = []
     let size = 0
     let status = 0
     let settled = false
+    const began = performance.now()
     let writing: Dispatcher.DispatchController | undefined
 
-    function settle(reply: Reply): void {
+    function settle(reply: Reply, stale?: boolean): void {
       settled = true
       clearTimeout(deadline)
       signal?.removeEventListener('abort', giveUp)
-      resolve(reply)
+      resolve({ reply, stale })
     }
     function abandon(cause: OutboundFailure): void {
       settle({ kind: 'failure', cause, sent: writing !== undefined })
@@ -121,7 +139,9 @@ function exchange(dispatcher: Dispatcher, request: OutboundRequest): Promise<Rep
         },
         onResponseError(_, { code }: NodeJS.ErrnoException) {
           const cause = code === ADDRESS_REFUSED ? 'address_refused' : 'connection'
-          settle({ kind: 'failure', cause, sent: writing !== undefined, code })
+          const brokeAtOnce =
+            BROKEN_CONNECTION_CODES.includes(code ?? '') && performance.now() - began < STALE_WITHIN_MS
+          settle({ kind: 'failure', cause, sent: writing !== undefined, code }, brokeAtOnce && status === 0)
         },
       },
     )

@@ -38,7 +38,7 @@ const envelopeSchema = z.object({
 
 const problemsSchema = soundList(
   z.union([
-    z.string().pipe(messageSchema),
+    z.string().transform((text) => text.slice(0, MAX_MESSAGE_LENGTH)),
     z
       .object({ field: labelSchema, code: labelSchema, message: messageSchema })
       .transform(({ field, code, message }) => compact([field, message ?? code]).join(': ')),
@@ -83,7 +83,10 @@ export function readReply(reply: Reply): Outcome {
   }
   if (reply.status >= 300) return readHttpRefusal(reply.status)
   const [, envelope] = attempt(() => envelopeSchema.parse(JSON.parse(new TextDecoder().decode(reply.body))))
-  if (envelope?.error) return { ...readRpcError(envelope.error), rpcCode: envelope.error.code }
+  if (envelope?.error) {
+    const failure = readRpcError(envelope.error)
+    return { ...failure, mayHaveArrived: reply.repeated ?? failure.mayHaveArrived, rpcCode: envelope.error.code }
+  }
   return envelope?.result ? { kind: 'result', result: envelope.result } : BAD_ANSWER
 }
 

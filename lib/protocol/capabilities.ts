@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { ACTIONS } from './kit/names'
-import { lenient, MAX_LABEL_LENGTH, storable } from './text'
+import { agentText, lenient, MAX_LABEL_LENGTH, storable } from './text'
 
 export const MAX_AGENT_TIMEOUT_SECONDS = 30 * 24 * 3600
 
@@ -30,12 +30,13 @@ const idsSchema = z
   .array(lenient(z.union([z.string(), z.object({ id: z.string() }).transform(({ id }) => id)])))
   .nullish()
 
-/** What Studio reads of an agent's `supervaizer_v2`. */
+/** What an agent's `supervaizer_v2` says that it can do. */
 export const contractSchema = z.object({
   supervaizer_contract_version: z.literal(2).optional(),
-  agent: lenient(z.object({ display_name: z.unknown() })),
-  a2a: z.object({ controller_url: z.string().trim().min(1) }),
-  capabilities: z.object({ actions: idsSchema, surfaces: idsSchema, scheduled_start: z.unknown().optional() }).nullish(),
+  agent: lenient(z.object({ display_name: agentText(MAX_LABEL_LENGTH) })),
+  capabilities: z
+    .object({ actions: idsSchema, surfaces: idsSchema, scheduled_start: z.unknown().optional() })
+    .nullish(),
   job_policy: z
     .object({
       default_timeout_seconds: timeoutSchema,

@@ -14,8 +14,7 @@ import { EVENTS } from './kit/names'
 import { lenient, soundList, storableJson } from './text'
 
 export type JobEvent =
-  | { kind: 'report'; jobId: string; report: JobReport }
-  | { kind: 'sync'; jobId: string; input?: JsonObject }
+  { kind: 'report'; jobId: string; report: JobReport } | { kind: 'sync'; jobId: string; input?: JsonObject }
 
 const jobSource = z.object({ job: z.guid().toLowerCase() })
 const caseSource = jobSource.extend({ case: partIdSchema })

@@ -51,7 +51,11 @@ export const jobStateSchema = z.object({
       status: labelSchema,
       information: lenient(
         z.object({
-          cost: lenient(z.object({ total_cost: z.union([z.number(), z.string().min(1)]).pipe(z.coerce.number<string | number>().min(0)) })),
+          cost: lenient(
+            z.object({
+              total_cost: z.union([z.number(), z.string().min(1)]).pipe(z.coerce.number<string | number>().min(0)),
+            }),
+          ),
           message: messageSchema,
           result: agentText(MAX_RESULT_LENGTH),
         }),

@@ -1,0 +1,54 @@
+import { type Failure, readJobAnswer, readResourceItems } from '@/lib/protocol/answers'
+import { fillOptions, readSurface, resourcesOf } from '@/lib/protocol/form-options'
+import { ACTIONS, listActionOf, RPC_ERRORS } from '@/lib/protocol/kit/names'
+import type { Answer, Caller, DrivenAgent, Driver, Job } from './driver'
+import type { Call, RemoteLink } from './remote-link'
+
+export function createRemoteDriver(link: RemoteLink, agent: DrivenAgent): Driver {
+  const { syncAction } = agent
+
+  async function ask(job: Job, call: Omit<Call, 'caller' | 'jobId'>): Promise<Answer> {
+    return readJobAnswer(await link.call(agent, { ...call, caller: job, jobId: job.id }))
+  }
+
+  return {
+    repeatable: agent.schedulable,
+    ready: true,
+    // Whatever goes wrong here goes wrong again at the start, which reports it.
+    prepare: (workspaceSlug, jobCount) => link.prepareStarts(agent, workspaceSlug, jobCount).catch(() => {}),
+    start: (job, signal) =>
+      ask(job, {
+        action: ACTIONS.start,
+        input: job.input,
+        idempotencyKey: job.id,
+        repeatable: agent.schedulable,
+        signal,
+      }),
+    sync: syncAction ? (job) => ask(job, { action: syncAction, input: job.input, repeatable: true }) : undefined,
+    stop: agent.canStop
+      ? (job) => ask(job, { action: ACTIONS.stop, idempotencyKey: `${job.id}:stop`, repeatable: true })
+      : undefined,
+    form: (caller) => loadForm(link, agent, caller),
+  }
+}
+
+async function loadForm(link: RemoteLink, agent: DrivenAgent, caller: Caller): ReturnType<Driver['form']> {
+  const surface = await link.call(agent, { caller, repeatable: true })
+  if (surface.kind === 'failed') {
+    return surface.rpcCode === RPC_ERRORS.unknownSurface ? { kind: 'form', form: null } : surface
+  }
+  const form = readSurface(surface.result)
+  if (!form) return { kind: 'form', form }
+
+  const itemsByResource = new Map<string, unknown[] | undefined>()
+  let outage: Failure | undefined
+  await Promise.all(
+    resourcesOf(form).map(async (resource) => {
+      const listed = await link.call(agent, { caller, action: listActionOf(resource), repeatable: true })
+      if (listed.kind === 'result') itemsByResource.set(resource, readResourceItems(listed.result))
+      // A list that the agent itself will not give only leaves its field without choices.
+      else if (listed.rpcCode === undefined) outage = listed
+    }),
+  )
+  return outage ?? { kind: 'form', form: fillOptions(form, itemsByResource) }
+}

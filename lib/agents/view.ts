@@ -1,0 +1,145 @@
+import { compact, pick } from 'es-toolkit'
+import type { Actor, Role } from '@/lib/core/actor'
+import type { Locale } from '@/lib/core/locale'
+import { say } from '@/lib/core/phrase'
+import type { Studio } from '@/lib/core/studio'
+import { DAY, later, startOfUtcDay, toIso } from '@/lib/core/time'
+import type { Agent } from '@/lib/db/client'
+import { tokensToday } from '@/lib/limits/budget'
+import { effectiveLimits } from '@/lib/limits/limits'
+import { maySchedule, mayTrigger } from '@/lib/limits/permission'
+import type { UnschedulableReason } from '@/lib/protocol/capabilities'
+import { isWildcardAddress } from '@/lib/protocol/registration'
+import type { AgentView } from './schemas'
+
+export const LIMIT_NAMES = ['maxActionsPerMinute', 'maxTokensPerDay', 'maxConcurrentTasks'] as const
+
+/** The columns that can be large, and that no view shows. */
+export const BULKY = { form: true, definition: true, billingCatalog: true } as const
+
+type Viewed = Omit<Agent, keyof typeof BULKY>
+
+interface Surroundings {
+  tokens: number
+  schedules: AgentView['schedules']
+  /** Of the keys that have not been revoked. */
+  keyNames: Map<string, string>
+}
+
+/** Why the agent cannot be scheduled, as a sentence; null when it can. */
+export function explainUnschedulable(
+  agent: Pick<Agent, 'unschedulableReason' | 'unschedulableDetail'>,
+  locale: Locale,
+): string | null {
+  const reason = agent.unschedulableReason as UnschedulableReason | null
+  return reason && say(locale, `protocol.unschedulable.${reason}`, { detail: agent.unschedulableDetail ?? '' })
+}
+
+export async function viewAgents(studio: Studio, actor: Actor, agents: Viewed[]): Promise<AgentView[]> {
+  const ids = agents.map(({ id }) => id)
+  const [tokens, schedules, keys] = await Promise.all([
+    tokensToday(studio.db, ids, studio.clock.now()),
+    countSchedules(studio, actor, ids),
+    studio.db.apikey.findMany({
+      where: {
+        workspaceId: actor.workspaceId,
+        id: { in: compact(agents.flatMap((agent) => [agent.keyId, agent.refusedKeyId])) },
+      },
+      select: { id: true, name: true },
+    }),
+  ])
+  const keyNames = new Map(keys.map(({ id, name }) => [id, name ?? '']))
+  return agents.map((agent) =>
+    toView(studio, actor, agent, {
+      tokens: tokens.get(agent.id) ?? 0,
+      schedules: { active: 0, paused: 0, ended: 0, ...schedules.get(agent.id) },
+      keyNames,
+    }),
+  )
+}
+
+export async function viewAgent(studio: Studio, actor: Actor, agent: Viewed): Promise<AgentView> {
+  const [view] = await viewAgents(studio, actor, [agent])
+  return view as AgentView
+}
+
+async function countSchedules(
+  studio: Studio,
+  actor: Actor,
+  agentIds: string[],
+): Promise<Map<string, Partial<AgentView['schedules']>>> {
+  const groups = await studio.db.schedule.groupBy({
+    by: ['agentId', 'state'],
+    where: {
+      agentId: { in: agentIds },
+      deletedAt: null,
+      ...(actor.role === 'member' && { mission: { owners: { some: { userId: actor.userId ?? '' } } } }),
+    },
+    _count: true,
+  })
+  const counts = new Map<string, Partial<AgentView['schedules']>>()
+  for (const { agentId, state, _count } of groups) counts.set(agentId, { ...counts.get(agentId), [state]: _count })
+  return counts
+}
+
+function toView(studio: Studio, actor: Actor, agent: Viewed, around: Surroundings): AgentView {
+  const { locale } = actor
+  const isBuiltin = agent.kind === 'builtin'
+  const reported = isBuiltin || agent.reportsUsage
+  return {
+    ...pick(agent, ['id', 'displayName', 'description', 'version', 'kind', 'schedulable', 'startable', 'reachable']),
+    ...pick(agent, ['timeoutSeconds', 'address', 'keyId', 'declared', 'enabled']),
+    name: agent.slug,
+    reason: agent.unschedulableReason as UnschedulableReason | null,
+    reasonText: explainUnschedulable(agent, locale),
+    capabilityChangedAt: agent.capabilityChangedAt.toISOString(),
+    reachableChangedAt: toIso(agent.reachableChangedAt),
+    followable: isBuiltin || agent.syncAction !== null,
+    stoppable: isBuiltin || agent.canStop,
+    hasForm: isBuiltin || agent.hasForm,
+    addressNotice: agent.address && isWildcardAddress(agent.address) ? say(locale, 'protocol.wildcardAddress') : null,
+    registeredAt: toIso(agent.registeredAt),
+    keyName: around.keyNames.get(agent.keyId ?? '') ?? null,
+    refusedKey: refusedKeyOf(agent, around.keyNames),
+    settingsNotice: agent.declared ? say(locale, 'protocol.declaredSettings') : null,
+    limits: effectiveLimits(agent, studio.settings),
+    ownLimits: pick(agent, LIMIT_NAMES),
+    systemLimits: studio.settings.limits,
+    permissions: { trigger: agent.triggerRoles as Role[] | null },
+    approval: { mode: agent.approvalMode, expirySeconds: agent.approvalExpirySeconds },
+    usage: {
+      tokensToday: reported ? around.tokens : null,
+      reported,
+      resetsAt: later(startOfUtcDay(studio.clock.now()), DAY).toISOString(),
+    },
+    schedules: around.schedules,
+    can: {
+      start: permission(whyNotStart(studio, actor, agent)),
+      schedule: permission(maySchedule(actor, agent) ? explainUnschedulable(agent, locale) : notPermitted(actor)),
+      manage: permission(actor.role === 'admin' ? null : say(locale, 'errors.adminOnly')),
+    },
+  }
+}
+
+/** A refusal is over once that key is revoked, or has become the agent's own. */
+function refusedKeyOf(agent: Viewed, keyNames: Map<string, string>): AgentView['refusedKey'] {
+  const { refusedKeyId: keyId, refusedAddress: address, refusedAt: at } = agent
+  const keyName = keyNames.get(keyId ?? '')
+  if (!keyId || !at || keyName === undefined || keyId === agent.keyId) return null
+  return { keyId, keyName, address, at: at.toISOString() }
+}
+
+function whyNotStart(studio: Studio, actor: Actor, agent: Viewed): string | null {
+  if (!mayTrigger(actor, agent, true)) return notPermitted(actor)
+  if (!agent.startable) return explainUnschedulable(agent, actor.locale)
+  if (!agent.enabled) return say(actor.locale, 'protocol.disabled')
+  return studio.drivers.of(agent).ready ? null : say(actor.locale, 'protocol.noProvider')
+}
+
+function notPermitted(actor: Actor): string {
+  return say(actor.locale, actor.role === 'viewer' ? 'errors.readOnly' : 'protocol.notPermitted')
+}
+
+function permission(whyNot: string | null): AgentView['can']['start'] {
+  return { allowed: whyNot === null, whyNot }
+}

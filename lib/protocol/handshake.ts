@@ -1,0 +1,24 @@
+import type { JsonObject } from '@/lib/core/schemas'
+import { audienceOf } from './kit/names'
+
+/** Both ids that a controller keeps from it never change, so tokens stay valid across restarts on either side. */
+export function handshakeFor(
+  studioUrl: string,
+  workspace: { workspaceId: string; workspaceSlug: string },
+  agents: { id: string; slug: string }[],
+): JsonObject {
+  return {
+    supervaizer_handshake: {
+      server_id: workspace.workspaceId,
+      controller_api_key_match: true,
+      workspace_authorization: {
+        audience: audienceOf(workspace.workspaceId),
+        agents: agents.map(({ id, slug }) => ({
+          id,
+          slug,
+          studio_url: `${studioUrl}/w/${workspace.workspaceSlug}/agents/${slug}`,
+        })),
+      },
+    },
+  }
+}
