@@ -1,0 +1,99 @@
+// The statements of seed.ts. In each, $1 is the workspace.
+
+const SCHEDULES = `jsonb_to_recordset($2) AS s(
+  id uuid, name text, "agentId" uuid, "missionId" uuid, cron text, timezone text, "nextSlotAt" timestamptz,
+  "lastMs" bigint, "everyMs" bigint, luck float)`
+
+/** A version 7 UUID for the instant, repeatable for one `seed`. */
+function idAt(instant: string, seed: string): string {
+  return `(lpad(to_hex((extract(epoch FROM ${instant}) * 1000)::bigint), 12, '0')
+    || '7' || overlay(left(md5(${seed}), 19) PLACING '8' FROM 4))::uuid`
+}
+
+export const INSERT_AGENTS = `
+  INSERT INTO agents (id, "workspaceId", slug, kind, "displayName", "createdAt", schedulable, "capabilityChangedAt",
+    startable, reachable, "reachableChangedAt", "reportsUsage", "maxTokensPerDay")
+  SELECT id, $1, slug, 'remote', name, $3, true, $3, true, slug NOT LIKE '%-_7', $3, true,
+    CASE WHEN slug NOT LIKE '%3' THEN 100000000 END
+  FROM jsonb_to_recordset($2) AS a(id uuid, slug text, name text)`
+
+export const INSERT_MISSIONS = `
+  WITH made AS (
+    INSERT INTO missions (id, "workspaceId", name, "createdAt")
+    SELECT id, $1, name, $3 FROM jsonb_to_recordset($2) AS m(id uuid, name text) RETURNING id)
+  INSERT INTO mission_owners ("missionId", "userId")
+  SELECT made.id, "userId" FROM made, members WHERE "workspaceId" = $1 AND role = 'admin'`
+
+/** Four in a hundred have just been paused, and two are failing. */
+export const INSERT_SCHEDULES = `
+  WITH made AS (
+    INSERT INTO schedules (id, "workspaceId", "missionId", "agentId", name, cron, timezone, input, "createdAt",
+      "updatedAt", revision, state, "pauseReason", "pausedAt", "pausedBy", "nextSlotAt", "failureStreak", "failingSince")
+    SELECT id, $1, "missionId", "agentId", name, cron, timezone, '{"topic":"Sales"}', $3, $3, 1 + paused::int,
+      (CASE WHEN paused THEN 'paused' ELSE 'active' END)::"ScheduleState",
+      (CASE WHEN luck < 0.01 THEN 'failures' WHEN paused THEN 'manual' END)::"PauseReason",
+      CASE WHEN paused THEN $4::timestamptz END, CASE WHEN paused AND luck >= 0.01 THEN 'Admin' END,
+      CASE WHEN NOT paused THEN "nextSlotAt" END,
+      CASE WHEN luck > 0.98 THEN 3 ELSE 0 END, CASE WHEN luck > 0.98 THEN $4::timestamptz END
+    FROM ${SCHEDULES}, LATERAL (SELECT luck < 0.04 AS paused) p RETURNING *)
+  INSERT INTO schedule_periods ("scheduleId", number, since, state, cron, timezone, "pauseReason", "pausedBy", deleted)
+  SELECT id, 1, "createdAt", 'active', cron, timezone, NULL, NULL, false FROM made
+  UNION ALL
+  SELECT id, 2, "pausedAt", state, cron, timezone, "pauseReason", "pausedBy", false FROM made WHERE state = 'paused'`
+
+/** The slots in [$3, $4) milliseconds, less the first $5. One in fifty is a manual start, and a few of the last are open. */
+export const INSERT_RUNS = `
+  WITH slots AS (
+    SELECT s.*, back, to_timestamp(("lastMs" - back * "everyMs") / 1000.0) AS due,
+      (hashtext(name || back) & 1048575) / 1048576.0::float AS roll, (hashtext(back || name) & 1023) AS size
+    FROM ${SCHEDULES}, generate_series(
+      greatest(0, floor(("lastMs" - $4::bigint) / "everyMs"::float)::int + 1),
+      floor(("lastMs" - $3::bigint) / "everyMs"::float)::int) AS back
+    ORDER BY due OFFSET $5),
+  outcomes AS (
+    SELECT *, size % 50 = 0 AS manual, string_to_array(CASE
+      WHEN luck > 0.98 AND back < 3 THEN 'failed job_failed'
+      WHEN back = 0 AND luck >= 0.04 AND roll < 0.02 THEN
+        (ARRAY['running', 'running', 'running awaiting', 'starting', 'pending_approval approval', 'queued overlap'])[size % 6 + 1]
+      WHEN roll < 0.91 THEN 'succeeded'
+      WHEN roll < 0.935 THEN 'failed job_failed'
+      WHEN roll < 0.945 THEN 'failed agent_unreachable'
+      WHEN roll < 0.95 THEN 'timed_out timeout'
+      WHEN roll < 0.975 THEN 'skipped overlap'
+      WHEN roll < 0.985 THEN 'skipped missed'
+      WHEN roll < 0.995 THEN 'skipped token_budget'
+      WHEN roll < 0.9999 THEN 'cancelled stopped'
+      ELSE 'unknown not_followed' END, ' ') AS outcome
+    FROM slots)
+  INSERT INTO runs (id, "workspaceId", "agentId", "missionId", "scheduleId", origin, input, "scheduledFor", "dueAt",
+    "requestedBy", state, reason, open, "checkAt", "attemptCount", attempts, confirmed, "admittedAt", "startedAt",
+    "finishedAt", "timeoutSeconds", "awaitingSince", tokens, cost)
+  SELECT ${idAt('due', 'id::text || back')}, $1, "agentId", "missionId", id,
+    (CASE WHEN manual THEN 'manual' ELSE 'schedule' END)::"RunOrigin", '{"topic":"Sales"}',
+    CASE WHEN NOT manual THEN due END, due, CASE WHEN manual THEN 'Admin' END,
+    outcome[1]::"RunState", outcome[2], open, CASE WHEN open THEN $6::timestamptz + interval '1 day' END, sent::int,
+    CASE WHEN sent THEN format('[{"number":1,"at":"%1$s","endedAt":"%1$s","failure":null,"detail":null}]',
+      to_char(due AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"')) ELSE '[]' END::jsonb,
+    sent, CASE WHEN sent THEN due END, CASE WHEN sent THEN due + size % 40 * interval '1 ms' END,
+    CASE WHEN NOT open THEN due + sent::int * (size + 50) * interval '50 ms' END, CASE WHEN sent THEN 604800 END,
+    CASE WHEN outcome[2] = 'awaiting' THEN due END,
+    CASE WHEN sent AND NOT open THEN 400 + size * 3 END, CASE WHEN sent AND NOT open THEN (400 + size * 3) * 0.000006 END
+  FROM outcomes, LATERAL (
+    SELECT outcome[1] IN ('pending_approval', 'queued', 'starting', 'running') AS open,
+      outcome[1] NOT IN ('pending_approval', 'queued', 'skipped') AS sent) facts`
+
+export const INSERT_TOKEN_DAYS = `
+  INSERT INTO token_days ("agentId", day, tokens)
+  SELECT "agentId", date_trunc('day', "dueAt", 'UTC'), sum(tokens) FROM runs
+  WHERE "workspaceId" = $1 AND tokens IS NOT NULL GROUP BY 1, 2 ON CONFLICT DO NOTHING`
+
+export const INSERT_AUDIT = `
+  INSERT INTO audit_entries (id, "workspaceId", at, "authorId", "authorName", via, action, "subjectId", "subjectName", details)
+  SELECT ${idAt('at', 'action || subject')}, $1, at,
+    (SELECT min("userId") FROM members WHERE "workspaceId" = $1 AND role = 'admin'), 'Admin', 'api', action, subject, name, '{}'
+  FROM (
+    SELECT "createdAt" AS at, 'schedule.created' AS action, id::text AS subject, name FROM schedules WHERE "workspaceId" = $1
+    UNION ALL
+    SELECT r."dueAt", 'run.started', r.id::text, s.name FROM runs r JOIN schedules s ON s.id = r."scheduleId"
+    WHERE r."workspaceId" = $1 AND origin = 'manual') changes
+  ORDER BY at`
