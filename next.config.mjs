@@ -11,7 +11,7 @@ const config = {
   // An installed package must not take the folder around it for its project.
   turbopack: { root: import.meta.dirname },
   outputFileTracingRoot: import.meta.dirname,
-  experimental: { serverActions: { bodySizeLimit: '4mb' } },
+  experimental: { authInterrupts: true, serverActions: { bodySizeLimit: '4mb' } },
 }
 
 export default async function configure(phase) {

@@ -1,0 +1,72 @@
+import { useQueryClient } from '@tanstack/react-query'
+import { useRouter } from 'next/navigation'
+import { useTranslations } from 'next-intl'
+import { useRef, useState, useTransition } from 'react'
+import { type ToastMessage, useToast } from '@/components/ui/toast'
+import type { ErrorBody } from '@/lib/core/errors'
+import type { Result } from '@/lib/core/result'
+
+export interface ActionOptions<Output> {
+  /** What the toast says once it has worked. */
+  success?: string | ((output: Output) => string | ToastMessage)
+  /** Where to go then; without it the page is read again in place. */
+  goTo?(output: Output): string
+}
+
+export interface Action<Input, Output> {
+  /** For a button: a refusal becomes a toast, and the answer is then undefined. */
+  run(input: Input): Promise<Output | undefined>
+  /** For a form, which shows `error` itself. Undefined when a call is already under way. */
+  submit(input: Input): Promise<Result<Output> | undefined>
+  /** True until the page shows the change. */
+  pending: boolean
+  error: ErrorBody | null
+  reset(): void
+}
+
+export function useAction<Input, Output>(
+  call: (input: Input) => Promise<Result<Output>>,
+  { success, goTo }: ActionOptions<Output> = {},
+): Action<Input, Output> {
+  const t = useTranslations('ui')
+  const router = useRouter()
+  const queries = useQueryClient()
+  const toast = useToast()
+  const underWay = useRef(false)
+  const [calling, setCalling] = useState(false)
+  const [showing, startShowing] = useTransition()
+  const [error, setError] = useState<ErrorBody | null>(null)
+
+  function showChange(output: Output): void {
+    const message = typeof success === 'function' ? success(output) : success
+    if (message) toast(typeof message === 'string' ? { text: message } : message)
+    startShowing(() => {
+      if (goTo) router.push(goTo(output))
+      router.refresh()
+    })
+    void queries.invalidateQueries()
+  }
+
+  async function submit(input: Input): Promise<Result<Output> | undefined> {
+    if (underWay.current || showing) return undefined
+    underWay.current = true
+    setCalling(true)
+    const result = await call(input).catch(
+      (): Result<Output> => ({ ok: false, status: 503, error: { code: 'unavailable', message: t('noAnswer') } }),
+    )
+    underWay.current = false
+    setCalling(false)
+    setError(result.ok ? null : result.error)
+    if (result.ok) showChange(result.value)
+    return result
+  }
+
+  async function run(input: Input): Promise<Output | undefined> {
+    const result = await submit(input)
+    if (result?.ok) return result.value
+    if (result) toast({ text: result.error.message, tone: 'danger' })
+    return undefined
+  }
+
+  return { run, submit, pending: calling || showing, error, reset: () => setError(null) }
+}

@@ -1,0 +1,19 @@
+import { DAY, SECOND } from '@/lib/core/time'
+
+export const THEMES = ['system', 'light', 'dark'] as const
+
+export type Theme = (typeof THEMES)[number]
+
+/** Kept in cookies, so that the server's first answer already has the right language, zone and colours. */
+export const PREFERENCE_COOKIES = {
+  locale: 'studio-locale',
+  theme: 'studio-theme',
+  zone: 'studio-zone',
+  workspace: 'studio-workspace',
+}
+
+export function remember(preference: keyof typeof PREFERENCE_COOKIES, value: string): void {
+  const cookie = `${PREFERENCE_COOKIES[preference]}=${encodeURIComponent(value)}`
+  // biome-ignore lint/suspicious/noDocumentCookie: the Cookie Store API is absent over plain HTTP
+  document.cookie = `${cookie}; path=/; max-age=${(365 * DAY) / SECOND}; samesite=lax`
+}

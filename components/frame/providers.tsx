@@ -1,0 +1,59 @@
+'use client'
+
+import { QueryClient, QueryClientProvider } from '@tanstack/react-query'
+import { setNonce } from 'get-nonce'
+import { type Messages, NextIntlClientProvider, useLocale, useMessages } from 'next-intl'
+import { Tooltip } from 'radix-ui'
+import { type ReactNode, startTransition, useEffect, useMemo, useState } from 'react'
+import { NowProvider } from '@/components/ui/now'
+import { Toaster } from '@/components/ui/toast'
+import type { Locale } from '@/lib/core/locale'
+import { remember } from './preferences'
+
+interface ProvidersProps {
+  locale: Locale
+  messages: Partial<Messages>
+  /** The zone that the server rendered in: this browser's as of its last visit. */
+  zone: string
+  now: number
+  nonce: string
+  children: ReactNode
+}
+
+export function Providers({ locale, messages, now, children, ...first }: ProvidersProps): ReactNode {
+  const [queries] = useState(() => new QueryClient())
+  const [zone, setZone] = useState(first.zone)
+  // The document keeps the policy of its first answer, whatever nonce a refresh brings.
+  const [nonce] = useState(first.nonce)
+
+  useEffect(() => {
+    // Dialogs lock scrolling with a style element.
+    setNonce(nonce)
+    const { timeZone } = Intl.DateTimeFormat().resolvedOptions()
+    remember('zone', timeZone)
+    startTransition(() => setZone(timeZone))
+  }, [nonce])
+
+  return (
+    <NextIntlClientProvider locale={locale} messages={messages} timeZone={zone}>
+      <QueryClientProvider client={queries}>
+        <NowProvider serverNow={now}>
+          <Tooltip.Provider delayDuration={200}>
+            <Toaster>{children}</Toaster>
+          </Tooltip.Provider>
+        </NowProvider>
+      </QueryClientProvider>
+    </NextIntlClientProvider>
+  )
+}
+
+/** Gives the pages below it more namespaces than the root's. */
+export function MoreMessages({ messages, children }: Pick<ProvidersProps, 'messages' | 'children'>): ReactNode {
+  const inherited = useMessages()
+  const all = useMemo(() => ({ ...inherited, ...messages }), [inherited, messages])
+  return (
+    <NextIntlClientProvider locale={useLocale()} messages={all}>
+      {children}
+    </NextIntlClientProvider>
+  )
+}

@@ -1,0 +1,88 @@
+'use client'
+
+import { Menu as MenuIcon, X } from 'lucide-react'
+import { useTranslations } from 'next-intl'
+import { Dialog } from 'radix-ui'
+import { type ReactNode, useEffect, useMemo, useState } from 'react'
+import { useRead } from '@/components/data/use-read'
+import { Button } from '@/components/ui/button'
+import { buttonStyle } from '@/components/ui/button-style'
+import { SECOND } from '@/lib/core/time'
+import type { Membership, SignedIn } from '@/lib/server/runtime'
+import type { WorkspaceView } from '@/lib/workspace/schemas'
+import { Banners } from './banners'
+import { Navigation } from './navigation'
+import { remember } from './preferences'
+import { UserMenu } from './user-menu'
+import { ViewerContext } from './viewer'
+import { WorkspaceSwitcher } from './workspace-switcher'
+
+const WATCH_EVERY_MS = 10 * SECOND
+
+interface WorkspaceFrameProps {
+  session: SignedIn
+  membership: Membership
+  initial: WorkspaceView
+  children: ReactNode
+}
+
+export function WorkspaceFrame({ session, membership, initial, children }: WorkspaceFrameProps): ReactNode {
+  const t = useTranslations('ui.frame')
+  const [unfolded, setUnfolded] = useState(false)
+  const { data: workspace = initial, error } = useRead('getWorkspace', {}, { initial, everyMs: WATCH_EVERY_MS })
+  const viewer = useMemo(() => ({ ...session.user, role: membership.role }), [session.user, membership.role])
+
+  useEffect(() => remember('workspace', membership.slug), [membership.slug])
+
+  const sidebar = (
+    <>
+      <WorkspaceSwitcher current={membership} workspaces={session.workspaces} />
+      <Navigation workspace={workspace} onNavigate={() => setUnfolded(false)} />
+      <UserMenu user={session.user} />
+    </>
+  )
+  return (
+    <ViewerContext value={viewer}>
+      <a
+        href="#content"
+        className={buttonStyle({ variant: 'primary', className: 'fixed top-2 left-2 z-50 not-focus:-translate-y-16' })}
+      >
+        {t('skip')}
+      </a>
+      <aside className="fixed inset-y-0 left-0 flex w-56 flex-col gap-3 border-r bg-surface p-2.5 max-lg:hidden">
+        {sidebar}
+      </aside>
+      <header className="sticky top-0 z-30 flex h-12 items-center gap-2 border-b bg-surface px-2 lg:hidden">
+        <Dialog.Root open={unfolded} onOpenChange={setUnfolded}>
+          <Dialog.Trigger asChild>
+            <Button variant="ghost" icon={<MenuIcon />} aria-label={t('menu')} className="w-10 [&>svg]:size-4.5" />
+          </Dialog.Trigger>
+          <Dialog.Portal>
+            <Dialog.Overlay className="fixed inset-0 z-40 bg-scrim" />
+            <Dialog.Content
+              aria-describedby={undefined}
+              className="fixed inset-y-0 left-0 z-40 flex w-68 flex-col gap-3 bg-surface p-2.5 shadow-overlay"
+            >
+              <Dialog.Title className="sr-only">{t('menu')}</Dialog.Title>
+              {sidebar}
+              <Dialog.Close asChild>
+                <Button icon={<X />} aria-label={t('closeMenu')} className="absolute top-2.5 left-full ml-2 w-10" />
+              </Dialog.Close>
+            </Dialog.Content>
+          </Dialog.Portal>
+        </Dialog.Root>
+        <span className="truncate font-semibold">{membership.name}</span>
+      </header>
+      <div className="lg:pl-56">
+        <main
+          id="content"
+          tabIndex={-1}
+          className="mx-auto flex max-w-352 flex-col gap-5 p-4 pb-16 outline-none sm:px-8 sm:pt-6"
+        >
+          <Banners workspace={workspace} error={error} />
+          {children}
+        </main>
+      </div>
+    </ViewerContext>
+  )
+}

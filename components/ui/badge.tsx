@@ -1,0 +1,27 @@
+import type { ReactNode } from 'react'
+import { cn } from './cn'
+import { TONE_SOFT, TONE_TEXT, type Tone } from './tone'
+
+interface BadgeProps {
+  tone?: Tone
+  icon?: ReactNode
+  className?: string
+  children: ReactNode
+}
+
+export function Badge({ tone = 'neutral', icon, className, children }: BadgeProps): ReactNode {
+  return (
+    <span
+      className={cn(
+        'inline-flex h-5.5 max-w-full shrink-0 items-center gap-1 rounded-md px-1.5 align-middle font-medium text-xs tracking-normal',
+        '[&>svg]:size-3 [&>svg]:shrink-0 [&>svg]:stroke-[2.5]',
+        TONE_SOFT[tone],
+        TONE_TEXT[tone],
+        className,
+      )}
+    >
+      {icon}
+      <span className="truncate">{children}</span>
+    </span>
+  )
+}

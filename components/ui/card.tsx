@@ -1,0 +1,44 @@
+import type { ComponentProps, ReactNode } from 'react'
+import { cn } from './cn'
+
+export const CARD_STYLE = 'min-w-0 rounded-lg border bg-surface'
+
+export function Card({ className, ...props }: ComponentProps<'div'>): ReactNode {
+  return <div className={cn(CARD_STYLE, 'p-4', className)} {...props} />
+}
+
+interface SectionProps {
+  title: string
+  description?: ReactNode
+  actions?: ReactNode
+  id?: string
+  className?: string
+  children: ReactNode
+}
+
+/** A titled part of a page, around a card or a table. */
+export function Section({ title, description, actions, id, className, children }: SectionProps): ReactNode {
+  return (
+    <section id={id} aria-label={title} className={cn('flex min-w-0 scroll-mt-16 flex-col gap-2.5', className)}>
+      <div className="flex min-h-7 flex-wrap items-center justify-between gap-x-4 gap-y-2">
+        <div className="min-w-0 flex-1 basis-40">
+          <h2 className="font-semibold">{title}</h2>
+          {description && <p className="max-w-3xl text-muted text-sm">{description}</p>}
+        </div>
+        {actions && <div className="flex flex-wrap items-center gap-2">{actions}</div>}
+      </div>
+      {children}
+    </section>
+  )
+}
+
+/** One figure with its name, for a row of cards. */
+export function Stat({ label, note, children }: { label: string; note?: ReactNode; children: ReactNode }): ReactNode {
+  return (
+    <Card className="flex flex-col gap-0.5 py-3">
+      <div className="text-muted text-sm">{label}</div>
+      <div className="font-semibold text-xl tabular-nums tracking-tight">{children}</div>
+      {note && <div className="text-muted text-xs">{note}</div>}
+    </Card>
+  )
+}

@@ -1,0 +1,97 @@
+'use client'
+
+import { CircleAlert } from 'lucide-react'
+import { useTranslations } from 'next-intl'
+import { createContext, type ReactNode, use, useId } from 'react'
+import type { ErrorBody } from '@/lib/core/errors'
+import { cn } from './cn'
+
+export interface FieldProps {
+  label: ReactNode
+  /** The control's name, and the path under which a surrounding form's refusal is shown here. */
+  name?: string
+  hint?: ReactNode
+  error?: string | null
+  optional?: boolean
+  className?: string
+  children: ReactNode
+}
+
+interface ControlProps {
+  id?: string
+  name?: string
+  'aria-describedby'?: string
+  'aria-invalid'?: true
+}
+
+export const RefusalContext = createContext<ErrorBody | null>(null)
+
+const ControlContext = createContext<ControlProps>({})
+
+/** What ties a control to the label, hint and error of the field around it. */
+export function useControl(): ControlProps {
+  return use(ControlContext)
+}
+
+export function useFieldNotes({ name, hint, error }: Pick<FieldProps, 'name' | 'hint' | 'error'>): {
+  control: ControlProps
+  notes: ReactNode
+} {
+  const id = useId()
+  const refusal = use(RefusalContext)
+  const refused = name && `${refusal?.field}.`.startsWith(`${name}.`)
+  const message = error ?? (refused ? refusal?.message : undefined)
+  const describedBy = cn(message && `${id}-error`, hint && `${id}-hint`) || undefined
+  return {
+    control: { id, name, 'aria-describedby': describedBy, 'aria-invalid': message ? true : undefined },
+    notes: (
+      <>
+        {message && (
+          <p id={`${id}-error`} role="alert" className="flex gap-1.5 text-danger text-sm">
+            <CircleAlert className="mt-0.75 size-3.5 shrink-0" />
+            <span className="min-w-0">{message}</span>
+          </p>
+        )}
+        {hint && (
+          <div id={`${id}-hint`} className="text-muted text-xs leading-4.5">
+            {hint}
+          </div>
+        )}
+      </>
+    ),
+  }
+}
+
+export function Field({ label, optional, className, children, ...rest }: FieldProps): ReactNode {
+  const t = useTranslations('ui')
+  const { control, notes } = useFieldNotes(rest)
+  return (
+    <div className={cn('flex min-w-0 flex-col gap-1.5', className)}>
+      <div className="flex items-baseline gap-2 text-sm">
+        <label htmlFor={control.id} className="min-w-0 font-medium">
+          {label}
+        </label>
+        {optional && <span className="text-muted text-xs">{t('optional')}</span>}
+      </div>
+      <ControlContext value={control}>{children}</ControlContext>
+      {notes}
+    </div>
+  )
+}
+
+/** Several controls under one legend. */
+export function FieldGroup({ label, className, children, ...rest }: Omit<FieldProps, 'optional'>): ReactNode {
+  const { control, notes } = useFieldNotes(rest)
+  return (
+    <fieldset
+      aria-describedby={control['aria-describedby']}
+      data-invalid={control['aria-invalid']}
+      tabIndex={-1}
+      className={cn('flex min-w-0 flex-col gap-2 outline-none', className)}
+    >
+      <legend className="mb-2 font-medium text-sm">{label}</legend>
+      {children}
+      {notes}
+    </fieldset>
+  )
+}

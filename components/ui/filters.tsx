@@ -1,0 +1,84 @@
+'use client'
+
+import { Search, X } from 'lucide-react'
+import { useTranslations } from 'next-intl'
+import { type ReactNode, useEffect, useRef } from 'react'
+import { Button } from './button'
+import { Input, Select } from './input'
+import { Navigating } from './link'
+import { useDebounced } from './use-debounced'
+import { useUrlFilters } from './use-url-filters'
+
+/** A row of filters, with a button that clears those in `names` once one is set. */
+export function FilterBar({ names, children }: { names: string[]; children: ReactNode }): ReactNode {
+  const t = useTranslations('ui')
+  const { params, set } = useUrlFilters()
+  return (
+    <search className="flex flex-wrap items-center gap-2">
+      {children}
+      {names.some((name) => params.has(name)) && (
+        <Button variant="ghost" icon={<X />} onClick={() => set(Object.fromEntries(names.map((name) => [name, null])))}>
+          {t('clearFilters')}
+        </Button>
+      )}
+    </search>
+  )
+}
+
+export function SearchFilter({ name, label }: { name: string; label: string }): ReactNode {
+  const { params, pending, set } = useUrlFilters()
+  const input = useRef<HTMLInputElement>(null)
+  const value = params.get(name) ?? ''
+  const search = useDebounced((text: string) => set({ [name]: text.trim() }))
+
+  useEffect(() => {
+    // Follows the address (Back, Clear filters), but never overwrites typing.
+    if (input.current && input.current !== document.activeElement) input.current.value = value
+  }, [value])
+
+  return (
+    <div className="relative w-full sm:w-64">
+      <Search className="pointer-events-none absolute top-1/2 left-2.5 size-3.5 -translate-y-1/2 text-muted" />
+      <Input
+        ref={input}
+        type="search"
+        aria-label={label}
+        placeholder={label}
+        defaultValue={value}
+        onChange={(event) => search(event.target.value)}
+        className="pl-8"
+      />
+      {pending && <Navigating />}
+    </div>
+  )
+}
+
+interface SelectFilterProps {
+  name: string
+  label: string
+  /** The choice that filters nothing, such as "Any state". */
+  anyLabel: string
+  options: { value: string; label: string }[]
+}
+
+export function SelectFilter({ name, label, anyLabel, options }: SelectFilterProps): ReactNode {
+  const { params, pending, set } = useUrlFilters()
+  return (
+    <>
+      <Select
+        aria-label={label}
+        value={params.get(name) ?? ''}
+        onChange={(event) => set({ [name]: event.target.value })}
+        className="max-w-52 max-sm:max-w-none max-sm:grow max-sm:basis-36"
+      >
+        <option value="">{anyLabel}</option>
+        {options.map((option) => (
+          <option key={option.value} value={option.value}>
+            {option.label}
+          </option>
+        ))}
+      </Select>
+      {pending && <Navigating />}
+    </>
+  )
+}

@@ -1,0 +1,58 @@
+'use client'
+
+import { type FormEvent, type ReactNode, useLayoutEffect, useRef, useState } from 'react'
+import type { Action } from '@/components/data/use-action'
+import { cn } from './cn'
+import { RefusalContext } from './field'
+import { Notice } from './notice'
+
+export interface FormProps<Input, Output> {
+  action: Action<Input, Output>
+  toInput(data: FormData): NoInfer<Input>
+  onDone?(output: Output, form: HTMLFormElement): void
+  /** The buttons. A refusal that belongs to no field is shown just above them. */
+  footer?: ReactNode
+  className?: string
+  children?: ReactNode
+}
+
+export function textOf(data: FormData, name: string): string {
+  return String(data.get(name) ?? '')
+}
+
+/** The server checks the input. Its refusal appears by the field that it names, and what was typed stays. */
+export function Form<Input, Output>(props: FormProps<Input, Output>): ReactNode {
+  const { action, toInput, onDone, footer, className, children } = props
+  const form = useRef<HTMLFormElement>(null)
+  const [shownByField, setShownByField] = useState(false)
+
+  useLayoutEffect(() => {
+    if (!action.error) return
+    const control = form.current?.querySelector<HTMLElement>('[aria-invalid=true], [data-invalid=true]')
+    setShownByField(Boolean(control))
+    control?.closest('details')?.setAttribute('open', '')
+    control?.focus()
+  }, [action.error])
+
+  async function handleSubmit(event: FormEvent<HTMLFormElement>): Promise<void> {
+    event.preventDefault()
+    // React bubbles events through portals, so a dialog's form would also submit the form that opened it.
+    event.stopPropagation()
+    const element = event.currentTarget
+    const outcome = await action.submit(toInput(new FormData(element)))
+    if (outcome?.ok) onDone?.(outcome.value, element)
+  }
+
+  return (
+    // "post" keeps what was typed out of the address if it is sent before the page's scripts have loaded.
+    <form ref={form} method="post" noValidate onSubmit={handleSubmit} className={cn('flex flex-col gap-4', className)}>
+      <RefusalContext value={action.error}>{children}</RefusalContext>
+      {action.error && !shownByField && (
+        <Notice tone="danger" role="alert">
+          {action.error.message}
+        </Notice>
+      )}
+      {footer && <div className="flex flex-wrap items-center gap-2">{footer}</div>}
+    </form>
+  )
+}

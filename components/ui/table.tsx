@@ -1,0 +1,93 @@
+import type { ReactNode } from 'react'
+import { CARD_STYLE } from './card'
+import { cn } from './cn'
+
+export interface Column<Row> {
+  header: string
+  cell(row: Row): ReactNode
+  /** A width class such as `w-32`. Columns without one share the rest. */
+  width?: string
+  align?: 'end'
+  /** Left out when the table is narrower than 48rem (`md`) or 60rem (`lg`). */
+  hideBelow?: keyof typeof HIDDEN
+  /** A column of checkboxes or buttons: its header is read out but not shown, unless `headerCell` replaces it. */
+  control?: boolean
+  headerCell?: ReactNode
+}
+
+interface TableProps<Row> {
+  label: string
+  columns: Column<Row>[]
+  rows: Row[]
+  rowKey(row: Row): string
+  /** Shown in place of the table when there is no row. */
+  empty?: ReactNode
+}
+
+const HIDDEN = { md: '@max-3xl:hidden', lg: '@max-[60rem]:hidden' }
+
+/** Cells are cut to fit. Where there is no room for columns, a row becomes a title over labelled lines. */
+export function Table<Row>({ label, columns, rows, rowKey, empty }: TableProps<Row>): ReactNode {
+  if (rows.length === 0 && empty) return empty
+  const title = columns.find((column) => !column.control)
+  const shared = (column: Column<Row>): string =>
+    cn(column.align && '@lg:text-right', column.hideBelow && HIDDEN[column.hideBelow])
+  return (
+    <div className={cn(CARD_STYLE, '@container overflow-hidden')}>
+      <table aria-label={label} className="@max-lg:block w-full table-fixed text-sm">
+        <thead className="@max-lg:hidden border-b text-left text-muted text-xs">
+          <tr>
+            {columns.map((column) => (
+              <th
+                key={column.header}
+                scope="col"
+                className={cn('h-9 truncate px-2.5 font-medium first:pl-4 last:pr-4', column.width, shared(column))}
+              >
+                {column.headerCell ?? <span className={cn(column.control && 'sr-only')}>{column.header}</span>}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody className="@max-lg:block divide-y">
+          {rows.map((row) => (
+            <tr
+              key={rowKey(row)}
+              className="@max-lg:flex flex-wrap items-center gap-x-3 gap-y-1 @max-lg:px-3.5 @max-lg:py-3 hover:bg-canvas/60"
+            >
+              {columns.map((column) => {
+                const labelled = !column.control && column !== title
+                return (
+                  <td
+                    key={column.header}
+                    className={cn(
+                      '@lg:h-11 min-w-0 @lg:px-1.5 @lg:py-1 @lg:first:pl-3 @lg:last:pr-3',
+                      column === title && 'flex-1',
+                      labelled && 'order-1 @max-lg:flex basis-full items-baseline gap-3',
+                      shared(column),
+                    )}
+                  >
+                    {labelled && <span className="@lg:hidden w-24 shrink-0 text-muted text-xs">{column.header}</span>}
+                    {/* The padding leaves room for a focus ring inside the clipped box. */}
+                    <div className="@max-lg:-m-1 min-w-0 flex-1 truncate p-1">{column.cell(row)}</div>
+                  </td>
+                )
+              })}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  )
+}
+
+/** A cell's quieter second line. */
+export function CellNote({ wrap, children }: { wrap?: boolean; children: ReactNode }): ReactNode {
+  return (
+    <div
+      title={typeof children === 'string' ? children : undefined}
+      className={cn('text-muted text-xs', wrap ? 'whitespace-normal' : 'truncate')}
+    >
+      {children}
+    </div>
+  )
+}

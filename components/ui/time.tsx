@@ -1,0 +1,59 @@
+'use client'
+
+import { type DateTimeFormatOptions, useFormatter, useTimeZone } from 'next-intl'
+import type { ReactNode } from 'react'
+import { cn } from './cn'
+import { useNow } from './now'
+
+const CLOCK = { hour: '2-digit', minute: '2-digit', hourCycle: 'h23', timeZoneName: 'short' } as const
+const DAY = { month: 'short', day: 'numeric' } as const
+
+const FORMATS = {
+  dateTime: { ...DAY, ...CLOCK },
+  weekday: { weekday: 'short', ...DAY, ...CLOCK },
+  full: { weekday: 'short', year: 'numeric', ...DAY, ...CLOCK, second: '2-digit' },
+  time: CLOCK,
+  date: DAY,
+} satisfies Record<string, DateTimeFormatOptions>
+
+interface TimeProps {
+  value: string | Date
+  /** The reader's own when left out. */
+  zone?: string
+  format?: keyof typeof FORMATS | 'relative'
+  seconds?: boolean
+  className?: string
+}
+
+export function useReaderZone(): string {
+  return useTimeZone() ?? 'UTC'
+}
+
+export function Time({ value, zone, format = 'dateTime', seconds, className }: TimeProps): ReactNode {
+  const formatter = useFormatter()
+  const readerZone = useReaderZone()
+  const now = useNow()
+  const instant = new Date(value)
+  const timeZone = zone ?? readerZone
+  const otherYear = format !== 'time' && instant.getUTCFullYear() !== now.getUTCFullYear()
+  const text =
+    format === 'relative'
+      ? formatter.relativeTime(instant, now)
+      : formatter.dateTime(instant, {
+          ...FORMATS[format],
+          ...(otherYear && { year: 'numeric' }),
+          ...(seconds && { second: '2-digit' }),
+          timeZone,
+        })
+  return (
+    // Node and the browser may ship different editions of the locale data.
+    <time
+      suppressHydrationWarning
+      dateTime={instant.toISOString()}
+      title={`${formatter.dateTime(instant, { ...FORMATS.full, timeZone })} (${timeZone})`}
+      className={cn('whitespace-nowrap tabular-nums', className)}
+    >
+      {text}
+    </time>
+  )
+}

@@ -1,0 +1,42 @@
+import { type NextRequest, NextResponse } from 'next/server'
+import { NONCE_HEADER, PATH_HEADER } from '@/app/request-names'
+
+const SECURITY_HEADERS = {
+  'cross-origin-opener-policy': 'same-origin',
+  'cross-origin-resource-policy': 'same-origin',
+  'permissions-policy': 'camera=(), geolocation=(), microphone=()',
+  // Invitation and reset links carry their token in the address.
+  'referrer-policy': 'same-origin',
+  'x-content-type-options': 'nosniff',
+  'x-frame-options': 'DENY',
+}
+
+function contentPolicy(nonce: string): string {
+  return [
+    "default-src 'self'",
+    `script-src 'nonce-${nonce}' 'strict-dynamic'`,
+    `style-src 'self' 'nonce-${nonce}'`,
+    // Meters, charts and the timeline are sized by style attributes, which cannot carry a nonce.
+    "style-src-attr 'unsafe-inline'",
+    "object-src 'none'",
+    "base-uri 'none'",
+    "form-action 'self'",
+    "frame-ancestors 'none'",
+  ].join('; ')
+}
+
+export function proxy(request: NextRequest): NextResponse {
+  const nonce = btoa(crypto.randomUUID())
+  const policy = contentPolicy(nonce)
+  const headers = new Headers(request.headers)
+  // Next reads the nonce for its own scripts from the request's policy.
+  headers.set('content-security-policy', policy)
+  headers.set(NONCE_HEADER, nonce)
+  headers.set(PATH_HEADER, request.nextUrl.pathname + request.nextUrl.search)
+  return NextResponse.next({
+    request: { headers },
+    headers: { ...SECURITY_HEADERS, 'content-security-policy': policy },
+  })
+}
+
+export const config = { matcher: '/((?!_next/static/).*)' }
