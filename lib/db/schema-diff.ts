@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path'
 import { PGlite } from '@electric-sql/pglite'
 import { bindMigrationAwareSqlAdapterFactory } from '@prisma/driver-adapter-utils'
 import * as bindings from '@prisma/schema-engine-wasm/schema_engine_bg'
+import { once } from 'es-toolkit'
 import { PrismaPGlite } from 'pglite-prisma-adapter'
 import { PACKAGE_ROOT } from '@/lib/server/root'
 
@@ -43,10 +44,10 @@ async function readSchema(): Promise<{ path: string; content: string }[]> {
 }
 
 /** The WebAssembly build of Prisma's schema engine needs no download, but Node must instantiate it by hand. */
-async function loadEngine(): Promise<void> {
+const loadEngine = once(async (): Promise<void> => {
   const folder = dirname(createRequire(import.meta.url).resolve('@prisma/schema-engine-wasm'))
   const wasm = await readFile(join(folder, 'schema_engine_bg.wasm'))
   const { instance } = await WebAssembly.instantiate(wasm, { './schema_engine_bg.js': bindings })
   bindings.__wbg_set_wasm(instance.exports)
   ;(instance.exports.__wbindgen_start as () => void)()
-}
+})

@@ -1,4 +1,5 @@
-import ipaddr from 'ipaddr.js'
+import { attempt } from 'es-toolkit'
+import proxyAddress from 'proxy-addr'
 import { z } from 'zod'
 
 export const MIN_SECRET_LENGTH = 32
@@ -23,6 +24,10 @@ function httpUrl(example: string): z.ZodURL {
   return z.url({ protocol: /^https?$/, abort: true, error: `must be an http or https address, such as ${example}.` })
 }
 
+function isHost(text: string): boolean {
+  return z.ipv6().safeParse(text).success || (z.regexes.hostname.test(text) && URL.canParse(`http://${text}`))
+}
+
 const count = wholeNumber(1, MAX_COUNT)
 
 const origin = httpUrl('https://studio.example.com')
@@ -34,7 +39,7 @@ const addresses = z
   .string()
   .transform((text) => text.split(/[\s,]+/).filter(Boolean))
   .refine(
-    (items) => items.every((item) => ipaddr.isValid(item) || ipaddr.isValidCIDR(item)),
+    (items) => attempt(() => proxyAddress.compile(items))[0] === null,
     'must list IP addresses or ranges, such as 127.0.0.1,10.0.0.0/8.',
   )
 
@@ -48,7 +53,7 @@ export const environmentSchema = z.object({
   STUDIO_HOST: z
     .string()
     .transform((text) => text.replace(/^\[(.*)\]$/, '$1'))
-    .pipe(z.union([z.hostname(), z.ipv6()], 'must be a host name or an IP address, with no port.'))
+    .refine(isHost, 'must be a host name or an IP address, with no port.')
     .default('127.0.0.1'),
   PORT: wholeNumber(0, 65_535).default(3000),
   STUDIO_URL: origin.optional(),

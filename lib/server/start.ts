@@ -6,6 +6,7 @@ import { createApi, isApiPath } from '@/lib/api/app'
 import type { Studio } from '@/lib/core/studio'
 import { openDatabase } from '@/lib/db/open'
 import { assembleStudio } from './assemble'
+import { createAddressStamp } from './client-address'
 import { createRuntime } from './dashboard'
 import { listen } from './listen'
 import { servePages } from './pages'
@@ -51,7 +52,7 @@ export async function startStudio({ settings, log, beforeArming }: StartOptions)
     publishRuntime(createRuntime(studio))
     // Next needs the standard Request and Response, which the adapter would replace.
     const api = getRequestListener(createApi(studio, engine).fetch, { overrideGlobalObjects: false })
-    listener.serve(byPath(api, servePages(studio.settings, log)))
+    listener.serve(route(studio, api))
 
     undo.push(() => engine.stop())
     await engine.start()
@@ -62,8 +63,11 @@ export async function startStudio({ settings, log, beforeArming }: StartOptions)
   }
 }
 
-function byPath(api: RequestListener, pages: RequestListener): RequestListener {
+function route({ settings, log }: Studio, api: RequestListener): RequestListener {
+  const pages = servePages(settings, log)
+  const stampAddress = createAddressStamp(settings.trustedProxies)
   return (request, response) => {
+    stampAddress(request)
     const [pathname = '/'] = (request.url ?? '/').split('?', 1)
     const handle = isApiPath(pathname) ? api : pages
     handle(request, response)

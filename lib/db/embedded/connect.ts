@@ -4,6 +4,7 @@ import { databaseFolder, lockDataFolder } from '@/lib/server/data-folder'
 import { type Connections, survivingErrors } from '../connections'
 import { ThreadSocket } from './socket'
 import { DatabaseThread } from './thread'
+import { startUpkeep } from './upkeep'
 
 /** One connection to the database in the data folder, which no other process may open meanwhile. */
 export function connectEmbedded(dataDir: string, log: Logger): Connections {
@@ -17,9 +18,11 @@ export function connectEmbedded(dataDir: string, log: Logger): Connections {
     database: 'postgres',
     ssl: false,
   })
+  const stopUpkeep = startUpkeep(pool, log)
   return {
     pool: survivingErrors(pool, log),
     async close(): Promise<void> {
+      await stopUpkeep()
       await pool.end()
       await thread.close()
       unlock()

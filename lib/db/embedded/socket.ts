@@ -2,9 +2,6 @@ import { Duplex } from 'node:stream'
 import type { Worker } from 'node:worker_threads'
 import type { DatabaseThread, Reply, Request } from './thread'
 
-/** The message with which a client says goodbye. It would shut the whole database down. */
-const TERMINATE = 'X'.charCodeAt(0)
-
 let connections = 0
 
 /** What `pg` takes for a network socket. It leads to the database's thread, so no port is opened. */
@@ -31,7 +28,7 @@ export class ThreadSocket extends Duplex {
 
   override _writev(writes: { chunk: Buffer }[], done: () => void): void {
     const bytes = new Uint8Array(Buffer.concat(writes.map(({ chunk }) => chunk)))
-    if (bytes[0] !== TERMINATE) this.send({ kind: 'wire', connection: this.connection, bytes })
+    this.send({ kind: 'wire', connection: this.connection, bytes })
     done()
   }
 
@@ -57,8 +54,8 @@ export class ThreadSocket extends Duplex {
     this.worker?.postMessage(request)
   }
 
-  private readonly receive = ({ connection, bytes }: Reply): void => {
-    if (connection === this.connection) this.push(Buffer.from(bytes.buffer))
+  private readonly receive = (reply: Reply): void => {
+    if (reply.kind === 'wire' && reply.connection === this.connection) this.push(Buffer.from(reply.bytes.buffer))
   }
 
   private readonly fail = (): void => {

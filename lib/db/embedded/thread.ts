@@ -1,53 +1,66 @@
-import { once } from 'node:events'
 import { join } from 'node:path'
 import { Worker } from 'node:worker_threads'
 import type { Logger } from 'pino'
+import { SECOND } from '@/lib/core/time'
 import { PACKAGE_ROOT } from '@/lib/server/root'
 
 const WORKER_FILE = join(PACKAGE_ROOT, 'lib/db/embedded/worker.js')
+/** After a failed opening, callers get the same failure for this long, instead of queueing for an attempt each. */
+const REOPEN_PAUSE_MS = 2 * SECOND
 
 export type Request = { kind: 'wire'; connection: number; bytes: Uint8Array } | { kind: 'reset' } | { kind: 'close' }
 
-export interface Reply {
-  connection: number
-  bytes: Uint8Array
-}
+export type Reply =
+  { kind: 'wire'; connection: number; bytes: Uint8Array } | { kind: 'ready' } | { kind: 'crashed'; cause: string }
 
 /** The thread that runs the embedded database. After a crash, the next caller starts a new one. */
 export class DatabaseThread {
   private running?: Promise<Worker>
-  private closed = false
 
   constructor(
     private readonly folder: string,
     private readonly log: Logger,
   ) {}
 
-  async worker(): Promise<Worker> {
-    if (this.closed) throw new Error('The embedded database is closed.')
+  worker(): Promise<Worker> {
     this.running ??= this.start()
     return this.running
   }
 
   async close(): Promise<void> {
-    this.closed = true
     const worker = await this.running?.catch(() => undefined)
     if (!worker) return
     worker.postMessage({ kind: 'close' } satisfies Request)
     await new Promise((resolve) => worker.once('exit', resolve))
   }
 
-  private async start(): Promise<Worker> {
+  private start(): Promise<Worker> {
     const worker = new Worker(WORKER_FILE, { workerData: { folder: this.folder }, execArgv: [] })
-    worker.on('error', (err) => this.log.error({ err }, 'The embedded database stopped'))
-    // Only once the thread is gone may another open the same files.
-    const exited = new Promise<never>((_, reject) => {
-      worker.once('exit', () => {
-        this.running = undefined
-        reject(new Error('The embedded database stopped while opening.'))
+    let isOpen = false
+    let cause = 'its thread was ended'
+    const forget = (): void => {
+      this.running = undefined
+    }
+    return new Promise((resolve, reject) => {
+      worker.on('error', (error) => {
+        cause = error.message
+      })
+      worker.on('message', (reply: Reply) => {
+        if (reply.kind === 'crashed') cause = reply.cause
+        if (reply.kind !== 'ready') return
+        isOpen = true
+        resolve(worker)
+      })
+      // Only once the thread is gone may another open the same files.
+      worker.on('exit', (code) => {
+        if (isOpen) {
+          if (code !== 0) this.log.error({ cause }, 'The embedded database stopped, and will be reopened')
+          forget()
+        } else {
+          reject(new Error(cause))
+          setTimeout(forget, REOPEN_PAUSE_MS).unref()
+        }
       })
     })
-    await Promise.race([once(worker, 'message'), exited])
-    return worker
   }
 }

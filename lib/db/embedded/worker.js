@@ -6,6 +6,12 @@ import { parentPort, workerData } from 'node:worker_threads'
 import { PGlite } from '@electric-sql/pglite'
 import { NodeFS } from '@electric-sql/pglite/nodefs'
 
+/** How PGlite unwinds from an ordinary SQL error. */
+const SQL_ERROR_STATUS = 100
+
+/** PostgreSQL's own words for what stopped it. */
+let lastFatalLine
+
 /** PGlite's file system ignores fsync. This hook uses its internals: check it with strace after each upgrade. */
 class SyncedFS extends NodeFS {
   async init(pglite, options) {
@@ -13,8 +19,8 @@ class SyncedFS extends NodeFS {
     result.emscriptenOpts.preRun.push(({ NODEFS }) => {
       NODEFS.stream_ops.fsync = (stream) => {
         // A folder has no descriptor of its own.
-        if (stream.nfd === undefined) syncPath(NODEFS.realPath(stream.node))
-        else fs.fsyncSync(stream.nfd)
+        const isFolder = stream.nfd === undefined
+        NODEFS.tryFSOperation(() => (isFolder ? syncPath(NODEFS.realPath(stream.node)) : fs.fsyncSync(stream.nfd)))
         return 0
       }
     })
@@ -34,7 +40,30 @@ function syncPath(path) {
 function open(folder) {
   // -F turns fsync off, and PGlite's fdatasync does nothing.
   const startParams = [...PGlite.defaultStartParams.filter((param) => param !== '-F'), '-c', 'wal_sync_method=fsync']
-  return PGlite.create({ fs: new SyncedFS(folder), startParams })
+  return PGlite.create({ fs: new SyncedFS(folder), startParams, onStderr })
+}
+
+function onStderr(line) {
+  lastFatalLine = line.match(/(PANIC|FATAL): .*/)?.[0] ?? lastFatalLine
+}
+
+/** Ends this thread at once, writing nothing more. The next one recovers from the write-ahead log. */
+function crash(error) {
+  parentPort.postMessage({ kind: 'crashed', cause: lastFatalLine ?? error.message })
+  process.exit(1)
+}
+
+/** PGlite swallows a PANIC, such as that of a full disk, and would go on writing from a broken state. */
+function crashOnFaults({ Module }) {
+  const step = Module._PostgresMainLoopOnce
+  Module._PostgresMainLoopOnce = () => {
+    try {
+      step()
+    } catch (error) {
+      if (error.status === SQL_ERROR_STATUS) throw error
+      crash(error)
+    }
+  }
 }
 
 /** Builds the database aside and moves it into place whole, so that an interrupted first start leaves nothing in the way. */
@@ -59,16 +88,16 @@ async function handle(request) {
     await database.execProtocolRawStream(request.bytes, { onRawData: (chunk) => chunks.push(Buffer.from(chunk)) })
     if (chunks.length === 0) return
     const bytes = new Uint8Array(Buffer.concat(chunks))
-    parentPort.postMessage({ connection: request.connection, bytes }, [bytes.buffer])
+    parentPort.postMessage({ kind: 'wire', connection: request.connection, bytes }, [bytes.buffer])
   }
 }
 
-if (!fs.existsSync(workerData.folder)) await create(workerData.folder)
-const database = await open(workerData.folder)
+if (!fs.existsSync(workerData.folder)) await create(workerData.folder).catch(crash)
+const database = await open(workerData.folder).catch(crash)
+crashOnFaults(database)
 
-// A failure here is left unhandled on purpose: it ends the thread, and the next connection starts a new one.
 let queue = Promise.resolve()
 parentPort.on('message', (request) => {
-  queue = queue.then(() => handle(request))
+  queue = queue.then(() => handle(request)).catch(crash)
 })
-parentPort.postMessage('ready')
+parentPort.postMessage({ kind: 'ready' })

@@ -1,0 +1,59 @@
+import type pg from 'pg'
+import type { Logger } from 'pino'
+import { SECOND } from '@/lib/core/time'
+
+const LOOK_EVERY_MS = 5 * SECOND
+/** Slots fall on the minute, and upkeep holds the only connection, so it keeps to these seconds of each. */
+const QUIET_SECONDS = { from: 15, to: 50 }
+const LOOK_AFTER_BYTES = 64 * 1024
+const CHECKPOINT_AFTER_BYTES = 32 * 1024 * 1024
+
+/** Autovacuum's own tests: enough dead, new or changed rows for the table's size, or very old transaction ids. */
+const WORN_TABLES = `
+  SELECT relid::regclass::text AS name
+  FROM pg_stat_all_tables JOIN pg_class ON pg_class.oid = relid
+  WHERE relkind = 'r' AND (
+    greatest(n_dead_tup, n_ins_since_vacuum, n_mod_since_analyze) > 200 + 0.1 * reltuples
+    OR age(relfrozenxid) > 200000000)`
+
+/** PGlite has no background processes. This stands in for autovacuum and the checkpointer; it returns its stop. */
+export function startUpkeep(pool: pg.Pool, log: Logger): () => Promise<void> {
+  const tidy = createUpkeep(pool)
+  let working: Promise<void> | undefined
+  const timer = setInterval(() => {
+    const second = new Date().getUTCSeconds()
+    if (second < QUIET_SECONDS.from || second >= QUIET_SECONDS.to) return
+    working ??= tidy()
+      .catch((err) => log.warn({ err }, 'Upkeep of the embedded database failed'))
+      .finally(() => {
+        working = undefined
+      })
+  }, LOOK_EVERY_MS).unref()
+  return async () => {
+    clearInterval(timer)
+    await working
+  }
+}
+
+/** One round of upkeep. It costs a single light query while next to nothing has been written since the last. */
+export function createUpkeep(pool: pg.Pool): () => Promise<void> {
+  let tidiedAt = 0
+  return async () => {
+    const written = await readBytes(pool, `SELECT pg_current_wal_insert_lsn() - '0/0' AS bytes`)
+    if (written - tidiedAt < LOOK_AFTER_BYTES) return
+
+    await pool.query('SELECT pg_stat_force_next_flush()')
+    const { rows } = await pool.query<{ name: string }>(WORN_TABLES)
+    // One statement for each, so that waiting queries get their turn in between.
+    for (const { name } of rows) await pool.query(`VACUUM (ANALYZE) ${name}`)
+
+    const checkpointed = await readBytes(pool, `SELECT redo_lsn - '0/0' AS bytes FROM pg_control_checkpoint()`)
+    if (written - checkpointed > CHECKPOINT_AFTER_BYTES) await pool.query('CHECKPOINT')
+    tidiedAt = written
+  }
+}
+
+async function readBytes(pool: pg.Pool, sql: string): Promise<number> {
+  const { rows } = await pool.query<{ bytes: string }>(sql)
+  return Number(rows[0]?.bytes)
+}
