@@ -1,0 +1,82 @@
+import fc from 'fast-check'
+import { expect, test } from 'vitest'
+import { mutationsOf, UNSTORABLE } from '@/lib/testing/mutations'
+import { readJobAnswer, readReply } from './answers'
+import captured from './fixtures/answers.json'
+
+const read = (reply) => readJobAnswer(readReply(reply))
+const http = (status, text) => read({ kind: 'answer', status, body: Buffer.from(text) })
+const json = (body) => http(200, JSON.stringify(body))
+const ok = (result) => json({ result: { status: 'ok', ...result } })
+
+test('reads the state of a job', () => {
+  expect(json(captured.started)).toEqual({
+    kind: 'accepted',
+    report: {
+      status: 'running',
+      cases: [
+        {
+          id: 'job-1-1',
+          title: 'Weekly sales',
+          status: 'active',
+          steps: [{ id: 'write', title: 'Write the report', status: 'active' }],
+        },
+      ],
+    },
+  })
+  expect(json(captured.completed).report).toMatchObject({ status: 'succeeded', cost: 0.42 })
+  expect(json(captured.failed).report.status).toBe('failed')
+  expect(json(captured.awaiting).report).toMatchObject({ status: 'awaiting', message: 'Approve the draft' })
+})
+
+test('a job succeeds only when the agent says so of the job', () => {
+  const done = { type: 'job.synced', status: 'completed' }
+  expect(ok({}).report).toEqual({})
+  expect(ok({ effects: [done] }).report.status).toBe('succeeded')
+  expect(ok({ effects: [{ type: 'case.updated', status: 'completed' }] }).report).toEqual({})
+  expect(ok({ effects: [done], job_state: { job: { status: 'active' } } }).report.status).toBe('running')
+  expect(ok({ job_state: { job: { status: 'constructor' } } }).report.status).toBe('running')
+})
+
+test("a refusal carries the agent's own words", () => {
+  expect(json(captured.keyConflict)).toEqual({ kind: 'refused', message: 'This key was used for another request' })
+  expect(json(captured.badInput)).toEqual({ kind: 'refused', message: 'topic is required; topic: required' })
+})
+
+test.each([
+  ['a crash', json(captured.crashed), 'agent_error', true, true],
+  ['bad params', json(captured.badParams), 'request_refused', false, false],
+  ['no handler', json(captured.noHandler), 'request_refused', false, false],
+  ['an expired token', json(captured.expiredToken), 'token_refused', false, true],
+  ['a wrong issuer', json(captured.wrongIssuer), 'token_refused', false, false],
+  ['an old key', http(401, '{"detail":"Weekly sales"}'), 'key_refused', false, true],
+  ['a redirect', http(308, 'Weekly sales'), 'request_refused', false, false],
+  ['a rate limit', http(429, 'Weekly sales'), 'request_refused', false, true],
+  ['a 502', http(502, 'Weekly sales'), 'agent_error', true, true],
+  ['a page', http(200, '<p>Weekly sales</p>'), 'bad_answer', true, true],
+  ['other JSON', json({ result: { message: 'Weekly sales' } }), 'bad_answer', true, true],
+  ['no connection', read({ kind: 'failure', cause: 'connection', sent: false }), 'agent_unreachable', false, true],
+  ['a timeout', read({ kind: 'failure', cause: 'timeout', sent: true }), 'no_answer', true, true],
+  ['no end', read({ kind: 'failure', cause: 'too_large', sent: true }), 'bad_answer', true, true],
+  ['the guard', read({ kind: 'failure', cause: 'address_refused', sent: false }), 'address_refused', false, false],
+])('reads %s, and keeps neither body nor input', (_, answer, cause, mayHaveArrived, retryable) => {
+  expect(answer).toMatchObject({ kind: 'failed', cause, mayHaveArrived, retryable })
+  expect(JSON.stringify(answer)).not.toContain('Weekly sales')
+})
+
+test('the refusal of a repeated request does not hide that the first may have arrived', () => {
+  const body = Buffer.from(JSON.stringify(captured.expiredToken))
+  expect(read({ kind: 'answer', status: 200, body, repeated: true }).mayHaveArrived).toBe(true)
+})
+
+test('any damage still gives a bounded answer that can be stored', () => {
+  const damaged = fc.oneof(...Object.values(captured).map(mutationsOf))
+  fc.assert(
+    fc.property(damaged, (body) => {
+      const answer = json(body)
+      expect(JSON.stringify(answer)).not.toMatch(UNSTORABLE)
+      expect((answer.message ?? answer.report?.message ?? '').length).toBeLessThanOrEqual(2000)
+    }),
+    { seed: 1, numRuns: 2000 },
+  )
+})
