@@ -1,6 +1,8 @@
-import { isNil, omitBy, uniqBy } from 'es-toolkit'
+import { attempt, isNil, omitBy, uniqBy } from 'es-toolkit'
 import { z } from 'zod'
 
+/** As JSON, once read. */
+export const MAX_FORM_LENGTH = 1_000_000
 export const MAX_FORM_FIELDS = 200
 export const MAX_FIELD_OPTIONS = 5000
 export const MAX_FORM_TEXT_LENGTH = 2000
@@ -149,5 +151,8 @@ const sentForm = z
 
 /** Reads the document of the `job.start` surface. Null when it is no form, or one too large to show. */
 export function readForm(document: unknown): Form | null {
-  return sentForm.safeParse(document).data ?? null
+  const { data: form } = sentForm.safeParse(document)
+  // A default is any JSON, and one nested too deep to store makes `stringify` throw.
+  const [, json] = attempt(() => JSON.stringify(form))
+  return form && json && json.length <= MAX_FORM_LENGTH ? form : null
 }
