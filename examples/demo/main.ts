@@ -1,0 +1,39 @@
+import { join } from 'node:path'
+import { reportFailure } from '@/lib/server/cli/output'
+import { createLog } from '@/lib/server/log'
+import { PACKAGE_ROOT } from '@/lib/server/root'
+import { readSettings } from '@/lib/server/settings'
+import { stopRequested } from '@/lib/server/shutdown'
+import { startStudio } from '@/lib/server/start'
+import { prepareDemo } from './prepare'
+
+/** Not the usual one, so that the demo can run beside a real Studio. */
+const DEMO_PORT = '3100'
+
+async function runDemo(): Promise<void> {
+  // Only the port is read from the environment, so the demo cannot touch a real database or send mail.
+  const settings = readSettings({
+    PORT: process.env.PORT || DEMO_PORT,
+    STUDIO_DATA: join(PACKAGE_ROOT, 'data-demo'),
+    STUDIO_LOG_LEVEL: 'warn',
+  })
+  const log = createLog(settings)
+  const stopping = stopRequested(log)
+  const { studio, stop } = await startStudio({ settings, log })
+  const { signInLink, agents } = await prepareDemo(studio)
+
+  console.log(`The demo is running. This one-time link signs you in:
+  ${signInLink}
+
+"Machine check" starts at the top of every minute.
+Start the agent Switchboard to make Prime counter withdraw, and later return.
+Ctrl-C stops the demo. Delete data-demo to begin afresh.`)
+
+  await stopping
+  await stop()
+  await agents.close()
+  // Next has no way to release all that it holds.
+  process.exit(0)
+}
+
+await runDemo().catch(reportFailure)

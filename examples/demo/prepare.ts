@@ -1,0 +1,60 @@
+import { randomUUID } from 'node:crypto'
+import type { Actor } from '@/lib/core/actor'
+import type { Studio } from '@/lib/core/studio'
+import { createMission } from '@/lib/missions/missions'
+import { createKey, revokeKeys } from '@/lib/people/keys'
+import { createSignInLink, initialise, needsSetup } from '@/lib/people/setup'
+import { settingsFor } from '@/lib/protocol/kit'
+import { createSchedule } from '@/lib/schedules/edit'
+import { type ExampleAgents, startExampleAgents } from '../agents'
+
+const WORKSPACE = 'demo'
+const KEY_NAME = 'Example agents'
+
+const SCHEDULES = [
+  { agent: 'host-report', name: 'Machine check', cron: '* * * * *', input: { title: 'Machine check', seconds: 5 } },
+  { agent: 'prime-counter', name: 'Count primes', cron: '*/2 * * * *', input: { below: 1_000_000 } },
+]
+
+/** Sets up whatever the demo still lacks, and starts its agents. Every run in its history is one that happened. */
+export async function prepareDemo(studio: Studio): Promise<{ signInLink: string; agents: ExampleAgents }> {
+  if (await needsSetup(studio.db)) {
+    await initialise(studio, { email: 'admin@example.com', password: randomUUID(), workspace: WORKSPACE })
+  }
+  const admin = await findAdmin(studio)
+  const agents = await startExampleAgents({
+    studio: settingsFor(studio.settings.url, WORKSPACE, await replaceAgentKey(studio, admin)),
+    now: () => studio.clock.now(),
+  })
+  if ((await studio.db.schedule.count({ where: { deletedAt: null } })) === 0) {
+    const mission = await createMission(studio, admin, { name: 'Housekeeping' })
+    const { timeZone: timezone } = Intl.DateTimeFormat().resolvedOptions()
+    for (const schedule of SCHEDULES) {
+      await createSchedule(studio, admin, { ...schedule, missionId: mission.id, timezone })
+    }
+  }
+  return { signInLink: await createSignInLink(studio, admin.userId), agents }
+}
+
+async function findAdmin(studio: Studio): Promise<Actor & { userId: string }> {
+  const { workspaceId, user } = await studio.db.member.findFirstOrThrow({
+    where: { workspace: { slug: WORKSPACE }, role: 'admin' },
+    orderBy: { createdAt: 'asc' },
+    include: { user: true },
+  })
+  return {
+    workspaceId,
+    workspaceSlug: WORKSPACE,
+    userId: user.id,
+    name: user.name,
+    role: 'admin',
+    locale: 'en',
+    via: 'host',
+  }
+}
+
+/** Studio keeps no readable copy of a key, and revoking the last one frees its agents for the new one. */
+async function replaceAgentKey(studio: Studio, admin: Actor): Promise<string> {
+  await studio.db.$transaction((tx) => revokeKeys(tx, admin, studio.clock.now(), { configId: 'agent', name: KEY_NAME }))
+  return (await createKey(studio, admin, { kind: 'agent', name: KEY_NAME })).key
+}
