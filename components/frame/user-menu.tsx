@@ -4,9 +4,9 @@ import { type ReactNode, useState } from 'react'
 import { useAccountStep } from '@/components/data/use-account-step'
 import { Menu, MenuChoices, MenuItem, MenuSeparator } from '@/components/ui/menu'
 import type { SignedIn } from '@/lib/server/runtime'
-import { LANGUAGES } from './languages'
 import { remember, THEMES, type Theme } from './preferences'
 import { SidebarButton } from './sidebar-button'
+import { LANGUAGES, useChooseLanguage } from './use-language'
 
 function ThemeChoices(): ReactNode {
   const t = useTranslations('ui.frame')
@@ -25,7 +25,7 @@ function ThemeChoices(): ReactNode {
 
 export function UserMenu({ user }: Pick<SignedIn, 'user'>): ReactNode {
   const t = useTranslations('ui.frame')
-  const updateProfile = useAccountStep('updateProfile')
+  const chooseLanguage = useChooseLanguage(true)
   const signOut = useAccountStep('signOut', { goTo: () => '/sign-in' })
   const initial = (
     <span
@@ -40,15 +40,7 @@ export function UserMenu({ user }: Pick<SignedIn, 'user'>): ReactNode {
       align="start"
       trigger={<SidebarButton picture={initial} purpose={t('userMenu')} label={user.name} note={user.email} />}
     >
-      <MenuChoices
-        label={t('language')}
-        value={useLocale()}
-        options={LANGUAGES}
-        onChange={(locale) => {
-          remember('locale', locale)
-          void updateProfile.run({ locale })
-        }}
-      />
+      <MenuChoices label={t('language')} value={useLocale()} options={LANGUAGES} onChange={chooseLanguage} />
       <MenuSeparator />
       <ThemeChoices />
       <MenuSeparator />

@@ -20,6 +20,10 @@ export function textOf(data: FormData, name: string): string {
   return String(data.get(name) ?? '')
 }
 
+export function textsOf<Name extends string>(data: FormData, names: Name[]): Record<Name, string> {
+  return Object.fromEntries(names.map((name) => [name, textOf(data, name)])) as Record<Name, string>
+}
+
 /** The server checks the input. Its refusal appears by the field that it names, and what was typed stays. */
 export function Form<Input, Output>(props: FormProps<Input, Output>): ReactNode {
   const { action, toInput, onDone, footer, className, children } = props

@@ -13,7 +13,13 @@ export const CONTROL_STYLE = cn(
 )
 
 export function Input({ className, ...props }: ComponentProps<'input'>): ReactNode {
-  return <input {...useControl()} className={cn(CONTROL_STYLE, className)} {...props} />
+  return (
+    <input
+      {...useControl()}
+      className={cn(CONTROL_STYLE, 'read-only:border-line read-only:bg-canvas', className)}
+      {...props}
+    />
+  )
 }
 
 export function Textarea({ className, ...props }: ComponentProps<'textarea'>): ReactNode {
