@@ -4,7 +4,7 @@ import { ROOT, runTool } from './run.js'
 
 const digest = sourceDigest()
 rmSync(`${ROOT}dist`, { recursive: true, force: true })
-for (const step of ['generate', 'build-server', 'build-dashboard']) {
+for (const step of ['generate', 'build-server', 'build-kit', 'build-dashboard']) {
   await runTool(process.execPath, [`bin/tasks/${step}.js`])
 }
 markBuilt(digest)

@@ -1,7 +1,4 @@
-import { ensureBuilt, ensureInstalled } from './freshness.js'
-
-await ensureInstalled()
-await ensureBuilt()
+import './ready.js'
 
 // Studio runs in this very process, so signals reach it and the exit code is its own.
 process.argv.splice(2, 0, 'start')

@@ -4,6 +4,7 @@ import type { Worker } from 'node:worker_threads'
 import { expect, onTestFinished, test } from 'vitest'
 import { createTestStorage, openTestDatabase, silentLog } from '@/lib/testing/database'
 import { openDatabase } from '../open'
+import { isOutage } from '../outage'
 import { createUpkeep } from './upkeep'
 
 async function open(opening = openTestDatabase()) {
@@ -28,8 +29,8 @@ test('when the thread dies, its query fails, commits survive and the next query 
 })
 
 test('a fault inside PostgreSQL reopens it instead of carrying on', async () => {
-  const { pool } = await open()
-  await expect(pool.query(`SELECT repeat('[', 1000000)::jsonb`)).rejects.toThrow(/stopped/)
+  const { db, pool } = await open()
+  await expect(db.$executeRaw`SELECT repeat('[', 1000000)::jsonb`).rejects.toSatisfy(isOutage)
   const deep = `SELECT jsonb_typeof((repeat('[', 5000) || repeat(']', 5000))::jsonb) AS type`
   expect((await pool.query(deep)).rows).toEqual([{ type: 'array' }])
 })

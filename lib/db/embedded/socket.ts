@@ -4,7 +4,7 @@ import type { DatabaseThread, Reply, Request } from './thread'
 
 let connections = 0
 
-/** What `pg` takes for a network socket. It leads to the database's thread, so no port is opened. */
+/** What `pg` takes for a network socket, error codes included. It leads to the database's thread, so no port is opened. */
 export class ThreadSocket extends Duplex {
   private readonly connection = ++connections
   private worker?: Worker
@@ -16,7 +16,7 @@ export class ThreadSocket extends Duplex {
   connect(): void {
     this.thread.worker().then(
       (worker) => this.attach(worker),
-      (error: Error) => this.destroy(error),
+      (error: Error) => this.destroy(Object.assign(error, { code: 'ECONNREFUSED' })),
     )
   }
 
@@ -59,6 +59,6 @@ export class ThreadSocket extends Duplex {
   }
 
   private readonly fail = (): void => {
-    this.destroy(new Error('The embedded database stopped.'))
+    this.destroy(Object.assign(new Error('The embedded database stopped.'), { code: 'ECONNRESET' }))
   }
 }

@@ -1,0 +1,62 @@
+// Installs Studio into a new project, from its tarball and from a git address, and uses it there.
+import assert from 'node:assert/strict'
+import { execFileSync } from 'node:child_process'
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { pathToFileURL } from 'node:url'
+import { omit } from 'es-toolkit'
+import { PACKAGE_ROOT } from '@/lib/server/root'
+import { unapprovedLicences } from './licences'
+import { runMainJob } from './main-job'
+
+const KIT_USER = `
+import { type AgentDefinition, startController } from 'studio/kit'
+
+export const agent: AgentDefinition = { slug: 'greeter', scheduledStart: true }
+// @ts-expect-error: this would pass if the types had been lost.
+startController({ agents: [{ slug: 1 }] })
+`
+
+const scratch = mkdtempSync(join(tmpdir(), 'studio-package-'))
+
+function run(cwd: string, command: string, ...args: string[]): string {
+  // npm hands this project's .npmrc down, and a user's project has none.
+  const env = omit(process.env, ['npm_config_ignore_scripts']) as NodeJS.ProcessEnv
+  return execFileSync(command, args, { cwd, env, encoding: 'utf8', stdio: ['ignore', 'pipe', 'inherit'] }).trim()
+}
+
+function tarball(): string {
+  return join(scratch, run(PACKAGE_ROOT, 'npm', 'pack', '--loglevel=error', '--pack-destination', scratch))
+}
+
+/** A repository of the files as they are now, committed or not. */
+function repository(): string {
+  const folder = join(scratch, 'studio.git')
+  run(scratch, 'git', 'init', '--quiet', '--bare', folder)
+  const options = [`--git-dir=${folder}`, '--work-tree=.', '-c', 'user.name=Check', '-c', 'user.email=ci@example.com']
+  run(PACKAGE_ROOT, 'git', ...options, 'add', '--all')
+  run(PACKAGE_ROOT, 'git', ...options, 'commit', '--quiet', '--no-gpg-sign', '--message=Check')
+  return `git+${pathToFileURL(folder)}`
+}
+
+async function check(name: string, source: string): Promise<void> {
+  console.log(`Installing from the ${name}…`)
+  const project = join(scratch, name)
+  mkdirSync(project)
+  writeFileSync(join(project, 'package.json'), '{"private": true, "type": "module"}')
+  run(project, 'npm', 'install', '--loglevel=error', '--no-audit', '--no-fund', '--prefer-offline', source)
+  assert.deepEqual(unapprovedLicences(project), [], 'These licences must be read before Studio ships with them.')
+
+  writeFileSync(join(project, 'agent.ts'), KIT_USER)
+  run(project, join(PACKAGE_ROOT, 'node_modules/.bin/tsc'), '--noEmit', '--strict', '--module', 'nodenext', 'agent.ts')
+  await runMainJob(project)
+  console.log(`From the ${name}: the licences, the kit's types, a page and a scheduled run are all fine.`)
+}
+
+try {
+  await check('tarball', tarball())
+  await check('repository', repository())
+} finally {
+  rmSync(scratch, { recursive: true })
+}

@@ -1,0 +1,4 @@
+import { ensureBuilt, ensureInstalled } from './freshness.js'
+
+await ensureInstalled()
+await ensureBuilt()
