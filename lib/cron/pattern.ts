@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache'
 import { DAY, HOUR, MINUTE } from '@/lib/core/time'
-import { DAYS, type Field, HOURS, MINUTES, MONTHS, readField, WEEKDAYS } from './field'
+import { DAYS, type Field, type FieldRule, HOURS, MINUTES, MONTHS, readField, WEEKDAYS } from './field'
 
 /** What an expression asks of a wall clock. A wall time is what that clock shows, in milliseconds, read as if UTC. */
 export interface Pattern {
@@ -17,20 +17,29 @@ export interface Pattern {
   eitherDay: boolean
 }
 
-const patterns = new LRUCache<string, Pattern>({ max: 5000, memoMethod: readPattern })
+const patterns = new LRUCache<string, Pattern>({ max: 20_000, memoMethod: readPattern })
+/** Expressions differ far more than their fields do, so patterns share them. */
+const fields = new LRUCache<string, Field>({ max: 5000 })
 
 /** The pattern of five fields in upper case, one space apart. */
 export function patternOf(cron: string): Pattern {
   return patterns.memo(cron)
 }
 
+function fieldOf(text: string, rule: FieldRule): Field {
+  const key = `${rule.name} ${text}`
+  const field = fields.get(key) ?? readField(text, rule)
+  fields.set(key, field)
+  return field
+}
+
 function readPattern(cron: string): Pattern {
   const texts = cron.split(' ')
-  const minute = readField(texts[0] ?? '', MINUTES)
-  const hour = readField(texts[1] ?? '', HOURS)
-  const day = readField(texts[2] ?? '', DAYS)
-  const month = readField(texts[3] ?? '', MONTHS)
-  const weekday = readField(texts[4] ?? '', WEEKDAYS)
+  const minute = fieldOf(texts[0] ?? '', MINUTES)
+  const hour = fieldOf(texts[1] ?? '', HOURS)
+  const day = fieldOf(texts[2] ?? '', DAYS)
+  const month = fieldOf(texts[3] ?? '', MONTHS)
+  const weekday = fieldOf(texts[4] ?? '', WEEKDAYS)
   return {
     text: [minute, hour, day, month, weekday].map((field) => field.text).join(' '),
     minute,
