@@ -15,7 +15,6 @@ function refusalOf(text) {
 
 describe('typed dates', () => {
   test.each([
-    ['', ''],
     ['\ufeff2027-12-25; 2027-1-1,2027/12/25\r\n\r\n# 2027-06-06\r\n', '2027-01-01 2027-12-25'],
     ['2028-02-28..2028-03-01 # 3 days', '2028-02-28 2028-02-29 2028-03-01'],
     ['du 2027-08-01 au 2027-08-02\n2027-08-02 – 2027-08-03', '2027-08-01 2027-08-02 2027-08-03'],
@@ -27,6 +26,7 @@ describe('typed dates', () => {
 
   test.each([
     ['2027-01-01\n01/02/2027', /^Line 2: 01\/02\/2027 is ambiguous.*2027-02-01 or 2027-01-02/],
+    [' \n# none yet', /No date/],
     ['2027-02-29', /does not exist/],
     ['0027-02-01', /year/],
     ['2027-08-15..2027-08-01', /ends before it starts/],
@@ -58,6 +58,7 @@ describe('an .ics file', () => {
     ['DTSTART;VALUE=DATE:20270503 RDATE;VALUE=DATE:20270601,20270701', '2027-05-03 2027-06-01 2027-07-01'],
     ['DTSTART;VALUE=DATE:20271125 RRULE:FREQ=YEARLY;BYMONTH=11;BYDAY=4TH;UNTIL=20281123', '2027-11-25 2028-11-23'],
     ['DTSTART;VALUE=DATE:20280229 RRULE:FREQ=YEARLY', '2028-02-29 2032-02-29 2036-02-29'],
+    ['DTSTART;VALUE=DATE:20320229 RRULE:FREQ=YEARLY;BYMONTH=2', '2032-02-29 2036-02-29'],
     ['DTSTART;VALUE=DATE:20270101 RRULE:FREQ=DAILY;BYMONTH=2;BYMONTHDAY=30', '2027-01-01'],
   ])('%s', (lines, days) => {
     expect(read(file(event(lines)))).toBe(days)
@@ -66,6 +67,10 @@ describe('an .ics file', () => {
   test('an endless repetition is listed from last year to ten years ahead', () => {
     const days = readDays(file(event('DTSTART;VALUE=DATE:19701225 RRULE:FREQ=YEARLY')), now)
     expect([days[0], days.at(-1), days.length]).toEqual(['2026-12-25', '2037-12-25', 12])
+  })
+
+  test('spaces at the ends of lines change nothing', () => {
+    expect(read(file(event('DTSTART;VALUE=DATE:20271225')).replaceAll('\r\n', ' \n'))).toBe('2027-12-25')
   })
 
   test('times in UTC are read in the calendar’s zone', () => {

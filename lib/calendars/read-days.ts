@@ -18,6 +18,8 @@ export function readDays(text: string, now: Date): string[] {
     throw invalid('days', 'calendars.read.tooLong', { max: MAX_CALENDAR_TEXT_LENGTH })
   }
   const spans = /^\s*BEGIN:VCALENDAR/i.test(text) ? readIcs(text.trim(), now) : readTypedDates(text)
+  // An export that failed must not empty a calendar.
+  if (spans.length === 0) throw invalid('days', 'calendars.read.empty')
   const days: string[] = []
   let next = Number.NEGATIVE_INFINITY
   for (const { first, last } of spans.sort((a, b) => a.first - b.first)) {

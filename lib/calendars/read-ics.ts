@@ -39,7 +39,12 @@ export function readIcs(text: string, now: Date): Span[] {
 }
 
 function readCalendars(text: string, now: Date): Span[] {
-  const parsed = ICAL.parse(text)
+  const parsed = ICAL.parse(
+    text
+      .split(/\r\n?|\n/)
+      .map((line) => line.trimEnd())
+      .join('\r\n'),
+  )
   const reading: Reading = {
     since: Date.UTC(now.getUTCFullYear() - REPEAT_YEARS_BACK, 0, 1),
     horizon: ICAL.Time.fromDateTimeString(`${now.getUTCFullYear() + REPEAT_YEARS_AHEAD}-12-31T23:59:59`),
@@ -109,7 +114,8 @@ function* occurrences(rule: ICAL.Recur, dtstart: ICAL.Time, reading: Reading): G
   const iterator = new BoundedIterator({ rule, dtstart })
   for (let time = iterator.next(); time; time = iterator.next()) {
     // The library moves a yearly 29 February to 1 March, where the standard leaves the year out.
-    const isCarriedOver = rule.freq === 'YEARLY' && Object.keys(rule.parts).length === 0 && time.day !== dtstart.day
+    const isCarriedOver =
+      rule.freq === 'YEARLY' && Object.keys(rule.parts).every((part) => part === 'BYMONTH') && time.day !== dtstart.day
     if (!isCarriedOver) yield wallTime(time, reading)
   }
 }
