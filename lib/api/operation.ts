@@ -17,6 +17,8 @@ export interface Operation<Input extends z.ZodType = z.ZodType, Output extends z
   status?: number | { of(output: z.output<Output>): number; possible: number[] }
   /** The `Idempotency-Key` header is read into the input's `idempotencyKey`. */
   idempotent?: true
+  /** For a body that may outgrow `MAX_BODY_BYTES`. */
+  maxBodyBytes?: number
   run(studio: Studio, actor: Actor, input: z.output<Input>): Promise<z.output<Output>>
 }
 

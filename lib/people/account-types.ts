@@ -50,7 +50,7 @@ export interface DevicePreview {
   workspaces: Membership[]
 }
 
-type Step<Input, Value> = (
+export type Step<Input, Value> = (
   headers: Headers,
   locale: Locale,
   input: Input,

@@ -1,0 +1,45 @@
+import { once } from 'es-toolkit'
+import { type Context, Hono } from 'hono'
+import { StudioError } from '@/lib/core/errors'
+import type { Studio } from '@/lib/core/studio'
+import { deviceRoutes } from './device-routes'
+import { failureResponse, toFailure } from './failure'
+import { describeApi } from './openapi'
+import { REFERENCE_POLICY, renderReference } from './reference'
+import { localeOf, refuseMethod, restRoutes } from './rest'
+import { wireRoutes } from './wire/routes'
+
+const API_PATH = /^\/(api|\.well-known|w\/[^/]+\/api\/v1)(\/|$)/
+const NO_STORE = { 'cache-control': 'no-store' }
+
+/** Whether this app answers the path. Next answers all others. */
+export function isApiPath(pathname: string): boolean {
+  return API_PATH.test(pathname)
+}
+
+export function createApi(studio: Studio, engine: { health(): { ok: boolean } }): Hono {
+  const app = new Hono()
+  const document = once(() => describeApi(studio.settings.url))
+  const refuse = (error: unknown, context: Context): Response =>
+    failureResponse(toFailure(studio, error, localeOf(context, 'en')))
+
+  function open(path: string, handler: (context: Context) => Response | Promise<Response>): void {
+    app.get(path, handler).all(path, (context) => refuseMethod(studio, context, ['GET']))
+  }
+
+  open('/api/health', (context) => {
+    const health = engine.health()
+    return context.json(health, health.ok ? 200 : 503, NO_STORE)
+  })
+  open('/api/health/live', (context) => context.json({ ok: true }, 200, NO_STORE))
+  open('/api/openapi.json', (context) => context.json(document()))
+  open('/api/docs', (context) =>
+    context.html(renderReference(document()), 200, { 'content-security-policy': REFERENCE_POLICY }),
+  )
+  return app
+    .route('/', wireRoutes(studio))
+    .route('/', deviceRoutes(studio))
+    .route('/', restRoutes(studio))
+    .notFound((context) => refuse(new StudioError('not_found', 'api.noRoute'), context))
+    .onError(refuse)
+}

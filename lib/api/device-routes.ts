@@ -1,0 +1,30 @@
+import { Hono } from 'hono'
+import { z } from 'zod'
+import { MAX_NAME_LENGTH } from '@/lib/core/schemas'
+import type { Studio } from '@/lib/core/studio'
+import { pollDeviceLogin, startDeviceLogin } from '@/lib/people/device-login'
+import { clientAddress } from '@/lib/server/client-address'
+import { readJsonBody } from './body'
+import { parseInput } from './input'
+
+const MAX_DEVICE_BODY_BYTES = 4096
+const NO_STORE = { 'cache-control': 'no-store' }
+
+// Not strict: a newer command may send more.
+const startSchema = z.object({ client_name: z.string().trim().max(MAX_NAME_LENGTH).nullish() })
+const pollSchema = z.object({ device_code: z.string().trim() })
+
+/** What `supervaizer login` calls. It sends no credentials. */
+export function deviceRoutes(studio: Studio): Hono {
+  return new Hono()
+    .post('/api/v1/cli/device/', async (context) => {
+      const { client_name: name } = parseInput(startSchema, await readJsonBody(context, MAX_DEVICE_BODY_BYTES))
+      const address = clientAddress(context.req.raw.headers)
+      return context.json(await startDeviceLogin(studio, address, name || 'supervaizer login'), 200, NO_STORE)
+    })
+    .post('/api/v1/cli/device/token/', async (context) => {
+      const { device_code: code } = parseInput(pollSchema, await readJsonBody(context, MAX_DEVICE_BODY_BYTES))
+      const answer = await pollDeviceLogin(studio, code)
+      return context.json(answer, 'error' in answer ? 400 : 200, NO_STORE)
+    })
+}

@@ -1,0 +1,31 @@
+import { Readable } from 'node:stream'
+import type { Actor } from '@/lib/core/actor'
+import type { Studio } from '@/lib/core/studio'
+import { parseInput } from './input'
+import type { Download, Operation } from './operation'
+
+/** The one way in to an operation, for the REST API and the dashboard alike. */
+export async function perform(studio: Studio, actor: Actor, operation: Operation, input: unknown): Promise<unknown> {
+  return operation.run(studio, actor, parseInput(operation.input, input))
+}
+
+/** An error after the first byte breaks the connection, so that a cut file never looks whole. */
+export async function openDownload(
+  studio: Studio,
+  actor: Actor,
+  download: Download,
+  input: unknown,
+): Promise<Response> {
+  const chunks = await download.open(studio, actor, parseInput(download.input, input))
+  const body = Readable.from(chunks, { objectMode: false }).on('error', (err) => {
+    if (err.name !== 'AbortError') studio.log.error({ err, download: download.http }, 'A download was cut short')
+  })
+  return new Response(Readable.toWeb(body) as ReadableStream, {
+    headers: {
+      'content-type': download.contentType,
+      'content-disposition': `attachment; filename="${download.fileName}"`,
+      'cache-control': 'no-store',
+      'x-content-type-options': 'nosniff',
+    },
+  })
+}

@@ -1,0 +1,18 @@
+import { get } from 'es-toolkit/compat'
+
+/** Prisma's and the socket's codes for a database that is out of reach, full or too slow; then PostgreSQL's classes. */
+const OUTAGE_CODE = /^(P100[128]|P1017|P202[48]|P2037|ECONN\w+|ETIMEDOUT|EPIPE|E\w+UNREACH|(08|53|57P)\w+)$/
+const OUTAGE_KIND = /^(DatabaseNotReachable|ConnectionClosed|SocketTimeout|TooManyConnections)$/
+/** node-postgres gives these no code. */
+const OUTAGE_MESSAGE = /^(Connection terminated|timeout exceeded when trying to connect|Client has encountered a conn)/
+
+/** Whether the database failed, and not the request or the code, so that trying again later may work. */
+export function isOutage(error: unknown): boolean {
+  const driverError = get(error, 'meta.driverAdapterError') ?? error
+  return (
+    OUTAGE_CODE.test(String(get(error, 'code'))) ||
+    OUTAGE_CODE.test(String(get(driverError, 'cause.originalCode'))) ||
+    OUTAGE_KIND.test(String(get(driverError, 'cause.kind'))) ||
+    OUTAGE_MESSAGE.test(String(get(error, 'message')))
+  )
+}

@@ -1,0 +1,22 @@
+import { type Actor, requireAdmin } from '@/lib/core/actor'
+import { StudioError } from '@/lib/core/errors'
+import type { Tx } from '@/lib/db/client'
+import { lockMembers } from '@/lib/db/sql/people'
+
+/** Locks the members and reads the actor's role again, so that someone being removed cannot slip in a key or a link. */
+export async function lockAsMember(tx: Tx, actor: Actor): Promise<Actor> {
+  const { workspaceId, userId } = actor
+  await lockMembers(tx, workspaceId)
+  if (userId === null) return actor
+  const member = await tx.member.findUnique({ where: { workspaceId_userId: { workspaceId, userId } } })
+  if (!member) throw new StudioError('not_found', 'auth.noWorkspace')
+  return { ...actor, role: member.role }
+}
+
+export async function lockAsAdmin(tx: Tx, actor: Actor): Promise<void> {
+  requireAdmin(await lockAsMember(tx, actor))
+}
+
+export function adminOnly(actor: Actor): StudioError | null {
+  return actor.role === 'admin' ? null : new StudioError('forbidden', 'errors.adminOnly')
+}

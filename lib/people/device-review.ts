@@ -1,0 +1,79 @@
+import { audit, type Change } from '@/lib/audit/record'
+import { throttleFailures } from '@/lib/auth/throttle'
+import { requireAdmin } from '@/lib/core/actor'
+import { StudioError } from '@/lib/core/errors'
+import type { Studio } from '@/lib/core/studio'
+import type { DeviceLogin, Tx } from '@/lib/db/client'
+import type { DevicePreview, Membership, SignedIn } from './account-types'
+import { showCode } from './device-login'
+import { authorOf } from './users'
+import { type Outcome, requireActor, requireSignedIn, type Visit } from './visitor'
+
+// The side of `supervaizer login` that a person sees in the browser.
+
+export async function readDevice(
+  studio: Studio,
+  visit: Visit,
+  { code }: { code: string },
+): Promise<Outcome<DevicePreview>> {
+  const signedIn = await requireSignedIn(studio, visit.headers)
+  const { userCode, clientName, address, createdAt } = await findPending(studio, signedIn.user.id, code)
+  const workspaces = administered(signedIn)
+  return { value: { code: showCode(userCode), clientName, address, requestedAt: createdAt.toISOString(), workspaces } }
+}
+
+export async function approveDevice(
+  studio: Studio,
+  visit: Visit,
+  { code, workspace }: { code: string; workspace: string },
+): Promise<Outcome<null>> {
+  const actor = await requireActor(studio, visit, workspace)
+  requireAdmin(actor)
+  const { workspaceId, userId } = actor
+  const login = await findPending(studio, userId as string, code)
+  await studio.db.$transaction(async (tx) => {
+    await decide(tx, login, { state: 'approved', workspaceId, approverId: userId })
+    await audit(tx, actor, studio.clock.now(), [change(workspaceId, 'device.approved', login)])
+  })
+  return { value: null }
+}
+
+export async function denyDevice(studio: Studio, visit: Visit, { code }: { code: string }): Promise<Outcome<null>> {
+  const signedIn = await requireSignedIn(studio, visit.headers)
+  const login = await findPending(studio, signedIn.user.id, code)
+  await studio.db.$transaction(async (tx) => {
+    await decide(tx, login, { state: 'denied' })
+    const changes = administered(signedIn).map(({ id }) => change(id, 'device.denied', login))
+    await audit(tx, authorOf(signedIn.user), studio.clock.now(), changes)
+  })
+  return { value: null }
+}
+
+function findPending(studio: Studio, userId: string, code: string): Promise<DeviceLogin> {
+  const userCode = code.toUpperCase().replace(/[^A-Z]/g, '')
+  return throttleFailures(studio, [['deviceCodeByUser', userId]], async () => {
+    const login = await studio.db.deviceLogin.findUnique({
+      where: { userCode, state: 'pending', expiresAt: { gt: studio.clock.now() } },
+    })
+    if (!login) throw deadCode()
+    return login
+  })
+}
+
+async function decide(tx: Tx, { deviceCodeHash }: DeviceLogin, data: Partial<DeviceLogin>): Promise<void> {
+  const { count } = await tx.deviceLogin.updateMany({ where: { deviceCodeHash, state: 'pending' }, data })
+  if (count === 0) throw deadCode()
+}
+
+function administered({ workspaces }: SignedIn): Membership[] {
+  return workspaces.filter(({ role }) => role === 'admin')
+}
+
+function change(workspaceId: string, action: Change['action'], login: DeviceLogin): Change {
+  const details = { address: login.address }
+  return { workspaceId, action, subjectId: showCode(login.userCode), subjectName: login.clientName, details }
+}
+
+function deadCode(): StudioError {
+  return new StudioError('not_found', 'auth.deadCode', { field: 'code' })
+}

@@ -1,0 +1,56 @@
+import { throttleFailures } from '@/lib/auth/throttle'
+import { hashToken, newToken } from '@/lib/auth/tokens'
+import { StudioError } from '@/lib/core/errors'
+import type { Studio } from '@/lib/core/studio'
+import { DAY, HOUR, later } from '@/lib/core/time'
+import type { Link, LinkKind, Tx, User } from '@/lib/db/client'
+import { guessesOf, type Visit } from './visitor'
+
+const KINDS = {
+  setup: { path: '/setup', lifetime: DAY },
+  sign_in: { path: '/sign-in/link', lifetime: DAY },
+  reset: { path: '/reset', lifetime: 2 * HOUR },
+} as const satisfies Record<LinkKind, unknown>
+
+export const RESET_HOURS = KINDS.reset.lifetime / HOUR
+
+export interface IssuedLink {
+  link: string
+  expiresAt: string
+}
+
+type Grant = Pick<Link, 'kind'> & Partial<Pick<Link, 'userId' | 'workspaceId' | 'issuerId'>>
+
+export async function issueLink(studio: Studio, tx: Tx, grant: Grant): Promise<IssuedLink> {
+  const { path, lifetime } = KINDS[grant.kind]
+  const { token, hash } = newToken()
+  const expiresAt = later(studio.clock.now(), lifetime)
+  await tx.link.create({ data: { ...grant, tokenHash: hash, expiresAt } })
+  return { link: `${studio.settings.url}${path}?token=${token}`, expiresAt: expiresAt.toISOString() }
+}
+
+export function findLink(
+  studio: Studio,
+  visit: Visit,
+  kind: LinkKind,
+  token: string,
+): Promise<Link & { user: User | null }> {
+  return throttleFailures(studio, [guessesOf(visit)], async () => {
+    const link = await studio.db.link.findUnique({
+      where: { tokenHash: hashToken(token), kind, expiresAt: { gt: studio.clock.now() } },
+      include: { user: true },
+    })
+    if (!link) throw deadLink(kind)
+    return link
+  })
+}
+
+/** Of two requests with the same link, only one gets past this. */
+export async function spendLink(tx: Tx, { tokenHash, kind }: Link): Promise<void> {
+  const { count } = await tx.link.deleteMany({ where: { tokenHash } })
+  if (count === 0) throw deadLink(kind)
+}
+
+export function deadLink(kind: LinkKind | 'invitation'): StudioError {
+  return new StudioError('not_found', 'auth.deadLink', { values: { kind } })
+}

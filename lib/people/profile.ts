@@ -1,0 +1,20 @@
+import type { Locale } from '@/lib/core/locale'
+import type { Studio } from '@/lib/core/studio'
+import { auditAccount, authorOf } from './users'
+import { type Outcome, requireSignedIn, type Visit } from './visitor'
+
+export async function updateProfile(
+  studio: Studio,
+  visit: Visit,
+  { name, locale }: { name?: string; locale?: Locale },
+): Promise<Outcome<null>> {
+  const { user } = await requireSignedIn(studio, visit.headers)
+  await studio.db.$transaction(async (tx) => {
+    const now = studio.clock.now()
+    const updated = await tx.user.update({ where: { id: user.id }, data: { name, locale, updatedAt: now } })
+    if (updated.name === user.name) return
+    const details = { name: { from: user.name, to: updated.name } }
+    await auditAccount(tx, authorOf(updated), now, updated, { action: 'account.renamed', details })
+  })
+  return { value: null }
+}

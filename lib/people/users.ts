@@ -1,0 +1,55 @@
+import { v7 as newId } from 'uuid'
+import { type Author, audit, type Change } from '@/lib/audit/record'
+import { StudioError } from '@/lib/core/errors'
+import type { Locale } from '@/lib/core/locale'
+import type { Studio } from '@/lib/core/studio'
+import type { Tx, User } from '@/lib/db/client'
+import { lockAccounts } from '@/lib/db/sql/people'
+
+export interface NewUser {
+  id: string
+  name: string
+  email: string
+  locale: Locale
+  passwordHash: string
+}
+
+/** Slow on purpose, so call it before the transaction. */
+export async function hashPassword(studio: Studio, password: string): Promise<string> {
+  return (await studio.auth.$context).password.hash(password)
+}
+
+/** Writes the rows of better-auth's own sign-up, but in the transaction that also gives the person a workspace. */
+export async function createUser(tx: Tx, now: Date, { passwordHash, ...user }: NewUser): Promise<User> {
+  await lockAccounts(tx)
+  if (await tx.user.findUnique({ where: { email: user.email } })) {
+    throw new StudioError('conflict', 'auth.emailTaken', { field: 'email', values: { email: user.email } })
+  }
+  const times = { createdAt: now, updatedAt: now }
+  const account = { id: newId(), providerId: 'credential', accountId: user.id, password: passwordHash, ...times }
+  return tx.user.create({ data: { ...user, ...times, accounts: { create: account } } })
+}
+
+export function authorOf(user: Pick<User, 'id' | 'name'>): Author {
+  return { userId: user.id, name: user.name, via: 'dashboard' }
+}
+
+export const OPERATOR: Author = { userId: null, name: 'Operator', via: 'host' }
+
+/** An account belongs to no workspace, so what happens to it is written to each one that it can open. */
+export async function auditAccount(
+  tx: Tx,
+  author: Author,
+  now: Date,
+  user: Pick<User, 'id' | 'name'>,
+  change: Pick<Change, 'action' | 'details'>,
+): Promise<void> {
+  const memberships = await tx.member.findMany({ where: { userId: user.id }, select: { workspaceId: true } })
+  const changes = memberships.map(({ workspaceId }) => ({
+    ...change,
+    workspaceId,
+    subjectId: user.id,
+    subjectName: user.name,
+  }))
+  await audit(tx, author, now, changes)
+}

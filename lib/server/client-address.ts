@@ -1,0 +1,25 @@
+import type { IncomingMessage } from 'node:http'
+import ipaddr from 'ipaddr.js'
+import proxyAddress from 'proxy-addr'
+
+const HEADER = 'x-studio-client-address'
+
+/**
+ * Gives a function that the server calls on every request before anything reads it. It writes the client's address
+ * over whatever the client sent in that header, and believes `X-Forwarded-For` only from the given proxies.
+ */
+export function createAddressStamp(trustedProxies: string[]): (request: IncomingMessage) => void {
+  const isTrusted = proxyAddress.compile(trustedProxies)
+  return (request) => {
+    const address = proxyAddress(request, isTrusted) ?? ''
+    const stamp = ipaddr.isValid(address) ? ipaddr.process(address).toString() : (request.socket.remoteAddress ?? '')
+    request.headers[HEADER] = stamp
+    // Hono builds its request from the raw list.
+    const others = request.rawHeaders.filter((_, index, raw) => raw[index - (index % 2)]?.toLowerCase() !== HEADER)
+    request.rawHeaders = [...others, HEADER, stamp]
+  }
+}
+
+export function clientAddress(headers: Headers): string {
+  return headers.get(HEADER) ?? ''
+}

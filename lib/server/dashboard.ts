@@ -1,0 +1,49 @@
+import { downloads } from '@/lib/api/downloads'
+import { failureResponse, toFailure } from '@/lib/api/failure'
+import type { Download, Operation } from '@/lib/api/operation'
+import { openDownload, perform } from '@/lib/api/perform'
+import { operations } from '@/lib/api/registry'
+import { toRoute } from '@/lib/api/routes'
+import { StudioError } from '@/lib/core/errors'
+import type { Studio } from '@/lib/core/studio'
+import { createAccountSteps } from '@/lib/people/account'
+import { readSignedIn, requireActor } from '@/lib/people/visitor'
+import type { Runtime } from './runtime'
+
+export function createRuntime(studio: Studio): Runtime {
+  function performer({ readOnly }: { readOnly: boolean }): Runtime['perform'] {
+    return async (headers, workspace, locale, name, input) => {
+      try {
+        const actor = await requireActor(studio, { headers, locale }, workspace)
+        const operation = named<Operation>(operations, name)
+        if (readOnly && toRoute(operation.http).method !== 'GET') {
+          throw new StudioError('method_not_allowed', 'api.notARead')
+        }
+        return { ok: true, value: (await perform(studio, actor, operation, input ?? {})) as never }
+      } catch (error) {
+        return toFailure(studio, error, locale)
+      }
+    }
+  }
+
+  return {
+    signedIn: (headers) => readSignedIn(studio, headers),
+    perform: performer({ readOnly: false }),
+    read: performer({ readOnly: true }),
+    async download(headers, workspace, locale, name, input) {
+      try {
+        const actor = await requireActor(studio, { headers, locale }, workspace)
+        return await openDownload(studio, actor, named<Download>(downloads, name), input ?? {})
+      } catch (error) {
+        return failureResponse(toFailure(studio, error, locale))
+      }
+    },
+    account: createAccountSteps(studio),
+  }
+}
+
+/** The name comes from the browser, so it may be anything, such as `constructor`. */
+function named<Entry>(registry: Record<string, Entry>, name: string): Entry {
+  if (typeof name !== 'string' || !Object.hasOwn(registry, name)) throw new StudioError('not_found', 'api.noOperation')
+  return registry[name] as Entry
+}
