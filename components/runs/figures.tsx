@@ -1,0 +1,45 @@
+'use client'
+
+import { useFormatter, useTranslations } from 'next-intl'
+import type { ReactNode } from 'react'
+import { Duration } from '@/components/ui/duration'
+import { useNow } from '@/components/ui/now'
+import type { RunView } from '@/lib/runs/schemas'
+
+/** Stands where there is no figure, which is not the same as zero. */
+export function Blank(): ReactNode {
+  return <span className="text-muted">–</span>
+}
+
+export function Tokens({ value }: { value: number | null }): ReactNode {
+  const format = useFormatter()
+  return value === null ? <Blank /> : <span className="tabular-nums">{format.number(Math.round(value))}</span>
+}
+
+export function Cost({ value }: { value: number | null }): ReactNode {
+  const format = useFormatter()
+  if (value === null) return <Blank />
+  const digits = { minimumFractionDigits: 2, maximumFractionDigits: value < 1 ? 4 : 2 }
+  return <span className="tabular-nums">{format.number(value, { style: 'currency', currency: 'USD', ...digits })}</span>
+}
+
+/** Counts up while the job runs. */
+export function RunDuration({ run }: { run: Pick<RunView, 'startedAt' | 'finishedAt'> }): ReactNode {
+  if (!run.startedAt) return <Blank />
+  if (!run.finishedAt) return <Elapsed since={run.startedAt} />
+  return <Duration ms={Math.max(0, Date.parse(run.finishedAt) - Date.parse(run.startedAt))} />
+}
+
+function Elapsed({ since }: { since: string }): ReactNode {
+  const seconds = Math.floor((useNow().getTime() - Date.parse(since)) / 1000)
+  return <Duration ms={Math.max(0, seconds) * 1000} />
+}
+
+export function Origin({ run }: { run: Pick<RunView, 'origin' | 'requestedBy'> }): ReactNode {
+  const t = useTranslations('runs')
+  return run.requestedBy ? t('startedBy', { name: run.requestedBy }) : t(`origin.${run.origin}`)
+}
+
+export function runName(run: Pick<RunView, 'scheduleName' | 'agentDisplayName'>): string {
+  return run.scheduleName ?? run.agentDisplayName
+}

@@ -1,0 +1,80 @@
+'use client'
+
+import { useTranslations } from 'next-intl'
+import type { ReactNode } from 'react'
+import { useWorkspace } from '@/components/data/use-workspace'
+import { Link, NameLink } from '@/components/ui/link'
+import { RunStateBadge } from '@/components/ui/state-badge'
+import { CellNote, type Column, Table } from '@/components/ui/table'
+import { Time } from '@/components/ui/time'
+import type { RunView } from '@/lib/runs/schemas'
+import { Origin, RunDuration, runName, Tokens } from './figures'
+
+interface RunsTableProps {
+  runs: RunView[]
+  /** For one schedule's own page: a row is then named by its time. */
+  oneSchedule?: boolean
+  empty?: ReactNode
+}
+
+export function RunsTable({ runs, oneSchedule, empty }: RunsTableProps): ReactNode {
+  const t = useTranslations('runs.table')
+  const workspace = useWorkspace()
+  const hrefOf = (run: RunView): string => `/w/${workspace}/runs/${run.id}`
+
+  const name: Column<RunView> = {
+    header: t('run'),
+    cell: (run) => (
+      <>
+        <NameLink href={hrefOf(run)}>{runName(run)}</NameLink>
+        <CellNote>{run.scheduleName ? `${run.agentDisplayName} · ${run.missionName}` : run.missionName}</CellNote>
+      </>
+    ),
+  }
+  const due: Column<RunView> = {
+    header: t('due'),
+    width: 'w-52',
+    cell: (run) => (
+      <>
+        {oneSchedule ? (
+          <Link href={hrefOf(run)} className="block w-fit py-0.5 font-medium underline-offset-2 hover:underline">
+            <Time value={run.dueAt} />
+          </Link>
+        ) : (
+          <Time value={run.dueAt} />
+        )}
+        {run.origin === 'manual' && (
+          <CellNote>
+            <Origin run={run} />
+          </CellNote>
+        )}
+      </>
+    ),
+  }
+  const outcome: Column<RunView> = {
+    header: t('outcome'),
+    cell: (run) => (
+      <div className="flex @max-lg:flex-col @lg:items-center items-start gap-x-2 gap-y-0.5">
+        <RunStateBadge state={run.state} />
+        {run.message && (
+          <span title={run.message} className="line-clamp-2 min-w-0 whitespace-normal text-muted text-xs">
+            {run.message}
+          </span>
+        )}
+      </div>
+    ),
+  }
+  const figures: Column<RunView>[] = [
+    { header: t('duration'), width: 'w-24', align: 'end', hideBelow: 'md', cell: (run) => <RunDuration run={run} /> },
+    { header: t('tokens'), width: 'w-24', align: 'end', hideBelow: 'md', cell: (run) => <Tokens value={run.tokens} /> },
+  ]
+  return (
+    <Table
+      label={t('label')}
+      columns={[...(oneSchedule ? [due, outcome] : [name, outcome, due]), ...figures]}
+      rows={runs}
+      rowKey={(run) => run.id}
+      empty={empty}
+    />
+  )
+}
