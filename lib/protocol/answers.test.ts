@@ -38,6 +38,13 @@ test('a job succeeds only when the agent says so of the job', () => {
   expect(ok({ job_state: { job: { status: 'constructor' } } }).report.status).toBe('running')
 })
 
+test('a bare job.stopped effect ends the job, unless the agent gives its status', () => {
+  const effects = [{ type: 'job.stopped', job_id: 'job-1' }]
+  expect(ok({ effects }).report.status).toBe('cancelled')
+  expect(ok({ effects: [{ ...effects[0], status: 'stopping' }] }).report.status).toBe('running')
+  expect(ok({ effects, job_state: { job: { status: 'completed' } } }).report.status).toBe('succeeded')
+})
+
 test("a refusal carries the agent's own words", () => {
   expect(json(captured.keyConflict)).toEqual({ kind: 'refused', message: 'This key was used for another request' })
   expect(json(captured.badInput)).toEqual({ kind: 'refused', message: 'topic is required; topic: required' })

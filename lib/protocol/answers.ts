@@ -8,6 +8,7 @@ import { lenient, MAX_MESSAGE_LENGTH, soundList, storable } from './text'
 
 const MAX_EFFECTS = 1000
 const MAX_PROBLEMS = 20
+const STOPPED_EFFECT = 'job.stopped'
 
 export type Failure = Extract<Answer, { kind: 'failed' }>
 
@@ -119,7 +120,10 @@ export function readJobAnswer(outcome: Outcome): Answer {
   const ofJob = effects.findLast(
     (effect) => effect.type?.startsWith('job.') && effect.status && !effect.case_id && !effect.step_id,
   )
-  return { kind: 'accepted', report: toReport(result.job_state, { status: ofJob?.status, message: ofJob?.message }) }
+  // The SDK's example agents answer a stop with this bare effect and forget the job, so no sync would confirm it.
+  const stopped = effects.some((effect) => effect.type === STOPPED_EFFECT) ? 'cancelled' : undefined
+  const aside = { status: ofJob?.status ?? stopped, message: ofJob?.message }
+  return { kind: 'accepted', report: toReport(result.job_state, aside) }
 }
 
 /** The items that a `resource.….list` action gave, or undefined when it gave no list. */

@@ -5,6 +5,7 @@ import { lenient, MAX_LABEL_LENGTH, soundList, storable } from './text'
 export const MAX_USAGE_RECORDS = 200
 export const MAX_USAGE_KEY_LENGTH = 128
 export const MAX_CATALOG_ENTRIES = 500
+export const MAX_QUANTITY = 1e18
 
 const wordSchema = z.string().trim().max(MAX_LABEL_LENGTH).transform(storable)
 
@@ -15,9 +16,11 @@ export const catalogSchema = soundList(catalogEntrySchema, MAX_CATALOG_ENTRIES)
 
 export type CatalogEntry = z.infer<typeof catalogEntrySchema>
 
+/** Python writes some decimals with an exponent: a normalised 1000 is "1E+3". */
 const decimalSchema = z
   .union([z.string().trim(), z.number().transform(String)])
-  .pipe(z.string().regex(/^(?=(?:\d\.?){1,18}$)\d+(?:\.\d{1,6})?$/))
+  .pipe(z.string().regex(/^\d{1,18}(?:\.\d{1,17})?(?:e[+-]?\d{1,2})?$/i))
+  .refine((text) => Number(text) <= MAX_QUANTITY)
 
 /** Only the key can fail a batch, since each answer has to repeat it. Other faults reject their own record. */
 const recordSchema = z.object({
