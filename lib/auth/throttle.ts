@@ -17,6 +17,7 @@ export const ATTEMPTS = {
   resetMailFromAddress: 30,
   deviceStartFromAddress: 30,
   deviceCodeByUser: 20,
+  alertTestByUser: 30,
 } as const
 
 /** A limit, and whose attempts it counts. */

@@ -8,6 +8,8 @@ export interface Mail {
   to: string
   subject: string
   text: string
+  /** The same on every attempt, so that a mailbox can drop a repeat. */
+  messageId?: string
 }
 
 /** Resolves once the SMTP server has accepted the message. Never call it inside a transaction. */

@@ -5,6 +5,15 @@ CREATE TYPE "AgentKind" AS ENUM ('remote', 'builtin');
 CREATE TYPE "ApprovalMode" AS ENUM ('none', 'all');
 
 -- CreateEnum
+CREATE TYPE "AlertMessageState" AS ENUM ('gathering', 'pending', 'sent', 'failed', 'withheld');
+
+-- CreateEnum
+CREATE TYPE "WebhookFormat" AS ENUM ('standard', 'slack');
+
+-- CreateEnum
+CREATE TYPE "WebhookScope" AS ENUM ('mine', 'workspace');
+
+-- CreateEnum
 CREATE TYPE "LinkKind" AS ENUM ('setup', 'sign_in', 'reset');
 
 -- CreateEnum
@@ -118,6 +127,62 @@ CREATE TABLE "alert_events" (
 );
 
 -- CreateTable
+CREATE TABLE "alert_messages" (
+    "id" UUID NOT NULL,
+    "workspaceId" UUID NOT NULL,
+    "userId" TEXT NOT NULL,
+    "webhookId" UUID,
+    "test" BOOLEAN NOT NULL DEFAULT false,
+    "groups" JSONB NOT NULL DEFAULT '[]',
+    "counted" JSONB,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL,
+    "updatedAt" TIMESTAMPTZ(3) NOT NULL,
+    "closesAt" TIMESTAMPTZ(3) NOT NULL,
+    "readAt" TIMESTAMPTZ(3),
+    "state" "AlertMessageState" NOT NULL,
+    "attempts" INTEGER NOT NULL DEFAULT 0,
+    "attemptedAt" TIMESTAMPTZ(3),
+    "problem" TEXT,
+    "problemDetail" TEXT,
+
+    CONSTRAINT "alert_messages_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "alert_webhooks" (
+    "id" UUID NOT NULL,
+    "workspaceId" UUID NOT NULL,
+    "creatorId" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "format" "WebhookFormat" NOT NULL,
+    "scope" "WebhookScope" NOT NULL,
+    "mutedKinds" TEXT[] DEFAULT ARRAY[]::TEXT[],
+    "host" TEXT NOT NULL,
+    "sealedUrl" TEXT NOT NULL,
+    "sealedSecret" TEXT,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "alert_webhooks_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "alert_email_opt_outs" (
+    "workspaceId" UUID NOT NULL,
+    "userId" TEXT NOT NULL,
+
+    CONSTRAINT "alert_email_opt_outs_pkey" PRIMARY KEY ("workspaceId","userId")
+);
+
+-- CreateTable
+CREATE TABLE "alert_reminder_rounds" (
+    "dueAt" TIMESTAMPTZ(3) NOT NULL,
+    "lastScheduleId" UUID,
+    "done" BOOLEAN NOT NULL DEFAULT false,
+
+    CONSTRAINT "alert_reminder_rounds_pkey" PRIMARY KEY ("dueAt")
+);
+
+-- CreateTable
 CREATE TABLE "audit_entries" (
     "id" UUID NOT NULL,
     "workspaceId" UUID NOT NULL,
@@ -131,6 +196,16 @@ CREATE TABLE "audit_entries" (
     "details" JSONB NOT NULL,
 
     CONSTRAINT "audit_entries_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "builtin_jobs" (
+    "runId" UUID NOT NULL,
+    "agentId" UUID NOT NULL,
+    "heartbeatAt" TIMESTAMPTZ(3) NOT NULL,
+    "reservedTokens" INTEGER NOT NULL DEFAULT 0,
+
+    CONSTRAINT "builtin_jobs_pkey" PRIMARY KEY ("runId")
 );
 
 -- CreateTable
@@ -378,6 +453,7 @@ CREATE TABLE "nodes" (
     "host" TEXT NOT NULL,
     "startedAt" TIMESTAMPTZ(3) NOT NULL,
     "heartbeatAt" TIMESTAMPTZ(3) NOT NULL,
+    "stopped" BOOLEAN NOT NULL DEFAULT false,
 
     CONSTRAINT "nodes_pkey" PRIMARY KEY ("id")
 );
@@ -514,6 +590,15 @@ CREATE INDEX "registrations_workspaceId_receivedAt_idx" ON "registrations"("work
 CREATE INDEX "alert_events_at_idx" ON "alert_events"("at");
 
 -- CreateIndex
+CREATE INDEX "alert_messages_webhookId_id_idx" ON "alert_messages"("webhookId", "id");
+
+-- CreateIndex
+CREATE INDEX "alert_messages_state_closesAt_idx" ON "alert_messages"("state", "closesAt");
+
+-- CreateIndex
+CREATE INDEX "alert_webhooks_workspaceId_creatorId_idx" ON "alert_webhooks"("workspaceId", "creatorId");
+
+-- CreateIndex
 CREATE INDEX "audit_entries_workspaceId_at_id_idx" ON "audit_entries"("workspaceId", "at", "id");
 
 -- CreateIndex
@@ -524,6 +609,9 @@ CREATE INDEX "audit_entries_workspaceId_action_at_id_idx" ON "audit_entries"("wo
 
 -- CreateIndex
 CREATE INDEX "audit_entries_workspaceId_authorId_at_id_idx" ON "audit_entries"("workspaceId", "authorId", "at", "id");
+
+-- CreateIndex
+CREATE INDEX "builtin_jobs_agentId_idx" ON "builtin_jobs"("agentId");
 
 -- CreateIndex
 CREATE INDEX "usage_records_runId_idx" ON "usage_records"("runId");
@@ -632,6 +720,9 @@ CREATE INDEX "mission_owners_userId_idx" ON "mission_owners"("userId");
 
 -- AddForeignKey
 ALTER TABLE "agents" ADD CONSTRAINT "agents_workspaceId_fkey" FOREIGN KEY ("workspaceId") REFERENCES "workspaces"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "alert_messages" ADD CONSTRAINT "alert_messages_webhookId_fkey" FOREIGN KEY ("webhookId") REFERENCES "alert_webhooks"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "sessions" ADD CONSTRAINT "sessions_userId_fkey" FOREIGN KEY ("userId") REFERENCES "users"("id") ON DELETE CASCADE ON UPDATE CASCADE;

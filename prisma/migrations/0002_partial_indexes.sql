@@ -9,3 +9,6 @@ CREATE UNIQUE INDEX runs_request_key ON runs ("workspaceId", "actorId", "request
 CREATE INDEX schedules_due ON schedules ("nextSlotAt", "agentId") WHERE "nextSlotAt" IS NOT NULL;
 CREATE INDEX schedules_pause_ends ON schedules ("pausedUntil") WHERE "pausedUntil" IS NOT NULL;
 CREATE INDEX schedules_ending ON schedules ("endsAt") WHERE "endsAt" IS NOT NULL AND state <> 'ended';
+CREATE INDEX alert_messages_of_person ON alert_messages ("workspaceId", "userId", id) WHERE "webhookId" IS NULL;
+CREATE INDEX alert_messages_unread ON alert_messages ("workspaceId", "userId") WHERE "webhookId" IS NULL AND "readAt" IS NULL;
+CREATE INDEX alert_messages_gathering ON alert_messages ("userId") WHERE state = 'gathering';

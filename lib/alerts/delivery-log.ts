@@ -1,0 +1,70 @@
+import { v7 as newId } from 'uuid'
+import { z } from 'zod'
+import { throttle } from '@/lib/auth/throttle'
+import type { Actor } from '@/lib/core/actor'
+import type { Locale } from '@/lib/core/locale'
+import { type Page, readCursor, toPage } from '@/lib/core/paging'
+import { say } from '@/lib/core/phrase'
+import type { Studio } from '@/lib/core/studio'
+import type { AlertMessage, AlertWebhook } from '@/lib/db/client'
+import type { Recipient } from './audience'
+import type { Group } from './digest'
+import { personOf } from './inbox'
+import { outcomeOf, type ProblemCode } from './outcome'
+import type { DeliveryView } from './schemas'
+import { sendMessage } from './send'
+import { messageTitle } from './wording'
+
+export function toDeliveryView(locale: Locale, message: Omit<AlertMessage, 'counted'>): DeliveryView {
+  const { id, test, state, attempts, attemptedAt, closesAt, problemDetail } = message
+  const code = message.problem as ProblemCode | null
+  return {
+    id,
+    test,
+    state,
+    attempts,
+    title: messageTitle(locale, message.groups as Group[]),
+    at: (attemptedAt ?? closesAt).toISOString(),
+    problem: code && { code, message: say(locale, `alerts.problem.${code}`, { detail: problemDetail ?? 'none' }) },
+  }
+}
+
+export async function listDeliveries(
+  { db }: Studio,
+  { locale }: Actor,
+  recipient: Recipient,
+  { limit, cursor }: { limit: number; cursor?: string },
+): Promise<Page<DeliveryView>> {
+  const rows = await db.alertMessage.findMany({
+    where: { ...recipient, id: { lt: readCursor(cursor, z.uuid()) } },
+    omit: { counted: true },
+    orderBy: { id: 'desc' },
+    take: limit + 1,
+  })
+  const page = toPage(rows, limit, ({ id }) => id)
+  return { ...page, items: page.items.map((row) => toDeliveryView(locale, row)) }
+}
+
+/** Tries the webhook, or else the caller's email, once and at once, and logs how that went. */
+export async function sendTest(studio: Studio, actor: Actor, webhook: AlertWebhook | null): Promise<DeliveryView> {
+  const { workspaceId, userId } = personOf(actor)
+  await throttle(studio, [['alertTestByUser', userId]])
+  const now = studio.clock.now()
+  const message = {
+    id: newId(),
+    workspaceId,
+    userId: webhook?.creatorId ?? userId,
+    test: true,
+    groups: [],
+    updatedAt: now,
+  }
+  const outcome = outcomeOf(await sendMessage(studio, { ...message, webhook }), false)
+  const times = { createdAt: now, closesAt: now, attemptedAt: now, readAt: now }
+  const row = { ...message, ...outcome, ...times, attempts: 1, webhookId: webhook?.id ?? null }
+  await studio.db.$transaction(async (tx) => {
+    // It may have been deleted while its receiver was answering.
+    if (!webhook || (await tx.alertWebhook.count({ where: { id: webhook.id } })))
+      await tx.alertMessage.create({ data: row })
+  })
+  return toDeliveryView(actor.locale, row)
+}

@@ -1,0 +1,84 @@
+import type { Actor } from '@/lib/core/actor'
+import { LOCALES } from '@/lib/core/locale'
+import { sendMail } from '@/lib/core/mail'
+import { createOutbound } from '@/lib/core/outbound'
+import type { Studio } from '@/lib/core/studio'
+import { SECOND } from '@/lib/core/time'
+import type { AlertMessage, AlertWebhook } from '@/lib/db/client'
+import { visibleMissionIds } from '@/lib/missions/access'
+import { type Group, narrowTo } from './digest'
+import { asEmail, asSlackBody, asStandardBody, type Letter, signatureHeaders } from './formats'
+import { type Problem, problemOfReply, problemOfSmtp } from './outcome'
+import { describeGroups, messageTitle } from './wording'
+
+export const WEBHOOK_TIMEOUT_MS = 15 * SECOND
+export const MAX_WEBHOOK_ANSWER_BYTES = 1024 * 1024
+
+export type Outgoing = Pick<AlertMessage, 'id' | 'workspaceId' | 'userId' | 'test' | 'groups' | 'updatedAt'> & {
+  webhook: AlertWebhook | null
+}
+
+/** One attempt. Access is checked again each time, since a retry may come hours after the event. */
+export async function sendMessage(studio: Studio, message: Outgoing): Promise<Problem> {
+  const { id, workspaceId, userId, test, webhook } = message
+  const workspaceId_userId = { workspaceId, userId }
+  const member = await studio.db.member.findUnique({
+    where: { workspaceId_userId },
+    include: { user: true, workspace: true },
+  })
+  if (!member) return { code: 'no_access' }
+
+  const { user, workspace, role } = member
+  const locale = LOCALES.find((known) => known === user.locale) ?? 'en'
+  const reader: Actor = {
+    ...workspaceId_userId,
+    workspaceSlug: workspace.slug,
+    name: user.name,
+    role,
+    locale,
+    via: 'api',
+  }
+  const visible = await visibleMissionIds(studio.db, reader)
+  const groups = narrowTo(
+    message.groups as Group[],
+    ({ missionId }) => !visible || !missionId || visible.includes(missionId),
+  )
+  if (groups.length === 0 && !test) return { code: 'no_access' }
+
+  const home = `${studio.settings.url}/w/${workspace.slug}`
+  const words = { title: messageTitle(locale, groups), groups: describeGroups(locale, home, groups) }
+  const letter = { id, at: message.updatedAt, test, locale, workspace, home, ...words }
+  if (webhook) return post(studio, webhook, letter)
+  if (!test && (await studio.db.alertEmailOptOut.count({ where: workspaceId_userId }))) return { code: 'email_off' }
+  return email(studio, user.email, letter)
+}
+
+async function email({ settings, log }: Studio, to: string, letter: Letter): Promise<Problem> {
+  if (!settings.smtp) return { code: 'no_smtp' }
+  const messageId = `<${letter.id}@${new URL(settings.url).hostname}>`
+  return sendMail(settings.smtp, { to, messageId, ...asEmail(letter) }).then(
+    () => null,
+    (error) => {
+      log.warn({ err: error, alertId: letter.id }, 'An alert email was not accepted')
+      return problemOfSmtp(error)
+    },
+  )
+}
+
+async function post({ secrets, clock }: Studio, webhook: AlertWebhook, letter: Letter): Promise<Problem> {
+  const { format, sealedUrl, sealedSecret } = webhook
+  const body = format === 'slack' ? asSlackBody(letter) : asStandardBody(letter)
+  const signature = sealedSecret ? signatureHeaders(secrets.open(sealedSecret), letter.id, body, clock.now()) : {}
+  const url = new URL(secrets.open(sealedUrl))
+  const outbound = createOutbound()
+  const reply = await outbound.send({
+    url,
+    method: 'POST',
+    headers: { 'content-type': 'application/json', 'user-agent': 'Studio', ...signature },
+    body,
+    maxBytes: MAX_WEBHOOK_ANSWER_BYTES,
+    timeoutMs: WEBHOOK_TIMEOUT_MS,
+  })
+  await outbound.close()
+  return problemOfReply(reply)
+}

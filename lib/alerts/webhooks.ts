@@ -1,0 +1,132 @@
+import { randomBytes } from 'node:crypto'
+import { difference, isEqual } from 'es-toolkit'
+import { z } from 'zod'
+import { audit, type Change } from '@/lib/audit/record'
+import type { Actor } from '@/lib/core/actor'
+import { invalid } from '@/lib/core/errors'
+import { type Page, readCursor, toPage } from '@/lib/core/paging'
+import { enforce, inWords } from '@/lib/core/refusal'
+import type { JsonObject } from '@/lib/core/schemas'
+import type { Studio } from '@/lib/core/studio'
+import type { AlertWebhook } from '@/lib/db/client'
+import { lockMember } from '@/lib/db/sql/alerts'
+import { listDeliveries, sendTest } from './delivery-log'
+import { personOf } from './inbox'
+import { ALERT_KINDS, type AlertKind } from './raise'
+import type { createWebhookSchema, DeliveryView, updateWebhookSchema, WebhookList, WebhookView } from './schemas'
+import {
+  findWebhook,
+  toWebhookView,
+  visibleWebhooks,
+  whyNotAdd,
+  whyNotEdit,
+  whyNotWholeWorkspace,
+  whyNotWrite,
+} from './webhook-rules'
+import { readWebhookUrl } from './webhook-url'
+
+const SECRET_BYTES = 32
+
+type PageQuery = { limit: number; cursor?: string }
+
+function sealUrl({ secrets }: Studio, text: string): Pick<AlertWebhook, 'host' | 'sealedUrl'> {
+  const { host, href } = readWebhookUrl(text)
+  return { host, sealedUrl: secrets.seal(href) }
+}
+
+function mutedBy(kinds: readonly AlertKind[]): AlertKind[] {
+  if (kinds.length === 0) throw invalid('kinds', 'alerts.errors.noKind')
+  return difference(ALERT_KINDS, kinds)
+}
+
+function auditOf({ workspaceId, id, name }: AlertWebhook, verb: string, details?: JsonObject): Change[] {
+  return [{ workspaceId, action: `webhook.${verb}`, subjectId: id, subjectName: name, details }]
+}
+
+export async function listWebhooks({ db }: Studio, actor: Actor, { limit, cursor }: PageQuery): Promise<WebhookList> {
+  const rows = await db.alertWebhook.findMany({
+    where: { ...visibleWebhooks(actor), id: { gt: readCursor(cursor, z.uuid()) } },
+    orderBy: { id: 'asc' },
+    take: limit + 1,
+  })
+  const { items, nextCursor } = toPage(rows, limit, ({ id }) => id)
+  return {
+    items: await Promise.all(items.map((row) => toWebhookView(db, actor, row))),
+    nextCursor,
+    blocked: {
+      add: inWords(await whyNotAdd(db, actor), actor.locale),
+      wholeWorkspace: inWords(whyNotWholeWorkspace(actor), actor.locale),
+    },
+  }
+}
+
+export function createWebhook(
+  studio: Studio,
+  actor: Actor,
+  { name, url, format, scope = 'mine', kinds }: z.output<typeof createWebhookSchema>,
+): Promise<WebhookView & { secret: string | null }> {
+  return studio.db.$transaction(async (tx) => {
+    const now = studio.clock.now()
+    const { workspaceId, userId: creatorId } = personOf(actor)
+    await lockMember(tx, workspaceId, creatorId)
+    enforce(await whyNotAdd(tx, actor))
+    if (scope === 'workspace') enforce(whyNotWholeWorkspace(actor))
+    const secret = format === 'standard' ? `whsec_${randomBytes(SECRET_BYTES).toString('base64')}` : null
+    const sealed = { ...sealUrl(studio, url), sealedSecret: secret && studio.secrets.seal(secret) }
+    const mutedKinds = mutedBy(kinds ?? ALERT_KINDS)
+    const webhook = await tx.alertWebhook.create({
+      data: { workspaceId, creatorId, name, format, scope, mutedKinds, ...sealed, createdAt: now },
+    })
+    await audit(tx, actor, now, auditOf(webhook, 'created', { format, scope }))
+    return { ...(await toWebhookView(tx, actor, webhook)), secret }
+  })
+}
+
+export function updateWebhook(
+  studio: Studio,
+  actor: Actor,
+  { id, name, url, scope, kinds }: z.output<typeof updateWebhookSchema>,
+): Promise<WebhookView> {
+  return studio.db.$transaction(async (tx) => {
+    const before = await findWebhook(tx, actor, id)
+    enforce(whyNotEdit(actor, before))
+    if (scope === 'workspace') enforce(whyNotWholeWorkspace(actor))
+    const after = await tx.alertWebhook.update({
+      where: { id },
+      data: { name, scope, mutedKinds: kinds && mutedBy(kinds), ...(url !== undefined && sealUrl(studio, url)) },
+    })
+    const changed = (['name', 'scope', 'mutedKinds'] as const).filter((field) => !isEqual(before[field], after[field]))
+    const details = {
+      ...Object.fromEntries(changed.map((field) => [field, { from: before[field], to: after[field] }])),
+      ...(url !== undefined && { urlReplaced: true }),
+    }
+    if (Object.keys(details).length > 0) await audit(tx, actor, studio.clock.now(), auditOf(after, 'edited', details))
+    return toWebhookView(tx, actor, after)
+  })
+}
+
+export function deleteWebhook(studio: Studio, actor: Actor, { id }: { id: string }): Promise<WebhookView> {
+  return studio.db.$transaction(async (tx) => {
+    const webhook = await findWebhook(tx, actor, id)
+    enforce(whyNotWrite(actor))
+    const view = await toWebhookView(tx, actor, webhook)
+    const { count } = await tx.alertWebhook.deleteMany({ where: { id } })
+    if (count > 0) await audit(tx, actor, studio.clock.now(), auditOf(webhook, 'deleted'))
+    return view
+  })
+}
+
+export async function testWebhook(studio: Studio, actor: Actor, { id }: { id: string }): Promise<DeliveryView> {
+  const webhook = await findWebhook(studio.db, actor, id)
+  enforce(whyNotWrite(actor))
+  return sendTest(studio, actor, webhook)
+}
+
+export async function listWebhookDeliveries(
+  studio: Studio,
+  actor: Actor,
+  { id, ...page }: PageQuery & { id: string },
+): Promise<Page<DeliveryView>> {
+  const { workspaceId, creatorId } = await findWebhook(studio.db, actor, id)
+  return listDeliveries(studio, actor, { workspaceId, userId: creatorId, webhookId: id }, page)
+}

@@ -1,0 +1,63 @@
+import { omit } from 'es-toolkit'
+import type { Locale } from '@/lib/core/locale'
+import { say } from '@/lib/core/phrase'
+import { RUN_REASONS } from '@/lib/runs/states'
+import type { Group, Item } from './digest'
+import { groupLink, itemLink } from './links'
+import type { AlertKind } from './raise'
+import type { GroupView } from './schemas'
+
+const SCHEDULE_REASONS = ['failures', 'unreadable', 'failing', 'input_rejected'] as const
+
+/** For these, the reason would only repeat the title. */
+const SELF_EVIDENT: AlertKind[] = ['capability_withdrawn', 'approval_waiting', 'job_awaiting']
+
+/** A name cannot add lines of its own to an email or a chat message. */
+function oneLine(text: string): string {
+  return text.replace(/[\s\p{Cc}]+/gu, ' ')
+}
+
+function groupTitle(locale: Locale, { kind, count, items: [first] }: Group): string {
+  const name = oneLine(first?.name ?? '')
+  return say(locale, `alerts.title.${kind}`, { count, name, named: first && count === 1 ? 'yes' : 'no' })
+}
+
+function reasonInWords(locale: Locale, reason: string | null): string | undefined {
+  const ofSchedule = SCHEDULE_REASONS.find((known) => known === reason)
+  if (ofSchedule) return say(locale, `alerts.reason.${ofSchedule}`)
+  const ofRun = RUN_REASONS.find((known) => known === reason)
+  return ofRun && say(locale, `reasons.label.${ofRun}`)
+}
+
+function itemDetail(locale: Locale, kind: AlertKind, { missionId, agentName, reason }: Item): string {
+  const why = !SELF_EVIDENT.includes(kind) && reasonInWords(locale, reason)
+  return [missionId && oneLine(agentName), why].filter(Boolean).join(' · ')
+}
+
+/** A test message has no group. */
+export function messageTitle(locale: Locale, [first, ...others]: Group[]): string {
+  if (!first) return say(locale, 'alerts.test.title')
+  return say(locale, 'alerts.andOthers', { title: groupTitle(locale, first), others: others.length })
+}
+
+/** `home` is the workspace's path or address, which the links begin with. */
+export function describeGroups(locale: Locale, home: string, groups: Group[]): GroupView[] {
+  return groups.map((group) => {
+    const { kind, count } = group
+    const { path, target } = groupLink(group)
+    return {
+      kind,
+      count,
+      title: groupTitle(locale, group),
+      advice: say(locale, `alerts.advice.${kind}`, { count }),
+      action: say(locale, `alerts.open.${target}`),
+      link: home + path,
+      items: group.items.map((item) => ({
+        ...omit(item, ['agentName']),
+        name: oneLine(item.name),
+        detail: itemDetail(locale, kind, item),
+        link: home + itemLink(kind, item).path,
+      })),
+    }
+  })
+}
