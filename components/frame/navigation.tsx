@@ -14,6 +14,7 @@ import {
 import { usePathname } from 'next/navigation'
 import { useFormatter, useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
+import { useUnreadCount } from '@/components/alerts/use-unread-count'
 import { Badge } from '@/components/ui/badge'
 import { Link } from '@/components/ui/link'
 import type { WorkspaceView } from '@/lib/workspace/schemas'
@@ -44,7 +45,7 @@ export function Navigation({ workspace, onNavigate }: { workspace: WorkspaceView
   const t = useTranslations('ui.nav')
   const format = useFormatter()
   const current = usePathname().split('/')[3] || 'overview'
-  const counts: Partial<Record<Section, number>> = { approvals: workspace.pendingApprovals }
+  const counts: Partial<Record<Section, number>> = { approvals: workspace.pendingApprovals, inbox: useUnreadCount() }
   return (
     <nav aria-label={t('label')} className="flex flex-1 flex-col gap-4 overflow-y-auto">
       {GROUPS.map((group) => (

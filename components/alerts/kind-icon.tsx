@@ -1,0 +1,42 @@
+import {
+  BellRing,
+  CircleCheck,
+  CirclePause,
+  CircleX,
+  FileWarning,
+  Gauge,
+  Hand,
+  type LucideIcon,
+  MessageCircleQuestion,
+  Plug,
+  SkipForward,
+  Unplug,
+} from 'lucide-react'
+import type { ReactNode } from 'react'
+import { cn } from '@/components/ui/cn'
+import { TONE_SOFT, TONE_TEXT, type Tone } from '@/components/ui/tone'
+import type { AlertKind } from '@/lib/alerts/raise'
+
+const LOOKS: Record<AlertKind, [LucideIcon, Tone]> = {
+  first_failure: [CircleX, 'danger'],
+  recovered: [CircleCheck, 'success'],
+  paused_by_studio: [CirclePause, 'danger'],
+  capability_withdrawn: [Unplug, 'danger'],
+  capability_back: [Plug, 'success'],
+  slot_skipped: [SkipForward, 'warning'],
+  input_rejected: [FileWarning, 'warning'],
+  budget_near: [Gauge, 'warning'],
+  budget_spent: [Gauge, 'danger'],
+  approval_waiting: [Hand, 'info'],
+  job_awaiting: [MessageCircleQuestion, 'info'],
+  still_broken: [BellRing, 'warning'],
+}
+
+export function KindIcon({ kind }: { kind: AlertKind }): ReactNode {
+  const [Icon, tone] = LOOKS[kind]
+  return (
+    <span className={cn('grid size-7 shrink-0 place-items-center rounded-md', TONE_SOFT[tone], TONE_TEXT[tone])}>
+      <Icon className="size-4" />
+    </span>
+  )
+}

@@ -1,0 +1,6 @@
+import { useRead } from '@/components/data/use-read'
+import { SECOND } from '@/lib/core/time'
+
+export function useUnreadCount(): number | undefined {
+  return useRead('countUnreadAlerts', {}, { everyMs: 10 * SECOND }).data?.unread
+}
