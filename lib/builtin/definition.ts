@@ -97,9 +97,3 @@ export function resolveReferences<Value>(value: Value, env: Record<string, strin
   }
   return cloneDeepWith(value, (part) => (typeof part === 'string' ? part.replace(REFERENCE, fill) : undefined))
 }
-
-/** What to write so that `resolveReferences` gives the value back. */
-export function escapeReferences<Value>(value: Value): Value {
-  const escapeText = (text: string): string => text.replace(/\$\{[A-Za-z_]\w*\}/g, '$$$&')
-  return cloneDeepWith(value, (part) => (typeof part === 'string' ? escapeText(part) : undefined))
-}

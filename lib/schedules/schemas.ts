@@ -16,6 +16,7 @@ export const MAX_TIMEOUT_SECONDS = 30 * 86_400
 export const MAX_SPREAD_SECONDS = 3600
 export const MAX_CALENDARS_PER_SCHEDULE = 20
 export const MAX_BULK_IDS = 10_000
+export const MAX_INPUT_BYTES = 256 * 1024
 
 export const scheduleStateSchema = z.enum(['active', 'paused', 'ended'])
 export const pauseReasonSchema = z.enum(['manual', 'capability_withdrawn', 'failures', 'awaiting_agent', 'unreadable'])

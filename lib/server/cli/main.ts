@@ -1,5 +1,6 @@
 import { Command, Option } from 'commander'
 import { version } from '@/package.json'
+import { addApiCommands, addFileCommands } from './commands'
 import { reportFailure } from './output'
 
 // Each action imports its command when it runs, so that help and offline commands load no server code.
@@ -16,6 +17,7 @@ program
   .description('Run the dashboard, the API and the scheduling engine.')
   .option('--port <number>', 'port to listen on; 0 takes a free one (default: PORT, or 3000)')
   .option('--host <address>', 'address to listen on (default: STUDIO_HOST, or 127.0.0.1)')
+  .option('--config <file>', 'a studio.yaml to apply before any schedule is armed; a bad one stops the start')
   .addOption(dataOption)
   .addOption(jsonOption)
   .addHelpText('after', '\nWith DATABASE_URL and STUDIO_SECRET set, Studio runs on PostgreSQL, as one node or several.')
@@ -35,5 +37,17 @@ program
       '  studio init --email admin@example.com --workspace acme --password-stdin < password.txt',
   )
   .action(async (options) => (await import('./init')).init(options))
+
+program
+  .command('reset-password')
+  .description('Print a one-time link with which someone sets a new password.')
+  .argument('<email>')
+  .addOption(dataOption)
+  .addOption(jsonOption)
+  .addHelpText('after', '\nGive it the server’s STUDIO_URL or PORT. With the embedded database, stop the server first.')
+  .action(async (email, options) => (await import('./reset-password')).resetPassword(email, options))
+
+addFileCommands(program, jsonOption)
+addApiCommands(program, jsonOption)
 
 await program.parseAsync().catch((error: unknown) => reportFailure(error))

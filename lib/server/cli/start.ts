@@ -1,8 +1,11 @@
+import { applyAtStart } from '@/lib/config/at-start'
+import type { Studio } from '@/lib/core/studio'
 import { createSetupLink } from '@/lib/people/setup'
 import { createLog } from '../log'
 import { originOf, readSettings, type SettingFlags } from '../settings'
 import { stopRequested } from '../shutdown'
 import { startStudio } from '../start'
+import { loadConfig, onFile } from './config-file'
 import { type OutputOptions, print } from './output'
 
 export interface StartReport {
@@ -14,13 +17,18 @@ export interface StartReport {
   setupLink: string | null
 }
 
-export async function start(options: SettingFlags & OutputOptions): Promise<void> {
+interface StartOptions extends SettingFlags, OutputOptions {
+  config?: string
+}
+
+export async function start(options: StartOptions): Promise<void> {
+  const beforeArming = options.config === undefined ? undefined : await prepareConfig(options.config)
   const settings = readSettings(process.env, options)
   const log = createLog(settings)
   process.on('unhandledRejection', (err) => log.error({ err }, 'A background task failed'))
   const stopping = stopRequested(log)
 
-  const { studio, stop } = await startStudio({ settings, log })
+  const { studio, stop } = await startStudio({ settings, log, beforeArming })
   const { url, host, port } = studio.settings
   const report: StartReport = { url, address: originOf(host, port), setupLink: await createSetupLink(studio) }
   log.info({ url, host, port, database: settings.databaseUrl ? 'postgres' : settings.dataDir }, 'Started')
@@ -31,6 +39,12 @@ export async function start(options: SettingFlags & OutputOptions): Promise<void
   log.info('Stopped')
   // Next has no way to release all that it holds.
   process.exit(0)
+}
+
+/** Reads the file at once, so that a bad one stops the start before any data is opened. */
+async function prepareConfig(file: string): Promise<(studio: Studio) => Promise<void>> {
+  const config = await onFile(file, () => loadConfig(file, { now: new Date(), env: process.env }))
+  return (studio) => onFile(file, () => applyAtStart(studio, config))
 }
 
 function describe({ url, address, setupLink }: StartReport): string[] {

@@ -1,0 +1,91 @@
+import { type Command, InvalidArgumentError, type Option } from 'commander'
+
+const MAX_COUNT = 1000
+const MAX_ROWS = 100_000
+
+function upTo(max: number): (text: string) => number {
+  return (text) => {
+    if (/^\s*\d+\s*$/.test(text) && Number(text) >= 1 && Number(text) <= max) return Number(text)
+    throw new InvalidArgumentError(`Give a whole number from 1 to ${max}.`)
+  }
+}
+
+function examples(...lines: string[]): string {
+  return ['', 'Examples:', ...lines.map((line) => `  ${line}`)].join('\n')
+}
+
+/** The commands that need neither a database nor a running Studio. */
+export function addFileCommands(program: Command, json: Option): void {
+  program
+    .command('validate')
+    .description('Check a studio.yaml offline, and show when its schedules run.')
+    .argument('<file>')
+    .addOption(json)
+    .addHelpText('after', '\nExits with 1 when the file has errors; each is listed with its line and column.')
+    .action(async (file, options) => (await import('./validate')).validate(file, options))
+
+  program
+    .command('next')
+    .description('Show the next runs of a cron expression or of a studio.yaml, offline.')
+    .argument('<expression-or-file>')
+    .option('--timezone <zone>', 'the expression’s zone, such as Europe/Paris (default: UTC)')
+    .option('--count <number>', 'how many runs', upTo(MAX_COUNT), 5)
+    .option('--after <instant>', 'such as 2030-01-31T09:00:00Z (default: now)')
+    .addOption(json)
+    .showHelpAfterError("Put an expression in quotes, as in: studio next '0 9 * * MON'")
+    .addHelpText('after', examples("studio next '0 9 * * MON' --timezone Europe/Paris", 'studio next studio.yaml'))
+    .action(async (subject, options) => (await import('./next')).next(subject, options))
+}
+
+/** The commands that go through the API of a running Studio. */
+export function addApiCommands(program: Command, json: Option): void {
+  function overApi(name: string): Command {
+    return program
+      .command(name)
+      .option('--url <address>', 'the running Studio (default: STUDIO_URL, or http://127.0.0.1:3000)')
+      .option('--key <key>', 'an API key (default: STUDIO_API_KEY, which other users cannot see)')
+      .addOption(json)
+  }
+
+  overApi('apply')
+    .description('Make a running Studio match a studio.yaml. Needs an admin’s key.')
+    .argument('<file>')
+    .option('--dry-run', 'show the difference, and change nothing')
+    .option('-y, --yes', 'remove without asking')
+    .addHelpText('after', '\nExits with 2, having changed nothing, when a removal is not confirmed.')
+    .addHelpText('after', examples('studio apply studio.yaml --dry-run', 'studio apply studio.yaml --yes'))
+    .action(async (file, options) => (await import('./apply')).apply(file, options))
+
+  overApi('export')
+    .description('Print the declared agents and schedules as a studio.yaml. Needs an admin’s key.')
+    .addHelpText('after', examples('studio export > exported.yaml'))
+    .action(async (options) => (await import('./export')).exportFile(options))
+
+  overApi('schedules')
+    .description('List schedules.')
+    .option('--agent <name>', 'only this agent’s')
+    .option('--state <state>', 'active, paused or ended')
+    .option('--search <text>', 'only those whose name has this text')
+    .option('--limit <number>', 'the most to list', upTo(MAX_ROWS), 1000)
+    .action(async (options) => (await import('./lists')).schedules(options))
+
+  overApi('runs')
+    .description('List runs, newest first.')
+    .option('--agent <name>', 'only this agent’s')
+    .option('--schedule <id>', 'only this schedule’s')
+    .option('--state <state>', 'such as running, succeeded, failed or skipped')
+    .option('--from <instant>', 'due at or after, such as 2030-01-31T00:00:00Z')
+    .option('--to <instant>', 'due at or before')
+    .option('--limit <number>', 'the most to list', upTo(MAX_ROWS), 20)
+    .action(async (options) => (await import('./lists')).runs(options))
+
+  overApi('trigger')
+    .description('Run a schedule now.')
+    .argument('<agent-or-id>', 'an agent’s name, or a schedule’s id')
+    .argument('[schedule]', 'the schedule’s name, when the agent has several')
+    .option('--wait', 'follow the run to its end, and print its result')
+    .option('--idempotency-key <key>', 'repeating a command with the same key starts nothing more')
+    .addHelpText('after', '\nWith --wait, exits with 3 when the run ends without succeeding.')
+    .addHelpText('after', examples('studio trigger writing-tips', 'studio trigger report-writer month-end --wait'))
+    .action(async (target, name, options) => (await import('./trigger')).trigger(target, name, options))
+}
