@@ -1,0 +1,27 @@
+import type { JobReport } from '@/lib/agents/driver'
+import type { Phrase } from '@/lib/core/phrase'
+
+/** How a job ended, before it is put into words and cleared of secrets. */
+export interface Ending extends Pick<JobReport, 'reason' | 'result'> {
+  status: 'succeeded' | 'failed' | 'cancelled'
+  why?: Phrase
+}
+
+/** Ends a job from wherever it is. Also the reason of its abort signal. */
+export class JobEnded extends Error {
+  constructor(readonly ending: Ending) {
+    super(`The job ended as ${ending.status}`)
+  }
+}
+
+export const STOPPED: Ending = { status: 'cancelled' }
+export const INTERRUPTED = { status: 'failed', reason: 'interrupted' } as const satisfies Ending
+
+export function failure(why: Phrase, reason?: Ending['reason']): JobEnded {
+  return new JobEnded({ status: 'failed', reason, why })
+}
+
+/** Not a failure, just as for a remote job that is stopped for its budget: it must not count towards a pause. */
+export function outOfTokens(why: Phrase, result?: string): JobEnded {
+  return new JobEnded({ status: 'cancelled', reason: 'token_budget', why, result })
+}

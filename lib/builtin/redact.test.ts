@@ -1,0 +1,39 @@
+import fc from 'fast-check'
+import { expect, test } from 'vitest'
+import { createJournal, MAX_KEPT_ANSWER_LENGTH } from './journal'
+import { createRedact } from './redact'
+
+const settings = { secret: 'the-secret-of-this-studio' }
+const reference = (name: string) => `\${${name}}`
+
+test('hides a referenced value as it is, inside JSON and inside an address', () => {
+  const secrets = fc.string({ unit: 'grapheme', minLength: 12 }).filter((text) => text === text.trim())
+  fc.assert(
+    fc.property(secrets, (secret) => {
+      const redact = createRedact(settings, [{ command: 'run', args: [reference('KEY')] }], { KEY: secret })
+      expect(redact(secret)).toBe('[redacted]')
+      expect(redact(JSON.stringify(secret).slice(1, -1))).toBe('[redacted]')
+      expect(redact(encodeURIComponent(secret))).toBe('[redacted]')
+    }),
+    { seed: 1 },
+  )
+})
+
+test('hides a credential written in the file, and leaves ordinary settings alone', () => {
+  const redact = createRedact(
+    settings,
+    [
+      { url: 'http://127.0.0.1/mcp', headers: { Authorization: 'Bearer written-token' } },
+      { command: 'run', env: { NODE_ENV: 'production', LEVEL: reference('LEVEL') } },
+    ],
+    { LEVEL: '1' },
+  )
+  expect(redact('Bearer written-token, production, 1')).toBe('Bearer [redacted], production, 1')
+})
+
+test('a cut leaves no part of a secret, and no character that cannot be stored', () => {
+  const journal = createJournal('en', createRedact(settings, [], {}))
+  const answer = `\0${'x'.repeat(MAX_KEPT_ANSWER_LENGTH - 8)}${settings.secret}`
+  const report = journal.step({ number: 1, name: 'echo', input: {}, status: 'completed', answer })
+  expect(report.cases?.[0]?.steps?.[0]?.detail).toMatch(/^Arguments: \{\}\nAnswer: \uFFFDx+\[redac…$/)
+})

@@ -1,0 +1,4 @@
+import { serveStdio } from '@modelcontextprotocol/server/stdio'
+import { createToolServer } from './mcp-tools'
+
+serveStdio(() => createToolServer())
