@@ -10,7 +10,7 @@ export interface ActionOptions<Output> {
   /** What the toast says once it has worked. */
   success?: string | ((output: Output) => string | ToastMessage)
   /** Where to go then; without it the page is read again in place. */
-  goTo?(output: Output): string
+  goTo?(output: Output): string | undefined
 }
 
 export interface Action<Input, Output> {
@@ -41,7 +41,8 @@ export function useAction<Input, Output>(
     const message = typeof success === 'function' ? success(output) : success
     if (message) toast(typeof message === 'string' ? { text: message } : message)
     startShowing(() => {
-      if (goTo) router.push(goTo(output))
+      const destination = goTo?.(output)
+      if (destination) router.push(destination)
       router.refresh()
     })
     void queries.invalidateQueries()

@@ -3,7 +3,7 @@
 import { X } from 'lucide-react'
 import { useTranslations } from 'next-intl'
 import { Dialog as Primitive } from 'radix-ui'
-import { type ReactElement, type ReactNode, useState } from 'react'
+import { type ReactElement, type ReactNode, useRef, useState } from 'react'
 import { Button } from './button'
 import { cn } from './cn'
 import { Form, type FormProps } from './form'
@@ -19,8 +19,16 @@ interface DialogProps {
   children?: ReactNode
 }
 
+/** What has the focus, or the button of the menu that has it, since a menu's items go when it closes. */
+function findOpener(): HTMLElement | null {
+  const focused = document.activeElement as HTMLElement | null
+  const menuButtonId = focused?.closest('[role=menu]')?.getAttribute('aria-labelledby')
+  return menuButtonId ? document.getElementById(menuButtonId) : focused
+}
+
 export function Dialog({ title, description, trigger, wide, children, ...state }: DialogProps): ReactNode {
   const t = useTranslations('ui')
+  const opener = useRef<HTMLElement | null>(null)
   return (
     <Primitive.Root {...state}>
       {trigger && <Primitive.Trigger asChild>{trigger}</Primitive.Trigger>}
@@ -30,6 +38,11 @@ export function Dialog({ title, description, trigger, wide, children, ...state }
             {...(!description && { 'aria-describedby': undefined })}
             // The second half of a double click on the trigger lands on the overlay.
             onPointerDownOutside={(event) => event.preventDefault()}
+            // Radix gives the focus back only to a trigger of its own.
+            onOpenAutoFocus={() => {
+              opener.current = findOpener()
+            }}
+            onCloseAutoFocus={() => opener.current?.focus()}
             className={cn(
               'relative flex w-full min-w-0 flex-col gap-4 rounded-xl border bg-raised p-5 shadow-overlay outline-none motion-safe:animate-appear',
               wide ? 'max-w-2xl' : 'max-w-md',
@@ -65,11 +78,14 @@ interface FormDialogProps<Input, Output>
     Pick<FormProps<Input, Output>, 'action' | 'toInput' | 'onDone'> {
   submitLabel: string
   danger?: boolean
+  /** Why it cannot be submitted. */
+  disabledReason?: string | null
 }
 
 /** Closes when its action succeeds, and shows the refusal when it does not. */
 export function FormDialog<Input, Output>(props: FormDialogProps<Input, Output>): ReactNode {
-  const { action, toInput, onDone, submitLabel, danger, open, onOpenChange, children, ...dialog } = props
+  const { action, toInput, onDone, submitLabel, danger, disabledReason, open, onOpenChange, children, ...dialog } =
+    props
   const t = useTranslations('ui')
   const [ownOpen, setOwnOpen] = useState(false)
 
@@ -93,7 +109,12 @@ export function FormDialog<Input, Output>(props: FormDialogProps<Input, Output>)
             <Button className="ml-auto" onClick={() => toggle(false)}>
               {t('cancel')}
             </Button>
-            <Button type="submit" variant={danger ? 'danger' : 'primary'} pending={action.pending}>
+            <Button
+              type="submit"
+              variant={danger ? 'danger' : 'primary'}
+              pending={action.pending}
+              disabledReason={disabledReason}
+            >
               {submitLabel}
             </Button>
           </>

@@ -1,5 +1,6 @@
 'use client'
 
+import { escapeRegExp } from 'es-toolkit'
 import { CircleAlert } from 'lucide-react'
 import { useTranslations } from 'next-intl'
 import { createContext, type ReactNode, use, useId } from 'react'
@@ -33,14 +34,22 @@ export function useControl(): ControlProps {
   return use(ControlContext)
 }
 
-export function useFieldNotes({ name, hint, error }: Pick<FieldProps, 'name' | 'hint' | 'error'>): {
+/** The server quotes a field by its name in the API, and the reader knows it by its label. */
+function withLabel({ message, field }: ErrorBody, label: ReactNode): string {
+  if (typeof label !== 'string' || !field) return message
+  return message.replace(new RegExp(`(?<=^[“«]\\s?)${escapeRegExp(field)}(?=\\s?[”»])`), () => label)
+}
+
+type NotesProps = Pick<FieldProps, 'name' | 'hint' | 'error'> & { label?: ReactNode }
+
+export function useFieldNotes({ name, label, hint, error }: NotesProps): {
   control: ControlProps
   notes: ReactNode
 } {
   const id = useId()
   const refusal = use(RefusalContext)
-  const refused = name && `${refusal?.field}.`.startsWith(`${name}.`)
-  const message = error ?? (refused ? refusal?.message : undefined)
+  const refused = name && refusal && `${refusal.field}.`.startsWith(`${name}.`)
+  const message = error ?? (refused ? withLabel(refusal, label) : undefined)
   const describedBy = cn(message && `${id}-error`, hint && `${id}-hint`) || undefined
   return {
     control: { id, name, 'aria-describedby': describedBy, 'aria-invalid': message ? true : undefined },
@@ -64,7 +73,7 @@ export function useFieldNotes({ name, hint, error }: Pick<FieldProps, 'name' | '
 
 export function Field({ label, optional, className, children, ...rest }: FieldProps): ReactNode {
   const t = useTranslations('ui')
-  const { control, notes } = useFieldNotes(rest)
+  const { control, notes } = useFieldNotes({ label, ...rest })
   return (
     <div className={cn('flex min-w-0 flex-col gap-1.5', className)}>
       <div className="flex items-baseline gap-2 text-sm">
@@ -81,7 +90,7 @@ export function Field({ label, optional, className, children, ...rest }: FieldPr
 
 /** Several controls under one legend. */
 export function FieldGroup({ label, className, children, ...rest }: Omit<FieldProps, 'optional'>): ReactNode {
-  const { control, notes } = useFieldNotes(rest)
+  const { control, notes } = useFieldNotes({ label, ...rest })
   return (
     <fieldset
       aria-describedby={control['aria-describedby']}
