@@ -3,6 +3,7 @@ import type { Actor } from '@/lib/core/actor'
 import { type Page, readCursor, toPage } from '@/lib/core/paging'
 import { instantSchema } from '@/lib/core/schemas'
 import type { Studio } from '@/lib/core/studio'
+import type { Prisma } from '@/lib/db/client'
 import { findAgent } from './find'
 import type { AgentView, listAgentsSchema, listRegistrationsSchema, RegistrationView } from './schemas'
 import { BULKY, viewAgent, viewAgents } from './view'
@@ -10,7 +11,7 @@ import { BULKY, viewAgent, viewAgents } from './view'
 export async function listAgents(
   studio: Studio,
   actor: Actor,
-  { schedulable, startable, search, limit, cursor }: z.output<typeof listAgentsSchema>,
+  { schedulable, startable, refused, search, limit, cursor }: z.output<typeof listAgentsSchema>,
 ): Promise<Page<AgentView>> {
   // Prisma hands the text to LIKE as it is.
   const contains = { contains: search?.replace(/[\\%_]/g, '\\$&'), mode: 'insensitive' } as const
@@ -20,6 +21,7 @@ export async function listAgents(
       slug: { gt: readCursor(cursor, z.string()) },
       schedulable,
       startable,
+      ...(refused && (await whereRefused(studio, actor))),
       ...(search && { OR: [{ slug: contains }, { displayName: contains }] }),
     },
     omit: BULKY,
@@ -28,6 +30,14 @@ export async function listAgents(
   })
   const { items, nextCursor } = toPage(rows, limit, ({ slug }) => slug)
   return { items: await viewAgents(studio, actor, items), nextCursor }
+}
+
+/** An agent keeps the id of a refused key that has since been revoked, or become its own. */
+async function whereRefused({ db }: Studio, { workspaceId }: Actor): Promise<Prisma.AgentWhereInput> {
+  const groups = await db.agent.groupBy({ by: ['refusedKeyId'], where: { workspaceId, refusedKeyId: { not: null } } })
+  const ids = groups.flatMap(({ refusedKeyId }) => refusedKeyId ?? [])
+  const keys = await db.apikey.findMany({ where: { workspaceId, id: { in: ids } }, select: { id: true } })
+  return { refusedKeyId: { in: keys.map(({ id }) => id) }, NOT: { refusedKeyId: { equals: db.agent.fields.keyId } } }
 }
 
 export async function getAgent(studio: Studio, actor: Actor, { name }: { name: string }): Promise<AgentView> {

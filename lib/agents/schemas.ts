@@ -47,6 +47,7 @@ export const agentApprovalSchema = z.strictObject({
 export const listAgentsSchema = z.strictObject({
   schedulable: flagSchema.optional(),
   startable: flagSchema.optional(),
+  refused: flagSchema.optional().describe('Only those that another key tried to register'),
   search: z.string().trim().max(MAX_NAME_LENGTH).optional(),
   ...pageQuery,
 })

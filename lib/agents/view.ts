@@ -6,13 +6,11 @@ import type { Studio } from '@/lib/core/studio'
 import { DAY, later, startOfUtcDay, toIso } from '@/lib/core/time'
 import type { Agent } from '@/lib/db/client'
 import { tokensToday } from '@/lib/limits/budget'
-import { effectiveLimits } from '@/lib/limits/limits'
+import { effectiveLimits, LIMIT_NAMES } from '@/lib/limits/limits'
 import { maySchedule, mayTrigger } from '@/lib/limits/permission'
 import type { UnschedulableReason } from '@/lib/protocol/capabilities'
 import { isWildcardAddress } from '@/lib/protocol/registration'
 import type { AgentView } from './schemas'
-
-export const LIMIT_NAMES = ['maxActionsPerMinute', 'maxTokensPerDay', 'maxConcurrentTasks'] as const
 
 /** The columns that can be large, and that no view shows. */
 export const BULKY = { form: true, definition: true, billingCatalog: true } as const

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { getConnectionSettings } from '@/lib/agents/connection'
+import { agentDefinitionSchema, getAgentDefinition } from '@/lib/agents/definition'
 import { getAgentForm } from '@/lib/agents/form'
 import { handOverAgent } from '@/lib/agents/hand-over'
 import { getAgent, listAgents, listRegistrations } from '@/lib/agents/read'
@@ -54,6 +55,13 @@ export const agentOperations = {
     input: agentFormQuerySchema,
     output: agentFormViewSchema,
     run: getAgentForm,
+  }),
+  getAgentDefinition: operation({
+    http: 'GET /api/agents/{name}/definition',
+    summary: "Read a built-in agent's prompt, model and tool servers",
+    input: byAgentNameSchema,
+    output: agentDefinitionSchema,
+    run: getAgentDefinition,
   }),
   listRegistrations: operation({
     http: 'GET /api/registrations',

@@ -1,0 +1,50 @@
+import { Plus } from 'lucide-react'
+import type { Metadata } from 'next'
+import { getTranslations } from 'next-intl/server'
+import type { ReactNode } from 'react'
+import { type PageProps, read } from '@/app/read'
+import { briefListOf } from '@/components/missions/brief-list'
+import { BriefSchedules } from '@/components/missions/brief-schedules'
+import { EditMission } from '@/components/missions/mission-forms'
+import { Owners } from '@/components/missions/owners'
+import { ButtonLink } from '@/components/ui/button'
+import { PageHeader } from '@/components/ui/page-header'
+
+export async function generateMetadata({ params }: PageProps<'id'>): Promise<Metadata> {
+  const { workspace, id } = await params
+  return { title: (await read(workspace, 'getMission', { id })).name }
+}
+
+export default async function MissionPage({ params }: PageProps<'id'>): Promise<ReactNode> {
+  const { workspace, id } = await params
+  const mission = await read(workspace, 'getMission', { id })
+  const of = { missionId: mission.id }
+  const schedules = await read(workspace, 'listSchedules', briefListOf(of))
+  const t = await getTranslations()
+  return (
+    <>
+      <PageHeader
+        title={mission.name}
+        breadcrumbs={[{ href: `/w/${workspace}/missions`, label: t('ui.nav.missions') }]}
+        description={mission.description}
+        actions={
+          <>
+            <EditMission mission={mission} />
+            <ButtonLink
+              variant="primary"
+              icon={<Plus />}
+              href={`/w/${workspace}/schedules/new?mission=${mission.id}`}
+              disabledReason={mission.blocked.schedule}
+            >
+              {t('missions.schedules.new')}
+            </ButtonLink>
+          </>
+        }
+      />
+      <div className="grid items-start gap-6 xl:grid-cols-[minmax(0,1fr)_24rem]">
+        <BriefSchedules of={of} initial={schedules} />
+        <Owners mission={mission} />
+      </div>
+    </>
+  )
+}

@@ -1,0 +1,29 @@
+import { getTranslations } from 'next-intl/server'
+import type { ReactNode } from 'react'
+import { type PageProps, read, titled } from '@/app/read'
+import { Freeze } from '@/components/settings/freeze'
+import { Card, Section } from '@/components/ui/card'
+import { Description, DescriptionList } from '@/components/ui/description-list'
+
+export const generateMetadata = titled('settings.tabs.workspace')
+
+export default async function WorkspacePage({ params }: PageProps): Promise<ReactNode> {
+  const workspace = await read((await params).workspace, 'getWorkspace', {})
+  const { role } = await read(workspace.slug, 'getMe', {})
+  const t = await getTranslations()
+  return (
+    <div className="flex max-w-3xl flex-col gap-6">
+      <Section title={t('settings.tabs.workspace')}>
+        <Card>
+          <DescriptionList>
+            <Description term={t('signIn.newWorkspace.name')}>{workspace.name}</Description>
+            <Description term={t('signIn.newWorkspace.slug')}>
+              <code>{workspace.slug}</code>
+            </Description>
+          </DescriptionList>
+        </Card>
+      </Section>
+      <Freeze initial={workspace} whyNot={role === 'admin' ? null : t('errors.adminOnly')} />
+    </div>
+  )
+}

@@ -1,0 +1,77 @@
+'use client'
+
+import { Play, Plus } from 'lucide-react'
+import { useTranslations } from 'next-intl'
+import type { ReactNode } from 'react'
+import { useLive } from '@/components/data/use-read'
+import { useWorkspace } from '@/components/data/use-workspace'
+import { ButtonLink } from '@/components/ui/button'
+import { Notice } from '@/components/ui/notice'
+import { PageHeader } from '@/components/ui/page-header'
+import type { AgentView } from '@/lib/agents/schemas'
+import type { OutputOf } from '@/lib/server/runtime'
+import { CapabilityBadge, WarningBadges } from './agent-badges'
+import { AgentFacts } from './agent-facts'
+import { AgentGuards } from './agent-guards'
+import { AgentUsage } from './agent-usage'
+import { RefusedKey } from './refused-key'
+
+interface AgentDetailProps {
+  initial: AgentView
+  usage: OutputOf<'getAgentUsage'>
+  /** The sections under today's use. */
+  children: ReactNode
+}
+
+export function AgentDetail({ initial, usage, children }: AgentDetailProps): ReactNode {
+  const t = useTranslations()
+  const base = `/w/${useWorkspace()}`
+  const agent = useLive('getAgent', { name: initial.name }, initial)
+  const name = encodeURIComponent(agent.name)
+  return (
+    <>
+      <PageHeader
+        title={agent.displayName}
+        breadcrumbs={[{ href: `${base}/agents`, label: t('ui.nav.agents') }]}
+        badges={
+          <>
+            <CapabilityBadge schedulable={agent.schedulable} />
+            <WarningBadges agent={agent} />
+          </>
+        }
+        description={agent.description && <p className="line-clamp-3">{agent.description}</p>}
+        actions={
+          <>
+            <ButtonLink icon={<Play />} href={`${base}/agents/${name}/start`} disabledReason={agent.can.start.whyNot}>
+              {t('agents.startNow')}
+            </ButtonLink>
+            <ButtonLink
+              variant="primary"
+              icon={<Plus />}
+              href={`${base}/schedules/new?agent=${name}`}
+              disabledReason={agent.can.schedule.whyNot}
+            >
+              {t('missions.schedules.new')}
+            </ButtonLink>
+          </>
+        }
+      />
+      {agent.reasonText && (
+        <Notice tone={agent.schedules.paused > 0 ? 'warning' : 'neutral'} title={t('agents.cannotBeScheduled')}>
+          {agent.reasonText}
+        </Notice>
+      )}
+      <RefusedKey agent={agent} />
+      <div className="grid items-start gap-6 xl:grid-cols-[minmax(0,1fr)_24rem]">
+        <div className="flex min-w-0 flex-col gap-6">
+          <AgentUsage agent={agent} initial={usage} />
+          {children}
+        </div>
+        <div className="flex min-w-0 flex-col gap-6">
+          <AgentFacts agent={agent} />
+          <AgentGuards agent={agent} />
+        </div>
+      </div>
+    </>
+  )
+}

@@ -1,0 +1,42 @@
+import { useFormatter, useTranslations } from 'next-intl'
+import type { ReactNode } from 'react'
+import { Card, Section } from '@/components/ui/card'
+import { Description, DescriptionList } from '@/components/ui/description-list'
+import { Duration } from '@/components/ui/duration'
+import type { AgentView } from '@/lib/agents/schemas'
+import { SECOND } from '@/lib/core/time'
+import { LIMIT_NAMES } from '@/lib/limits/limits'
+import { EditGuards } from './guards-form'
+
+export function AgentGuards({ agent }: { agent: AgentView }): ReactNode {
+  const t = useTranslations('agents.guards')
+  const roleName = useTranslations('ui.role')
+  const format = useFormatter()
+  const { trigger } = agent.permissions
+  const { mode, expirySeconds } = agent.approval
+  return (
+    <Section title={t('title')} actions={<EditGuards agent={agent} />}>
+      <Card>
+        <DescriptionList>
+          {LIMIT_NAMES.map((limit) => (
+            <Description key={limit} term={t(`limits.${limit}.label`)}>
+              {format.number(agent.limits[limit])}{' '}
+              {agent.ownLimits[limit] === null && <span className="text-muted text-xs">{t('system')}</span>}
+            </Description>
+          ))}
+          <Description term={t('trigger')}>
+            {trigger ? trigger.map((role) => roleName(role)).join(', ') || t('nobody') : t('ownersAndAdmins')}
+          </Description>
+          <Description term={t('approval')}>
+            {t(`approvalModes.${mode}`)}
+            {mode === 'all' && expirySeconds && (
+              <p className="text-muted text-xs">
+                {t.rich('expiresAfter', { duration: () => <Duration ms={expirySeconds * SECOND} /> })}
+              </p>
+            )}
+          </Description>
+        </DescriptionList>
+      </Card>
+    </Section>
+  )
+}

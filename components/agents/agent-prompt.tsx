@@ -1,0 +1,28 @@
+import { useTranslations } from 'next-intl'
+import type { ReactNode } from 'react'
+import { Badge } from '@/components/ui/badge'
+import { Card, Section } from '@/components/ui/card'
+import { CopyBlock } from '@/components/ui/copy-block'
+import { Description, DescriptionList } from '@/components/ui/description-list'
+import type { DefinitionView } from '@/lib/agents/definition'
+
+export function AgentPrompt({ definition }: { definition: DefinitionView }): ReactNode {
+  const t = useTranslations('agents.prompt')
+  const { systemPrompt, model, maxSteps, toolServers } = definition
+  return (
+    <Section title={t('title')} description={t('text')}>
+      <Card className="flex flex-col gap-4">
+        <DescriptionList>
+          <Description term={t('model')}>{model ?? t('defaultModel')}</Description>
+          {maxSteps && <Description term={t('maxSteps')}>{maxSteps}</Description>}
+          <Description term={t('toolServers')}>
+            <div className="flex flex-wrap gap-1">
+              {toolServers.length === 0 ? t('noTools') : toolServers.map((name) => <Badge key={name}>{name}</Badge>)}
+            </div>
+          </Description>
+        </DescriptionList>
+        <CopyBlock label={t('systemPrompt')} text={systemPrompt} />
+      </Card>
+    </Section>
+  )
+}

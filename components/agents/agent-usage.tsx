@@ -1,0 +1,84 @@
+import { useFormatter, useTranslations } from 'next-intl'
+import type { ReactNode } from 'react'
+import { useLive } from '@/components/data/use-read'
+import { useWorkspace } from '@/components/data/use-workspace'
+import { Card, Section } from '@/components/ui/card'
+import { NameLink } from '@/components/ui/link'
+import { type Column, Table } from '@/components/ui/table'
+import { Time } from '@/components/ui/time'
+import type { AgentView } from '@/lib/agents/schemas'
+import { SECOND } from '@/lib/core/time'
+import type { OutputOf } from '@/lib/server/runtime'
+import { BudgetMeter } from './budget-meter'
+
+type Usage = OutputOf<'getAgentUsage'>
+
+function Budget({ agent: { usage, limits } }: { agent: AgentView }): ReactNode {
+  const t = useTranslations('agents.usage')
+  const { tokensToday: tokens, resetsAt } = usage
+  const budget = limits.maxTokensPerDay
+  const figure = (text: ReactNode): ReactNode => (
+    <span className="font-semibold text-ink text-xl tabular-nums tracking-tight">{text}</span>
+  )
+  return (
+    <Card className="flex flex-col gap-2 text-muted text-sm">
+      {tokens === null ? (
+        <>
+          <p>{figure(t('notReported'))}</p>
+          <p>{t('notEnforced', { budget })}</p>
+        </>
+      ) : (
+        <>
+          <p>{t.rich('share', { tokens, budget, figure })}</p>
+          <BudgetMeter tokens={tokens} budget={budget} />
+          {tokens >= budget && <p className="font-medium text-danger">{t('spent')}</p>}
+          <p>{t.rich('resets', { time: () => <Time value={resetsAt} format="weekday" /> })}</p>
+        </>
+      )}
+    </Card>
+  )
+}
+
+export function AgentUsage({ agent, initial }: { agent: AgentView; initial: Usage }): ReactNode {
+  const t = useTranslations('agents.usage')
+  const format = useFormatter()
+  const workspace = useWorkspace()
+  // It adds up the whole day's runs, so it is read less often than the rest.
+  const { items } = useLive('getAgentUsage', { name: agent.name }, initial, 10 * SECOND)
+  const columns: Column<Usage['items'][number]>[] = [
+    {
+      header: t('schedule'),
+      cell: ({ scheduleId, scheduleName }) =>
+        scheduleId && scheduleName ? (
+          <NameLink href={`/w/${workspace}/runs?scheduleId=${scheduleId}`}>{scheduleName}</NameLink>
+        ) : (
+          t('noSchedule')
+        ),
+    },
+    { header: t('runs'), width: 'w-24', align: 'end', cell: ({ runs }) => format.number(runs) },
+    {
+      header: t('tokens'),
+      width: 'w-32',
+      align: 'end',
+      cell: ({ tokens }) =>
+        tokens === null ? <span className="text-muted">{t('notReported')}</span> : format.number(tokens),
+    },
+    {
+      header: t('ofBudget'),
+      width: 'w-32',
+      align: 'end',
+      cell: ({ tokens }) =>
+        tokens === null
+          ? '–'
+          : format.number(tokens / agent.limits.maxTokensPerDay, { style: 'percent', maximumFractionDigits: 1 }),
+    },
+  ]
+  return (
+    <Section title={t('title')}>
+      <Budget agent={agent} />
+      {items.length > 0 && (
+        <Table label={t('bySchedule')} columns={columns} rows={items} rowKey={({ scheduleId }) => scheduleId ?? ''} />
+      )}
+    </Section>
+  )
+}

@@ -1,0 +1,10 @@
+import { useTranslations } from 'next-intl'
+import type { ReactNode } from 'react'
+import { Meter } from '@/components/ui/meter'
+import { NEAR_BUDGET } from '@/lib/limits/limits'
+
+export function BudgetMeter({ tokens, budget }: { tokens: number; budget: number }): ReactNode {
+  const t = useTranslations('agents.usage')
+  const warned = tokens >= budget * NEAR_BUDGET ? 'warning' : 'accent'
+  return <Meter label={t('tokensToday')} value={tokens} max={budget} tone={tokens >= budget ? 'danger' : warned} />
+}

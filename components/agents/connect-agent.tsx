@@ -1,0 +1,70 @@
+import { useTranslations } from 'next-intl'
+import { type ReactNode, useState } from 'react'
+import { useOperation } from '@/components/data/use-operation'
+import { Button } from '@/components/ui/button'
+import { CopyBlock } from '@/components/ui/copy-block'
+import { Dialog } from '@/components/ui/dialog'
+import { Field } from '@/components/ui/field'
+import { Form, textsOf } from '@/components/ui/form'
+import { Input } from '@/components/ui/input'
+import { Notice } from '@/components/ui/notice'
+import type { ConnectionSettings } from '@/lib/agents/schemas'
+
+export interface ConnectAgentProps {
+  connection: ConnectionSettings
+  whyNoKey: string | null
+  onClose(): void
+}
+
+function Step({ title, children }: { title: string; children: ReactNode }): ReactNode {
+  return (
+    <li className="marker:font-medium marker:text-muted">
+      <h3 className="mb-2 font-medium">{title}</h3>
+      {children}
+    </li>
+  )
+}
+
+export function ConnectAgent({ connection, whyNoKey, onClose }: ConnectAgentProps): ReactNode {
+  const t = useTranslations('agents.connect')
+  const keys = useTranslations('settings.keys')
+  const [key, setKey] = useState<string>()
+  const create = useOperation('createKey')
+  const settings = connection.variables.map(({ name, value }) => `${name}=${value ?? key ?? t('placeholder')}`)
+  return (
+    <Dialog open wide onOpenChange={onClose} title={t('title')} description={t('text')}>
+      <ol className="flex list-decimal flex-col gap-5 pl-5 text-sm">
+        <Step title={t('makeKey')}>
+          {whyNoKey && <p className="text-muted">{t('askAdmin')}</p>}
+          {key && (
+            <Notice tone="warning" role="status">
+              {t('keyIncluded')}
+            </Notice>
+          )}
+          {!whyNoKey && !key && (
+            <Form
+              action={create}
+              toInput={(data) => ({ kind: 'agent', ...textsOf(data, ['name']) })}
+              onDone={(made) => setKey(made.key)}
+            >
+              <Field name="name" label={t('keyName')} hint={keys('nameHint')}>
+                <div className="flex gap-2">
+                  <Input required autoComplete="off" />
+                  <Button type="submit" pending={create.pending}>
+                    {keys('create')}
+                  </Button>
+                </div>
+              </Field>
+            </Form>
+          )}
+        </Step>
+        <Step title={t('paste')}>
+          <CopyBlock label={t('settings')} text={settings.join('\n')} />
+        </Step>
+        <Step title={t('start')}>
+          <p className="text-muted">{t.rich('startText', { code: (text) => <code>{text}</code> })}</p>
+        </Step>
+      </ol>
+    </Dialog>
+  )
+}

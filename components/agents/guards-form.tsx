@@ -1,0 +1,151 @@
+import { findKey, uniq } from 'es-toolkit'
+import { Pencil } from 'lucide-react'
+import { useLocale, useTranslations } from 'next-intl'
+import { type ReactNode, useState } from 'react'
+import { perform } from '@/components/data/perform'
+import { refuse } from '@/components/data/refuse'
+import { useAction } from '@/components/data/use-action'
+import { useWorkspace } from '@/components/data/use-workspace'
+import { readWholeNumber } from '@/components/editor/draft'
+import { Button } from '@/components/ui/button'
+import { Checkbox, RadioGroup } from '@/components/ui/choice'
+import { FormDialog } from '@/components/ui/dialog'
+import { Field } from '@/components/ui/field'
+import { textOf } from '@/components/ui/form'
+import { formatDuration } from '@/components/ui/format-duration'
+import { Input, Select } from '@/components/ui/input'
+import { Notice } from '@/components/ui/notice'
+import type { AgentView } from '@/lib/agents/schemas'
+import { DAY, HOUR, MINUTE, SECOND } from '@/lib/core/time'
+import { LIMIT_NAMES } from '@/lib/limits/limits'
+import type { InputOf } from '@/lib/server/runtime'
+
+type Settings = Required<Omit<InputOf<'updateAgent'>, 'name'>>
+
+/** Viewers start nothing, whatever this says. */
+const STARTING_ROLES = ['admin', 'member'] as const
+const EXPIRY_SECONDS = [15 * MINUTE, HOUR, 4 * HOUR, DAY, 7 * DAY, 30 * DAY].map((ms) => ms / SECOND)
+
+function settingsOf(data: FormData): Settings {
+  return {
+    limits: Object.fromEntries(LIMIT_NAMES.map((limit) => [limit, readWholeNumber(textOf(data, `limits.${limit}`))])),
+    enabled: data.has('enabled'),
+    permissions: { trigger: data.get('permissions') === 'roles' ? data.getAll('role').map(String) : null },
+    approval: data.has('approval')
+      ? { mode: 'all', expirySeconds: readWholeNumber(textOf(data, 'approval.expirySeconds')) }
+      : { mode: 'none' },
+  }
+}
+
+function LimitFields({ agent: { ownLimits, systemLimits } }: { agent: AgentView }): ReactNode {
+  const t = useTranslations('agents.guards')
+  return (
+    <div className="grid gap-4 sm:grid-cols-3">
+      {LIMIT_NAMES.map((limit) => (
+        <Field key={limit} name={`limits.${limit}`} label={t(`limits.${limit}.label`)} hint={t(`limits.${limit}.hint`)}>
+          <Input
+            inputMode="numeric"
+            autoComplete="off"
+            defaultValue={ownLimits[limit] ?? ''}
+            placeholder={t('systemValue', { value: systemLimits[limit] })}
+          />
+        </Field>
+      ))}
+    </div>
+  )
+}
+
+function TriggerFields({ trigger }: AgentView['permissions']): ReactNode {
+  const t = useTranslations('agents.guards')
+  const roleName = useTranslations('ui.role')
+  const [who, setWho] = useState(trigger ? 'roles' : 'owners')
+  const options = [
+    { value: 'owners', label: t('ownersAndAdmins') },
+    { value: 'roles', label: t('onlyRoles'), hint: t('onlyRolesHint') },
+  ]
+  return (
+    <div className="flex flex-col gap-2">
+      <RadioGroup name="permissions" label={t('trigger')} options={options} value={who} onChange={setWho} />
+      {who === 'roles' && (
+        <div className="flex gap-6 pl-6.5">
+          {STARTING_ROLES.map((role) => (
+            <Checkbox
+              key={role}
+              name="role"
+              value={role}
+              label={roleName(role)}
+              defaultChecked={trigger?.includes(role) ?? role === 'admin'}
+            />
+          ))}
+        </div>
+      )}
+    </div>
+  )
+}
+
+function ApprovalFields({ mode, expirySeconds }: AgentView['approval']): ReactNode {
+  const t = useTranslations('agents.guards')
+  const locale = useLocale()
+  const [needed, setNeeded] = useState(mode === 'all')
+  const expiries = uniq([...EXPIRY_SECONDS, expirySeconds ?? []].flat()).sort((a, b) => a - b)
+  return (
+    <div className="flex flex-col gap-3">
+      <Checkbox
+        name="approval"
+        label={t('needsApproval')}
+        hint={t('needsApprovalHint')}
+        checked={needed}
+        onChange={(event) => setNeeded(event.target.checked)}
+      />
+      {needed && (
+        <Field name="approval.expirySeconds" label={t('expiry')} className="max-w-sm pl-6.5">
+          <Select defaultValue={expirySeconds ?? ''}>
+            <option value="">{t('defaultExpiry')}</option>
+            {expiries.map((seconds) => (
+              <option key={seconds} value={seconds}>
+                {formatDuration(seconds * SECOND, locale)}
+              </option>
+            ))}
+          </Select>
+        </Field>
+      )}
+    </div>
+  )
+}
+
+export function EditGuards({ agent }: { agent: AgentView }): ReactNode {
+  const t = useTranslations('agents.guards')
+  const ui = useTranslations('ui')
+  const workspace = useWorkspace()
+  const update = useAction(
+    async (settings: Settings) => {
+      const unreadable = findKey(settings.limits, Number.isNaN)
+      if (unreadable) return refuse(`limits.${unreadable}`, t('notANumber'))
+      return perform(workspace, 'updateAgent', { name: agent.name, ...settings })
+    },
+    { success: t('saved') },
+  )
+  return (
+    <FormDialog
+      wide
+      title={t('title')}
+      description={t('text')}
+      trigger={
+        <Button size="sm" icon={<Pencil />} disabledReason={agent.can.manage.whyNot}>
+          {t('edit')}
+        </Button>
+      }
+      submitLabel={ui('save')}
+      action={update}
+      toInput={settingsOf}
+    >
+      {agent.settingsNotice && <Notice>{agent.settingsNotice}</Notice>}
+      <LimitFields agent={agent} />
+      <hr />
+      <TriggerFields {...agent.permissions} />
+      <hr />
+      <ApprovalFields {...agent.approval} />
+      <Checkbox name="enabled" label={t('enabled')} hint={t('enabledHint')} defaultChecked={agent.enabled} />
+    </FormDialog>
+  )
+}

@@ -1,0 +1,19 @@
+import { type ReactNode, useState } from 'react'
+import { useRead } from '@/components/data/use-read'
+import { Combobox } from '@/components/ui/combobox'
+import { Field, type FieldProps } from '@/components/ui/field'
+
+/** Picks someone who can own a mission, which a viewer cannot. */
+export function OwnerField({ except, ...field }: Omit<FieldProps, 'children'> & { except: string[] }): ReactNode {
+  const [search, setSearch] = useState('')
+  const [value, setValue] = useState<string | null>(null)
+  const { data, isFetching } = useRead('listMembers', { search })
+  const options = (data?.items ?? [])
+    .filter(({ id, role }) => role !== 'viewer' && !except.includes(id))
+    .map(({ id, name, email }) => ({ value: id, label: name, hint: email }))
+  return (
+    <Field {...field}>
+      <Combobox options={options} value={value} onChange={setValue} onSearch={setSearch} loading={isFetching} />
+    </Field>
+  )
+}

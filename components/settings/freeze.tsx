@@ -1,0 +1,102 @@
+'use client'
+
+import { Snowflake } from 'lucide-react'
+import { useTranslations } from 'next-intl'
+import { type ReactNode, useState } from 'react'
+import { perform } from '@/components/data/perform'
+import { refuse } from '@/components/data/refuse'
+import { useAction } from '@/components/data/use-action'
+import { useOperation } from '@/components/data/use-operation'
+import { useLive } from '@/components/data/use-read'
+import { useWorkspace } from '@/components/data/use-workspace'
+import { Button } from '@/components/ui/button'
+import { Card, Section } from '@/components/ui/card'
+import { DateInput } from '@/components/ui/date-input'
+import { Description, DescriptionList } from '@/components/ui/description-list'
+import { Confirm, FormDialog } from '@/components/ui/dialog'
+import { Field } from '@/components/ui/field'
+import { textOf } from '@/components/ui/form'
+import { Textarea } from '@/components/ui/input'
+import { Time, useReaderZone } from '@/components/ui/time'
+import { instantOf } from '@/lib/cron/zone'
+import type { WorkspaceView } from '@/lib/workspace/schemas'
+
+function StartFreeze({ whyNot }: { whyNot: string | null }): ReactNode {
+  const t = useTranslations('settings.freeze')
+  const workspace = useWorkspace()
+  const zone = useReaderZone()
+  const [end, setEnd] = useState('')
+  const freeze = useAction(
+    async (note: string) => {
+      if (end && Number.isNaN(Date.parse(end))) return refuse('until', t('badEnd'))
+      return perform(workspace, 'freezeWorkspace', { note, until: end ? instantOf(end, zone).toJSON() : null })
+    },
+    { success: t('started') },
+  )
+  return (
+    <FormDialog
+      title={t('start')}
+      description={t('startText')}
+      trigger={
+        <Button icon={<Snowflake />} disabledReason={whyNot}>
+          {t('start')}
+        </Button>
+      }
+      onOpenChange={() => setEnd('')}
+      submitLabel={t('confirm')}
+      danger
+      action={freeze}
+      toInput={(data) => textOf(data, 'note')}
+    >
+      <Field name="note" label={t('note')} hint={t('noteHint')} optional>
+        <Textarea rows={2} />
+      </Field>
+      <Field name="until" label={t('until')} hint={t('untilHint', { zone })} optional>
+        <DateInput type="datetime-local" defaultValue="" onChange={setEnd} />
+      </Field>
+    </FormDialog>
+  )
+}
+
+export function Freeze({ initial, whyNot }: { initial: WorkspaceView; whyNot: string | null }): ReactNode {
+  const t = useTranslations('settings.freeze')
+  const { freeze } = useLive('getWorkspace', {}, initial)
+  const unfreeze = useOperation('unfreezeWorkspace', { success: t('ended') })
+  return (
+    <Section title={t('title')} description={t('text')}>
+      <Card className="flex flex-wrap items-center justify-between gap-4">
+        {freeze ? (
+          <>
+            <div className="min-w-0 flex-1 basis-64">
+              <DescriptionList>
+                <Description term={t('since')}>
+                  <Time value={freeze.at} />
+                </Description>
+                {freeze.by && <Description term={t('by')}>{freeze.by}</Description>}
+                <Description term={t('until')}>{freeze.until ? <Time value={freeze.until} /> : t('noEnd')}</Description>
+                {freeze.note && <Description term={t('note')}>{freeze.note}</Description>}
+              </DescriptionList>
+            </div>
+            <Confirm
+              title={t('end')}
+              description={t('endText')}
+              trigger={
+                <Button variant="primary" disabledReason={whyNot}>
+                  {t('end')}
+                </Button>
+              }
+              submitLabel={t('end')}
+              action={unfreeze}
+              input={{}}
+            />
+          </>
+        ) : (
+          <>
+            <p className="text-sm">{t('notFrozen')}</p>
+            <StartFreeze whyNot={whyNot} />
+          </>
+        )}
+      </Card>
+    </Section>
+  )
+}

@@ -1,0 +1,101 @@
+'use client'
+
+import { UserPlus } from 'lucide-react'
+import { useTranslations } from 'next-intl'
+import { type ReactNode, useState } from 'react'
+import { useOperation } from '@/components/data/use-operation'
+import { Button } from '@/components/ui/button'
+import { Section } from '@/components/ui/card'
+import { FormDialog } from '@/components/ui/dialog'
+import { Field } from '@/components/ui/field'
+import { textsOf } from '@/components/ui/form'
+import { Input } from '@/components/ui/input'
+import { CellNote, type Column, Table } from '@/components/ui/table'
+import { Time } from '@/components/ui/time'
+import type { Page } from '@/lib/core/paging'
+import type { InvitationView } from '@/lib/people/schemas'
+import type { OutputOf } from '@/lib/server/runtime'
+import { RoleChoice } from './role-choice'
+import { ShownOnce } from './shown-once'
+
+export function Invite({ whyNot }: { whyNot: string | null }): ReactNode {
+  const t = useTranslations('settings.invitations')
+  const [made, setMade] = useState<OutputOf<'createInvitation'>>()
+  const create = useOperation('createInvitation')
+  return (
+    <>
+      <FormDialog
+        title={t('invite')}
+        description={t('inviteText')}
+        trigger={
+          <Button variant="primary" icon={<UserPlus />} disabledReason={whyNot}>
+            {t('invite')}
+          </Button>
+        }
+        submitLabel={t('create')}
+        action={create}
+        toInput={(data) => textsOf(data, ['email', 'role'])}
+        onDone={setMade}
+      >
+        <Field name="email" label={t('email')}>
+          <Input type="email" required autoComplete="off" />
+        </Field>
+        <RoleChoice defaultValue="member" />
+      </FormDialog>
+      {made && (
+        <ShownOnce
+          title={t('link')}
+          description={t.rich('linkText', { email: made.email, time: () => <Time value={made.expiresAt} /> })}
+          secret={made.link}
+          onClose={() => setMade(undefined)}
+        />
+      )}
+    </>
+  )
+}
+
+function Revoke({ invitation: { id, email } }: { invitation: InvitationView }): ReactNode {
+  const t = useTranslations('settings')
+  const revoke = useOperation('revokeInvitation', { success: t('invitations.revoked') })
+  return (
+    <Button
+      size="sm"
+      aria-label={t('revokeLabel', { name: email })}
+      pending={revoke.pending}
+      onClick={() => revoke.run({ id })}
+    >
+      {t('revoke')}
+    </Button>
+  )
+}
+
+export function Invitations({ invitations }: { invitations: Page<InvitationView> }): ReactNode {
+  const t = useTranslations('settings.invitations')
+  const all = useTranslations()
+  const { items, nextCursor } = invitations
+  const columns: Column<InvitationView>[] = [
+    {
+      header: t('email'),
+      cell: ({ email, invitedBy }) => (
+        <>
+          <span className="font-medium">{email}</span>
+          <CellNote>{t('invitedBy', { name: invitedBy })}</CellNote>
+        </>
+      ),
+    },
+    { header: all('settings.people.role'), width: 'w-36', cell: ({ role }) => all(`ui.role.${role}`) },
+    { header: t('expires'), width: 'w-36', cell: ({ expiresAt }) => <Time value={expiresAt} format="relative" /> },
+    {
+      header: all('ui.actions'),
+      width: 'w-28 @3xl:w-50',
+      align: 'end',
+      control: true,
+      cell: (invitation) => <Revoke invitation={invitation} />,
+    },
+  ]
+  return (
+    <Section title={t('title')} description={nextCursor && t('firstOnly', { count: items.length })}>
+      <Table label={t('title')} columns={columns} rows={items} rowKey={({ id }) => id} />
+    </Section>
+  )
+}
