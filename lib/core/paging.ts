@@ -1,5 +1,5 @@
 import { attempt } from 'es-toolkit'
-import type { z } from 'zod'
+import { z } from 'zod'
 import { invalid } from './errors'
 
 export interface Page<Item> {
@@ -21,4 +21,24 @@ export function toPage<Row>(rows: Row[], limit: number, positionOf: (row: Row) =
   const items = rows.slice(0, limit)
   const last = rows.length > limit ? items.at(-1) : undefined
   return { items, nextCursor: last ? Buffer.from(JSON.stringify(positionOf(last))).toString('base64url') : null }
+}
+
+/** The rows after a position in a list ordered by name and id. */
+export function afterName(position: { name: string; id: string } | undefined): object {
+  if (!position) return {}
+  const { name, id } = position
+  return { AND: [{ name: { gte: name } }, { OR: [{ name: { gt: name } }, { id: { gt: id } }] }] }
+}
+
+export const BY_NAME = [{ name: 'asc' as const }, { id: 'asc' as const }]
+
+export const namePositionSchema = z.object({ name: z.string(), id: z.uuid() })
+
+export function namePosition({ name, id }: { name: string; id: string }): z.output<typeof namePositionSchema> {
+  return { name, id }
+}
+
+/** Prisma leaves LIKE's wildcards active in what it is given. */
+export function containing(search: string): { contains: string; mode: 'insensitive' } {
+  return { contains: search.replace(/[\\%_]/g, '\\$&'), mode: 'insensitive' }
 }

@@ -22,3 +22,9 @@ const translators = {
 export function say(locale: Locale, key: MessageKey, values?: PhraseValues): string {
   return translators[locale](key, values)
 }
+
+/** An instant as part of a sentence, with its zone. */
+export function sayTime(locale: Locale, instant: Date, timeZone = 'UTC'): string {
+  const format = { dateStyle: 'medium', timeStyle: 'short', hourCycle: 'h23', timeZone } as const
+  return `${instant.toLocaleString(locale, format)} (${timeZone})`
+}

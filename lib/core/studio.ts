@@ -1,8 +1,10 @@
+import type { PgBoss } from 'pg-boss'
 import type { Logger } from 'pino'
 import type { Drivers } from '@/lib/agents/driver'
 import type { Auth } from '@/lib/auth/auth'
 import type { Db } from '@/lib/db/client'
 import type { Deliveries } from '@/lib/engine/deliveries'
+import type { Recorder } from '@/lib/engine/recorder'
 import type { Signer } from '@/lib/protocol/signer'
 import type { Settings } from '@/lib/server/settings'
 import type { Clock } from './clock'
@@ -18,7 +20,9 @@ export interface Studio {
   auth: Auth
   signer: Signer
   drivers: Drivers
+  boss: PgBoss
   deliveries: Deliveries
+  recorder: Recorder
   /** Tells this node's engine that a commit left work for it. Only a shortcut: every node also polls. */
   nudge(): void
 }

@@ -7,6 +7,10 @@ export function later(instant: Date, milliseconds: number): Date {
   return new Date(instant.getTime() + milliseconds)
 }
 
+export function latest(one: Date, other: Date): Date {
+  return new Date(Math.max(one.getTime(), other.getTime()))
+}
+
 export function startOfUtcDay(instant: Date): Date {
   return new Date(Math.floor(instant.getTime() / DAY) * DAY)
 }

@@ -43,8 +43,10 @@ export const RUN_REASONS = [
   'job_lost',
   'timeout',
   'not_followed',
+  'released',
   'step_limit',
   'provider_error',
+  'unreadable',
 ] as const
 
 export type RunReason = (typeof RUN_REASONS)[number]

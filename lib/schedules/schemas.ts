@@ -33,7 +33,11 @@ export const policyFields = {
     .describe('How long a slot is caught up or its start retried. Default: half the time to the next slot'),
   pauseAfterFailures: z.int().min(1).max(1000).nullable().describe('Pause after this many failures in a row'),
   timeoutSeconds: z.int().min(1).max(MAX_TIMEOUT_SECONDS).nullable().describe("Default: the agent's own"),
-  spreadSeconds: z.int().min(0).max(MAX_SPREAD_SECONDS).describe('Start up to this much later, always by the same time'),
+  spreadSeconds: z
+    .int()
+    .min(0)
+    .max(MAX_SPREAD_SECONDS)
+    .describe('Start up to this much later, always by the same time'),
   startsAt: instantSchema.nullable().describe('No slot before this instant'),
   endsAt: instantSchema.nullable().describe('No slot after this instant'),
   calendarIds: z.array(idSchema).max(MAX_CALENDARS_PER_SCHEDULE).describe('Calendars of days off'),
@@ -145,6 +149,7 @@ export const explanationSchema = z.object({
     'not_due',
     'upcoming',
     'overdue',
+    'pruned',
   ]),
   reason: why,
   message: z.string(),

@@ -8,6 +8,10 @@ export async function lockAgents(tx: Tx, ids: Iterable<string>): Promise<void> {
   await tx.$executeRaw`SELECT FROM agents WHERE id = ANY(${[...new Set(ids)]}::uuid[]) ORDER BY id FOR NO KEY UPDATE`
 }
 
+export async function lockAllAgents(tx: Tx): Promise<void> {
+  await tx.$executeRaw`SELECT FROM agents ORDER BY id FOR NO KEY UPDATE`
+}
+
 export async function lockWorkspaceAgents(tx: Tx, workspaceId: string): Promise<void> {
   await tx.$executeRaw`SELECT FROM agents WHERE "workspaceId" = ${workspaceId}::uuid ORDER BY id FOR NO KEY UPDATE`
 }

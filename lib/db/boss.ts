@@ -1,0 +1,16 @@
+import { PgBoss } from 'pg-boss'
+import type { Logger } from 'pino'
+import type { Database } from './open'
+
+/** pg-boss on Studio's own pool. Each queue's owner supervises it while it has work, so an idle Studio stays idle. */
+export async function openBoss({ pool, embedded }: Database, log: Logger): Promise<PgBoss> {
+  const boss = new PgBoss({
+    db: { executeSql: (text, values) => pool.query(text, values) },
+    backend: embedded ? 'pglite' : 'postgres',
+    schedule: false,
+    supervise: false,
+    monitorIntervalSeconds: 1,
+  })
+  boss.on('error', (err) => log.warn({ err }, 'The queue could not reach the database'))
+  return boss.start()
+}

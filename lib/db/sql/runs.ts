@@ -1,0 +1,51 @@
+import { Prisma, type Tx } from '@/lib/db/client'
+import type { RunRow } from '@/lib/runs/row'
+import { anyOf, selectRows } from './rows'
+
+export function selectRuns(tx: Tx, condition: Prisma.Sql): Promise<RunRow[]> {
+  return selectRows<RunRow>(tx, 'runs', '*', condition)
+}
+
+export function selectRunsById(tx: Tx, ids: Iterable<string>): Promise<RunRow[]> {
+  return selectRuns(tx, anyOf('id', ids))
+}
+
+export type RecentRun = Pick<RunRow, 'id' | 'scheduleId' | 'state' | 'reason' | 'dueAt' | 'open'>
+
+/** Each schedule's latest runs, oldest first. */
+export function selectRecentRuns(tx: Tx, scheduleIds: string[], count: number): Promise<RecentRun[]> {
+  return tx.$queryRaw`
+    SELECT recent.* FROM unnest(${scheduleIds}::uuid[]) AS schedule, LATERAL (
+      SELECT id, "scheduleId", state, reason, "dueAt", open FROM runs
+      WHERE "scheduleId" = schedule AND state <> 'planned' ORDER BY "dueAt" DESC, id DESC LIMIT ${count}
+    ) recent ORDER BY "dueAt", id`
+}
+
+/** Removes the runs planned for slots that are still ahead, so that they can be worked out again. */
+export async function deletePlannedAhead(tx: Tx, scheduleIds: string[], now: Date): Promise<void> {
+  await tx.$executeRaw`
+    DELETE FROM runs WHERE open AND ${anyOf('scheduleId', scheduleIds)} AND state = 'planned' AND "scheduledFor" > ${now}`
+}
+
+/** Scheduled runs that have not begun, or whose start may yet be tried again. */
+export function selectUnsettled(tx: Tx, column: 'scheduleId' | 'agentId', ids: string[]): Promise<RunRow[]> {
+  return selectRuns(tx, Prisma.sql`open AND ${anyOf(column, ids)} AND origin = 'schedule' AND state < 'running'`)
+}
+
+/** Newest first. The columns that may be large are left out, since a list shows none of them. */
+export function selectRunPage(
+  tx: Tx,
+  condition: Prisma.Sql,
+  before: Pick<RunRow, 'dueAt' | 'id'> | undefined,
+  limit: number,
+): Promise<RunRow[]> {
+  const large: string[] = ['input', 'syncInput', 'attempts', 'cases', 'result']
+  const columns = Object.values(Prisma.RunScalarFieldEnum).filter((name) => !large.includes(name))
+  const position = before ? Prisma.sql`("dueAt", id) < (${before.dueAt}, ${before.id}::uuid)` : Prisma.sql`true`
+  return selectRows<RunRow>(
+    tx,
+    'runs',
+    columns,
+    Prisma.sql`${condition} AND ${position} ORDER BY "dueAt" DESC, id DESC LIMIT ${limit}`,
+  )
+}

@@ -1,0 +1,17 @@
+import { NIL } from 'uuid'
+import type { Answer, Job } from '@/lib/agents/driver'
+import type { JsonObject } from '@/lib/core/schemas'
+import type { CalledAgent } from '@/lib/db/sql/admission'
+import type { StartRow } from '@/lib/runs/row'
+
+export function jobOf(run: StartRow, { workspaceSlug }: CalledAgent, input: JsonObject): Job {
+  return { id: run.id, workspaceSlug, missionId: run.missionId, userId: run.actorId ?? NIL, input }
+}
+
+/** Whether the agent can be reached, if the answer shows it and it is news. Silence may be hard work, and shows nothing. */
+export function newReachability(agent: CalledAgent, answer: Answer | undefined): boolean | undefined {
+  const cause = answer?.kind === 'failed' ? answer.cause : null
+  if (!answer || cause === 'no_answer') return undefined
+  const reachable = cause !== 'agent_unreachable' && cause !== 'address_refused'
+  return reachable === agent.reachable ? undefined : reachable
+}

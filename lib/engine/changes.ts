@@ -1,0 +1,41 @@
+import { type Happening, raiseAlerts } from '@/lib/alerts/raise'
+import type { Studio } from '@/lib/core/studio'
+import type { Tx } from '@/lib/db/client'
+import { wakeOverlapWaiters } from '@/lib/db/sql/admission'
+import { patchRows } from '@/lib/db/sql/rows'
+import type { RunChange, StartRow } from '@/lib/runs/row'
+import { isFinal } from '@/lib/runs/states'
+import { noteOutcomes } from '@/lib/schedules/outcomes'
+import { deliveryIdsByRun, toDeliveries } from './deliveries'
+
+/** Stores decisions about runs, with all that follows from them. Their agents must be locked. */
+export async function saveRunChanges(studio: Studio, tx: Tx, changes: RunChange[], now: Date): Promise<void> {
+  const deliveries = toDeliveries(
+    changes.flatMap(({ run, deliverAt }) => (deliverAt ? { id: run.id, agentId: run.agentId, dueAt: deliverAt } : [])),
+  )
+  const deliveryIds = deliveryIdsByRun(deliveries)
+  await patchRows(
+    tx,
+    'runs',
+    changes.map(({ run: { id }, patch }) => ({ ...patch, id, deliveryId: deliveryIds.get(id) ?? patch.deliveryId })),
+  )
+  await studio.deliveries.enqueue(tx, deliveries)
+  await raiseAlerts(tx, now, changes.flatMap(waitForPerson))
+
+  const scheduled = changes.filter(({ run }) => run.origin === 'schedule')
+  const closed = scheduled.flatMap(({ run, patch }) => (run.open && patch.open === false && run.scheduleId) || [])
+  if (closed.length > 0) await wakeOverlapWaiters(tx, closed)
+  const ended = scheduled.filter(({ run, patch: { state } }) => state && state !== run.state && isFinal(state))
+  await noteOutcomes(
+    tx,
+    ended.map(({ run, patch }): StartRow => ({ ...run, ...patch })),
+    now,
+  )
+}
+
+function waitForPerson({ run, patch }: RunChange): Happening[] {
+  if (patch.reason === run.reason || (patch.reason !== 'approval' && patch.reason !== 'awaiting')) return []
+  const { id: runId, workspaceId, agentId, missionId, scheduleId } = run
+  const kind = patch.reason === 'approval' ? 'approval_waiting' : 'job_awaiting'
+  return [{ kind, workspaceId, agentId, missionId, scheduleId, runId }]
+}

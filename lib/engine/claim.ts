@@ -1,0 +1,90 @@
+import { keyBy, sortBy } from 'es-toolkit'
+import type { Studio } from '@/lib/core/studio'
+import type { Tx } from '@/lib/db/client'
+import type { CalledAgent } from '@/lib/db/sql/admission'
+import { lockAgents } from '@/lib/db/sql/agents'
+import type { Owned } from '@/lib/db/sql/engine'
+import { anyOf, selectRows } from '@/lib/db/sql/rows'
+import { selectRunsById } from '@/lib/db/sql/runs'
+import { obstacleTo } from '@/lib/limits/admission'
+import { type Gates, openGates } from '@/lib/limits/gates'
+import { beginAttempt, nextAttempt } from '@/lib/runs/life/attempt'
+import { type RunChange, type RunPatch, START_COLUMNS, type StartRow } from '@/lib/runs/row'
+import { isAdmitted } from '@/lib/runs/states'
+import { saveRunChanges } from './changes'
+
+export interface Wanted extends Owned {
+  deliveryId: string
+  /** Whether the agent has just been asked about the job that this run would overlap. */
+  asked?: true
+}
+
+/** A start that may leave once the transaction has committed. */
+export interface Claim {
+  kind: 'start'
+  run: StartRow
+  agent: CalledAgent
+  attempt: number
+  timeoutSeconds: number
+}
+
+/** Null when there is nothing to send: the run waits, has ended, or belongs to another delivery. */
+export type Verdict = Claim | { kind: 'ask_first'; aheadIds: string[] } | null
+
+/** Checks every guard again, under the agents' locks, and stores an attempt for each run that passes. */
+export async function claimRuns(studio: Studio, tx: Tx, wanted: Wanted[]): Promise<Verdict[]> {
+  await lockAgents(
+    tx,
+    wanted.map(({ agentId }) => agentId),
+  )
+  const now = studio.clock.now()
+  const wishes = keyBy(wanted, ({ id }) => id)
+  const stored = await selectRows<StartRow>(tx, 'runs', START_COLUMNS, anyOf('id', Object.keys(wishes)))
+  const runs = stored.filter(({ id, deliveryId }) => deliveryId === wishes[id]?.deliveryId)
+  if (runs.length === 0) return wanted.map(() => null)
+
+  const gates = await openGates(studio, tx, runs, now)
+  const verdicts = new Map<string, Verdict>()
+  const changes: RunChange[] = []
+
+  function decide(run: StartRow, patch: RunPatch): void {
+    changes.push({ run, patch })
+    const { attemptAt, attemptCount: attempt, timeoutSeconds = run.timeoutSeconds } = patch
+    if (!attemptAt || !attempt) return
+    verdicts.set(run.id, {
+      kind: 'start',
+      run,
+      agent: gates.of(run.agentId),
+      attempt,
+      timeoutSeconds: timeoutSeconds ?? 0,
+    })
+  }
+
+  const admittedIds = runs.filter(({ state }) => state === 'starting').map(({ id }) => id)
+  for (const run of admittedIds.length > 0 ? await selectRunsById(tx, admittedIds) : []) {
+    const gate = gates.of(run.agentId)
+    decide(run, nextAttempt(run, obstacleTo(run, gate, now), studio.drivers.of(gate).repeatable, now))
+  }
+
+  for (const run of sortBy(runs, ['dueAt']).filter(({ state }) => state === 'planned')) {
+    const patch = gates.consider(run)
+    const aheadIds = patch.reason === 'overlap' && !wishes[run.id]?.asked ? jobsToAskAbout(studio, gates, run) : []
+    if (run.dueAt > now) {
+      // The clock stepped back after the timer fired.
+      changes.push({ run, patch: {}, deliverAt: run.dueAt })
+    } else if (aheadIds.length > 0) {
+      verdicts.set(run.id, { kind: 'ask_first', aheadIds })
+    } else {
+      gates.take(run, patch)
+      decide(run, patch.state === 'starting' ? { ...patch, ...beginAttempt(0, now) } : patch)
+    }
+  }
+  await saveRunChanges(studio, tx, changes, now)
+  return wanted.map(({ id }) => verdicts.get(id) ?? null)
+}
+
+/** A job may have ended since its last check, and a slot must not give way to one that has. */
+function jobsToAskAbout(studio: Studio, gates: Gates, run: StartRow): string[] {
+  if (!studio.drivers.of(gates.of(run.agentId)).sync) return []
+  return gates.ahead(run).flatMap(({ id, state }) => (isAdmitted(state) && state !== 'starting' ? id : []))
+}

@@ -1,0 +1,93 @@
+import { chunk, groupBy, sortBy } from 'es-toolkit'
+import { fromPrisma, type PgBoss } from 'pg-boss'
+import { v7 as newId } from 'uuid'
+import { later, SECOND } from '@/lib/core/time'
+import type { Tx } from '@/lib/db/client'
+import type { Owned } from '@/lib/db/sql/engine'
+import { patchRows } from '@/lib/db/sql/rows'
+
+export const DELIVERY_QUEUE = 'deliveries'
+/** How long before its instant a run is written, and its delivery taken by a node. */
+export const LEAD_MS = 15 * SECOND
+/** A node that has not touched its deliveries for this long loses them. */
+export const HEARTBEAT_SECONDS = 10
+
+const RUNS_PER_DELIVERY = 250
+
+/** One pg-boss job: runs to send at one instant. It counts only for those that still carry its id. */
+export interface Delivery {
+  id: string
+  at: Date
+  runs: Owned[]
+}
+
+export type DueRun = Owned & { dueAt: Date }
+
+interface JobData {
+  at: number
+  runs: [id: string, agentId: string][]
+}
+
+export interface Deliveries {
+  enqueue(tx: Tx, deliveries: Delivery[]): Promise<void>
+  /** Queues runs that are already stored. */
+  assign(tx: Tx, runs: DueRun[]): Promise<void>
+  /** Takes deliveries that are due soon. They come back to the queue unless they are touched or finished. */
+  take(most: number): Promise<Delivery[]>
+  touch(ids: string[]): Promise<void>
+  finish(ids: string[]): Promise<void>
+  giveBack(ids: string[]): Promise<void>
+  /** Returns a dead node's deliveries to the queue. */
+  reclaim(): Promise<void>
+}
+
+export function toDeliveries(runs: DueRun[]): Delivery[] {
+  return Object.entries(groupBy(runs, ({ dueAt }) => dueAt.getTime())).flatMap(([at, due]) =>
+    chunk(sortBy(due, ['agentId']), RUNS_PER_DELIVERY).map((some) => ({
+      id: newId(),
+      at: new Date(Number(at)),
+      runs: some,
+    })),
+  )
+}
+
+export function deliveryIdsByRun(deliveries: Delivery[]): Map<string, string> {
+  return new Map(deliveries.flatMap(({ id, runs }) => runs.map((run) => [run.id, id])))
+}
+
+export async function openDeliveries(boss: PgBoss): Promise<Deliveries> {
+  // The run's own row decides when to give up, so the queue never does.
+  await boss.createQueue(DELIVERY_QUEUE, { heartbeatSeconds: HEARTBEAT_SECONDS, retryLimit: 1_000_000 })
+
+  async function enqueue(tx: Tx, deliveries: Delivery[]): Promise<void> {
+    if (deliveries.length === 0) return
+    const jobs = deliveries.map(({ id, at, runs }) => ({
+      id,
+      data: { at: at.getTime(), runs: runs.map((run) => [run.id, run.agentId]) } satisfies JobData,
+      startAfter: later(at, -LEAD_MS - SECOND),
+    }))
+    await boss.insert(DELIVERY_QUEUE, jobs, { db: fromPrisma(tx) })
+  }
+
+  return {
+    enqueue,
+    async assign(tx, runs) {
+      const deliveries = toDeliveries(runs)
+      const patches = [...deliveryIdsByRun(deliveries)].map(([id, deliveryId]) => ({ id, deliveryId }))
+      await patchRows(tx, 'runs', patches)
+      await enqueue(tx, deliveries)
+    },
+    async take(most) {
+      const jobs = await boss.fetch<JobData>(DELIVERY_QUEUE, { batchSize: most })
+      return jobs.map(({ id, data }) => ({
+        id,
+        at: new Date(data.at),
+        runs: data.runs.map(([runId, agentId]) => ({ id: runId, agentId })),
+      }))
+    },
+    touch: async (ids) => void (await boss.touch(DELIVERY_QUEUE, ids)),
+    finish: async (ids) => void (await boss.deleteJob(DELIVERY_QUEUE, ids)),
+    giveBack: async (ids) => void (await boss.fail(DELIVERY_QUEUE, ids)),
+    reclaim: () => boss.supervise(DELIVERY_QUEUE),
+  }
+}

@@ -1,0 +1,55 @@
+import type { Studio } from '@/lib/core/studio'
+import { later, SECOND } from '@/lib/core/time'
+import type { Outlook } from '@/lib/db/sql/engine'
+import { LEAD_MS } from './deliveries'
+import type { Follower } from './follower'
+import { applyTimedChanges, planDueSlots } from './planner'
+import { expireWaitingRuns, moveQueues } from './queue'
+import { recoverDeliveries } from './recovery'
+import type { Starter } from './starter'
+
+export const POLL_MS = SECOND
+const RECOVER_EVERY_MS = 2 * SECOND
+
+/** One bounded batch of each kind of work that is due. */
+export type Pass = (outlook: Outlook, now: Date) => Promise<{ more: boolean; failed: boolean }>
+
+export function createPass(studio: Studio, starter: Starter, follower: Follower): Pass {
+  let recoveredAt = Number.NEGATIVE_INFINITY
+
+  return async (outlook, now) => {
+    const result = { more: false, failed: false }
+    // Each step stands alone, so that one which fails stops no other.
+    async function step(name: string, due: boolean | null, work: () => Promise<boolean>): Promise<void> {
+      try {
+        if (due && (await work())) result.more = true
+      } catch (err) {
+        result.failed = true
+        studio.log.warn({ err }, `Could not ${name}`)
+      }
+    }
+
+    const unsent = outlook.oldestPlannedAt !== null || outlook.hasStarting
+    const checksDue = outlook.nextCheckAt && outlook.nextCheckAt <= now
+    await step('recover deliveries', unsent && Math.abs(now.getTime() - recoveredAt) >= RECOVER_EVERY_MS, async () => {
+      recoveredAt = now.getTime()
+      await starter.touch()
+      return recoverDeliveries(studio)
+    })
+    await step('take deliveries', unsent, starter.poll)
+    await step('end pauses', outlook.nextChangeAt && outlook.nextChangeAt <= now, () => applyTimedChanges(studio, now))
+    await step('plan', outlook.nextSlotAt && outlook.nextSlotAt <= later(now, LEAD_MS), () => planDueSlots(studio, now))
+    await step('expire waiting runs', checksDue, () => expireWaitingRuns(studio, now))
+    await step('move the queues', outlook.hasQueue, () => moveQueues(studio, now))
+    await step('follow jobs', checksDue, () => follower.poll(now))
+    return result
+  }
+}
+
+/** Until the next thing that is known to be due, or the next poll for what other nodes did. */
+export function restMs({ nextChangeAt, nextCheckAt }: Outlook, lookedAt: Date, now: Date): number {
+  const ahead = [nextChangeAt, nextCheckAt].flatMap((due) =>
+    due && due > lookedAt ? due.getTime() - now.getTime() : [],
+  )
+  return Math.max(0, Math.min(POLL_MS, ...ahead))
+}

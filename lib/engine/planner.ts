@@ -1,0 +1,96 @@
+import { attempt } from 'es-toolkit'
+import { audit, ENGINE } from '@/lib/audit/record'
+import { loadDaysOff } from '@/lib/calendars/days-off'
+import type { Studio } from '@/lib/core/studio'
+import { later } from '@/lib/core/time'
+import type { Schedule, Tx } from '@/lib/db/client'
+import { lockAgents } from '@/lib/db/sql/agents'
+import { type Owned, pauseUnseen, selectChangingSchedules, selectDueSchedules } from '@/lib/db/sql/engine'
+import { insertRows, patchRows } from '@/lib/db/sql/rows'
+import { changeSchedules, selectSchedules } from '@/lib/schedules/change'
+import { auditOf } from '@/lib/schedules/notices'
+import { noteOutcomes } from '@/lib/schedules/outcomes'
+import { planSlots } from '@/lib/schedules/plan'
+import { pauseByStudio } from '@/lib/schedules/self-pause'
+import { timedChange } from '@/lib/schedules/timed-change'
+import { deliveryIdsByRun, LEAD_MS, toDeliveries } from './deliveries'
+import { isolatingFaults } from './isolate'
+
+const MOST_PER_BATCH = 500
+
+type Work = (studio: Studio, tx: Tx, schedules: Schedule[], now: Date) => Promise<void>
+
+/** Writes and queues the runs of slots that are due soon. Answers whether more may be. */
+export async function planDueSlots(studio: Studio, now: Date): Promise<boolean> {
+  return workOn(studio, await selectDueSchedules(studio.db, later(now, LEAD_MS), MOST_PER_BATCH), plan)
+}
+
+/** Ends the timed pauses and the schedules whose time has come. Answers whether more may have. */
+export async function applyTimedChanges(studio: Studio, now: Date): Promise<boolean> {
+  return workOn(studio, await selectChangingSchedules(studio.db, now, MOST_PER_BATCH), change)
+}
+
+async function workOn(studio: Studio, due: Owned[], work: Work): Promise<boolean> {
+  const { db, clock, log } = studio
+  await isolatingFaults(
+    due,
+    (some) =>
+      db.$transaction(async (tx) => {
+        await lockAgents(
+          tx,
+          some.map(({ agentId }) => agentId),
+        )
+        const ids = some.map(({ id }) => id)
+        await work(studio, tx, await selectSchedules(tx, 'id', ids), clock.now())
+      }),
+    async ({ id }, err) => {
+      log.error({ err, scheduleId: id }, 'A schedule could not be read, and is paused')
+      await pauseUnseen(db, id, clock.now())
+    },
+  )
+  return due.length > 0
+}
+
+async function plan(studio: Studio, tx: Tx, schedules: Schedule[], now: Date): Promise<void> {
+  const daysOff = await loadDaysOff(tx, schedules)
+  const unreadable: Schedule[] = []
+  const plans = schedules.flatMap((schedule) => {
+    const [err, planned] = attempt(() => planSlots(schedule, daysOff, now, later(now, LEAD_MS)))
+    if (planned) return planned.runs.length > 0 ? { id: schedule.id, ...planned } : []
+    studio.log.error({ err, scheduleId: schedule.id }, "A schedule's timing could not be read, and it is paused")
+    unreadable.push(schedule)
+    return []
+  })
+
+  const runs = plans.flatMap((planned) => planned.runs)
+  const deliveries = toDeliveries(runs.filter(({ state }) => state === 'planned'))
+  const deliveryIds = deliveryIdsByRun(deliveries)
+  await insertRows(
+    tx,
+    'runs',
+    runs.map((run) => ({ ...run, deliveryId: deliveryIds.get(run.id) })),
+  )
+  await studio.deliveries.enqueue(tx, deliveries)
+  await patchRows(
+    tx,
+    'schedules',
+    plans.map(({ id, nextSlotAt, plannedSlotAt }) => ({ id, nextSlotAt, plannedSlotAt })),
+  )
+  await noteOutcomes(
+    tx,
+    runs.filter(({ open }) => !open),
+    now,
+  )
+  await pauseByStudio(tx, unreadable, 'unreadable', now)
+}
+
+async function change(studio: Studio, tx: Tx, schedules: Schedule[], now: Date): Promise<void> {
+  const changes = schedules.flatMap((schedule) => timedChange(schedule, now) ?? [])
+  await studio.deliveries.assign(tx, await changeSchedules(tx, changes, now))
+  await audit(
+    tx,
+    ENGINE,
+    now,
+    changes.map(({ schedule, verb, patch }) => auditOf(schedule, verb, { reason: patch.pauseReason ?? undefined })),
+  )
+}

@@ -1,0 +1,92 @@
+import type { Studio } from '@/lib/core/studio'
+import type { Tx } from '@/lib/db/client'
+import { lockAgents } from '@/lib/db/sql/agents'
+import type { Owned } from '@/lib/db/sql/engine'
+import { patchRows } from '@/lib/db/sql/rows'
+import { selectRunsById } from '@/lib/db/sql/runs'
+import { finish } from '@/lib/runs/life/finish'
+import type { Decision, RunChange, RunRow } from '@/lib/runs/row'
+import { createBatcher } from './batcher'
+import { saveRunChanges } from './changes'
+import type { RightOfWay } from './right-of-way'
+
+const MOST_PER_BATCH = 250
+
+/** Something learnt about a run. It is judged against the row as it is once the agent is locked. */
+export interface Finding extends Owned {
+  decide(run: RunRow, now: Date): Decision
+  /** Given when a call showed that the agent's stored reachability is wrong. */
+  reachable?: boolean
+}
+
+/** Resolves once the finding is stored. */
+export type Recorder = (finding: Finding) => Promise<void>
+
+export function createRecorder(
+  parts: Pick<Studio, 'clock' | 'log'>,
+  getStudio: () => Studio,
+  rightOfWay: RightOfWay,
+  closing: AbortSignal,
+): Recorder {
+  return createBatcher<Finding, void>(parts, closing, {
+    most: MOST_PER_BATCH,
+    ready: rightOfWay.giveWay,
+    async work(findings) {
+      const studio = getStudio()
+      await studio.db.$transaction((tx) => record(studio, tx, findings))
+      studio.nudge()
+      return []
+    },
+    setAside: (finding, error) => setRunAside(getStudio(), finding, error),
+  })
+}
+
+/** Closes a run that the engine cannot handle, so that it does not hold its schedule for ever. */
+export async function setRunAside({ db, clock, log }: Studio, { id, agentId }: Owned, err: unknown): Promise<void> {
+  log.error({ err, runId: id }, 'A run could not be read or stored, and is set aside')
+  await db.$transaction(async (tx) => {
+    await lockAgents(tx, [agentId])
+    if (!(await tx.run.count({ where: { id, open: true } }))) return
+    await patchRows(tx, 'runs', [{ id, ...finish('unknown', 'unreadable', clock.now()) }])
+  })
+}
+
+async function record(studio: Studio, tx: Tx, findings: Finding[]): Promise<void> {
+  await lockAgents(
+    tx,
+    findings.map(({ agentId }) => agentId),
+  )
+  const now = studio.clock.now()
+  const runs = await selectRunsById(
+    tx,
+    findings.map(({ id }) => id),
+  )
+  const changes = new Map<string, RunChange<RunRow>>(runs.map((run) => [run.id, { run, patch: {} }]))
+  for (const { id, decide } of findings) {
+    const change = changes.get(id)
+    if (!change) continue
+    const { patch, deliverAt = change.deliverAt } = decide({ ...change.run, ...change.patch }, now)
+    for (const [name, value] of Object.entries(patch)) {
+      if (value !== undefined) Object.assign(change.patch, { [name]: value })
+    }
+    change.deliverAt = change.patch.deliveryId === null ? undefined : deliverAt
+  }
+  await saveRunChanges(studio, tx, [...changes.values()], now)
+  await noteReachability(tx, findings, now)
+  for (const { run, patch } of changes.values()) {
+    if (patch.finishedAt) studio.log.debug({ runId: run.id, state: patch.state, reason: patch.reason }, 'A run ended')
+  }
+}
+
+async function noteReachability(tx: Tx, findings: Finding[], now: Date): Promise<void> {
+  const latest = new Map(
+    findings.flatMap((each) => (each.reachable === undefined ? [] : [[each.agentId, each.reachable]])),
+  )
+  for (const reachable of new Set(latest.values())) {
+    const ids = [...latest.keys()].filter((id) => latest.get(id) === reachable)
+    await tx.agent.updateMany({
+      where: { id: { in: ids }, OR: [{ reachable: null }, { reachable: !reachable }] },
+      data: { reachable, reachableChangedAt: now },
+    })
+  }
+}

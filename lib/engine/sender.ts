@@ -1,0 +1,72 @@
+import type { Answer } from '@/lib/agents/driver'
+import type { Studio } from '@/lib/core/studio'
+import { SECOND } from '@/lib/core/time'
+import { afterStartAnswer } from '@/lib/runs/life/attempt'
+import { jobOf, newReachability } from './calls'
+import type { Claim } from './claim'
+import type { Tasks } from './tasks'
+
+/** A start with no answer by then counts as unanswered, and is tried again or asked about. */
+export const PATIENCE_MS = 30 * SECOND
+
+const SILENCE: Answer = { kind: 'failed', cause: 'no_answer', mayHaveArrived: true, retryable: true }
+
+export interface Sending {
+  answered: Promise<unknown>
+  /** Once every start has an outcome in the database, even if it is only that no answer came. */
+  recorded: Promise<unknown>
+}
+
+/** Sends claimed starts. `cutOff` abandons those that are still unanswered. */
+export function sendStarts(studio: Studio, tasks: Tasks, claims: Claim[], cutOff: AbortSignal): Sending {
+  // An agent may do all its work before it answers, so a first attempt is listened to for as long as its job may run.
+  const firstAttempts = new AbortController()
+  const repeats = new AbortController()
+  const unanswered = new Set(claims)
+  const records: Promise<void>[] = []
+
+  function record({ run, agent, attempt }: Claim, answer: Answer): void {
+    const recorded = studio.recorder({
+      id: run.id,
+      agentId: run.agentId,
+      reachable: newReachability(agent, answer),
+      decide: (stored, now) => afterStartAnswer(stored, attempt, answer, now),
+    })
+    records.push(recorded)
+    tasks.add('store an answer', recorded)
+  }
+
+  const answered = Promise.all(
+    claims.map(async (claim) => {
+      const { run, agent, attempt } = claim
+      const { signal } = attempt === 1 ? firstAttempts : repeats
+      const answer = await studio.drivers.of(agent).start(jobOf(run, agent, run.input), signal)
+      unanswered.delete(claim)
+      record(claim, answer)
+    }),
+  )
+
+  const done = new AbortController()
+  const finish = (): void => done.abort()
+  answered.then(finish, finish)
+  cutOff.addEventListener('abort', finish, { signal: done.signal })
+
+  async function listenOn(): Promise<void> {
+    const longestMs = Math.max(0, ...[...unanswered].map(({ timeoutSeconds }) => timeoutSeconds * SECOND))
+    await studio.clock.until(new Date(studio.clock.now().getTime() + longestMs), done.signal)
+    firstAttempts.abort()
+    await answered
+  }
+
+  async function waitForAnswers(): Promise<void> {
+    await studio.clock.sleep(PATIENCE_MS, done.signal)
+    if (unanswered.size > 0) {
+      for (const claim of unanswered) record(claim, SILENCE)
+      repeats.abort()
+      tasks.add('hear a late answer', listenOn())
+    }
+    await Promise.all(records)
+  }
+
+  return { answered, recorded: waitForAnswers() }
+}

@@ -1,0 +1,50 @@
+import type { Studio } from '@/lib/core/studio'
+import { later, MINUTE, SECOND } from '@/lib/core/time'
+import type { Node } from '@/lib/db/client'
+import { type Outlook, selectOutlook } from '@/lib/db/sql/engine'
+
+export const HEARTBEAT_MS = 5 * SECOND
+const SILENT_AFTER_MS = 4 * HEARTBEAT_MS
+const STALLED_AT_LAG_MS = MINUTE
+const FORGOTTEN_AFTER_MS = 10 * MINUTE
+
+export interface Pulse {
+  heartbeatAt: Date | null
+  /** How long the oldest slot that is due has gone without being looked at. */
+  lagMs: number
+}
+
+export interface EngineStatus extends Pulse {
+  healthy: boolean
+  nodes: (Omit<Node, 'stopped'> & { alive: boolean })[]
+}
+
+function isAlive(heartbeatAt: Date | null, now: Date): boolean {
+  return heartbeatAt !== null && now.getTime() - heartbeatAt.getTime() < SILENT_AFTER_MS
+}
+
+export function isHealthy({ heartbeatAt, lagMs }: Pulse, now: Date): boolean {
+  return isAlive(heartbeatAt, now) && lagMs < STALLED_AT_LAG_MS
+}
+
+export function lagOf({ nextSlotAt, oldestPlannedAt }: Outlook, now: Date): number {
+  return Math.max(0, ...[nextSlotAt, oldestPlannedAt].map((due) => (due ? now.getTime() - due.getTime() : 0)))
+}
+
+/** Of all nodes together, as the database shows it. */
+export async function readEngineStatus({ db, clock }: Studio): Promise<EngineStatus> {
+  const outlook = await selectOutlook(db)
+  const nodes = await db.node.findMany({ where: { stopped: false }, omit: { stopped: true }, orderBy: { id: 'asc' } })
+  const now = clock.now()
+  const pulse = { heartbeatAt: outlook.latestHeartbeatAt, lagMs: lagOf(outlook, now) }
+  return {
+    ...pulse,
+    healthy: isHealthy(pulse, now),
+    nodes: nodes.map((node) => ({ ...node, alive: isAlive(node.heartbeatAt, now) })),
+  }
+}
+
+export async function storeHeartbeat({ db }: Studio, node: Omit<Node, 'stopped'>): Promise<void> {
+  await db.node.upsert({ where: { id: node.id }, create: node, update: { heartbeatAt: node.heartbeatAt } })
+  await db.node.deleteMany({ where: { heartbeatAt: { lt: later(node.heartbeatAt, -FORGOTTEN_AFTER_MS) } } })
+}

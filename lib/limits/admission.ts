@@ -1,0 +1,103 @@
+import { DAY, later, SECOND } from '@/lib/core/time'
+import type { AgentFacts, Sibling } from '@/lib/db/sql/admission'
+import { finish } from '@/lib/runs/life/finish'
+import { fateOfSlot, graceMs } from '@/lib/runs/life/missed'
+import type { RunPatch, StartRow } from '@/lib/runs/row'
+import { isAdmitted, isWaiting, type RunReason } from '@/lib/runs/states'
+import { fellInFreeze, isFrozen } from '@/lib/workspace/freeze'
+import type { Limits } from './limits'
+
+/** An agent, what it may use and what it is using. */
+export interface Gate extends AgentFacts {
+  limits: Limits
+  ready: boolean
+}
+
+/** What forbids any start of the agent now, first attempt or not. */
+export function obstacleTo(run: Pick<StartRow, 'origin'>, gate: Gate, now: Date): RunReason | null {
+  if (!(run.origin === 'schedule' ? gate.schedulable : gate.startable)) return 'capability_withdrawn'
+  if (isFrozen(gate, now)) return 'frozen'
+  if (!gate.enabled) return 'agent_disabled'
+  if (!gate.ready) return 'no_provider'
+  return gate.tokensToday >= gate.limits.maxTokensPerDay ? 'token_budget' : null
+}
+
+/** The schedule's other scheduled runs that this one must not overlap. */
+export function runsAhead(run: StartRow, siblings: Sibling[], now: Date): Sibling[] {
+  return siblings.filter((other) => {
+    if (other.id === run.id) return false
+    if (isAdmitted(other.state)) return true
+    if (other.dueAt > run.dueAt) return false
+    return other.state === 'planned' ? run.backlog : !hasExpired(other, now)
+  })
+}
+
+export function hasExpired(run: Pick<StartRow, 'state' | 'checkAt'>, now: Date): boolean {
+  return isWaiting(run.state) && run.checkAt !== null && run.checkAt <= now
+}
+
+export function expire(run: Pick<StartRow, 'state'>, now: Date): RunPatch {
+  return finish('skipped', run.state === 'pending_approval' ? 'approval_expired' : 'no_capacity', now)
+}
+
+/**
+ * Whether a run starts, waits or is skipped. Slots, Run now, Start now, the API, approvals and the queue all come
+ * here. A run that a person has just asked for is `planned`, like a slot.
+ */
+export function admit(run: StartRow, gate: Gate, siblings: Sibling[], now: Date): RunPatch {
+  if (hasExpired(run, now)) return expire(run, now)
+  if (run.state === 'planned' && run.scheduledFor) {
+    if (run.reason === 'excluded') return finish('skipped', 'excluded', now)
+    if (fellInFreeze(gate, run.scheduledFor)) return finish('skipped', 'frozen', now)
+    const fate = fateOfSlot(run, now)
+    if (fate === 'missed') return finish('skipped', 'missed', now)
+    if (fate === 'backlog') return { backlog: true, ...passGuards({ ...run, backlog: true }, gate, siblings, now) }
+  }
+  return passGuards(run, gate, siblings, now)
+}
+
+function passGuards(run: StartRow, gate: Gate, siblings: Sibling[], now: Date): RunPatch {
+  const manual = run.origin === 'manual'
+  const newcomer = run.state === 'planned'
+
+  const obstacle = obstacleTo(run, gate, now)
+  // A person who was told "queued" is owed a start, so their run sits a freeze out.
+  if (obstacle === 'frozen' && manual && !newcomer) return queue('frozen', null)
+  if (obstacle) return finish(obstacle === 'capability_withdrawn' ? 'cancelled' : 'skipped', obstacle, now)
+
+  const ahead = manual ? [] : runsAhead(run, siblings, now)
+  if (ahead.length > 0) {
+    const mayWait = run.backlog || !newcomer || (run.overlap === 'wait' && !ahead.some(({ state }) => isWaiting(state)))
+    return mayWait ? queue('overlap', null) : finish('skipped', 'overlap', now)
+  }
+
+  // A backlog is behind its next slot by nature, so that slot cannot be its limit.
+  const nextDueAt = run.backlog ? null : run.nextDueAt
+  if (gate.approvalMode === 'all' && !run.approved) {
+    const byDefault = nextDueAt && nextDueAt > now ? nextDueAt : later(now, DAY)
+    const checkAt = gate.approvalExpirySeconds ? later(now, gate.approvalExpirySeconds * SECOND) : byDefault
+    return { state: 'pending_approval', reason: 'approval', checkAt, deliveryId: null }
+  }
+
+  // Whoever is not in the queue yet goes behind those who are.
+  const inLine = run.state === 'queued'
+  if (gate.active + (inLine ? 0 : gate.queuedForRoom) >= gate.limits.maxConcurrentTasks) {
+    return queue('no_capacity', nextDueAt)
+  }
+  if (manual && gate.actionsLastMinute + (inLine ? 0 : gate.queuedManual) >= gate.limits.maxActionsPerMinute) {
+    return queue('action_rate', null)
+  }
+
+  return {
+    state: 'starting',
+    reason: null,
+    checkAt: null,
+    admittedAt: now,
+    retryUntil: later(newcomer && !run.backlog ? run.dueAt : now, graceMs(run)),
+    timeoutSeconds: run.timeoutSeconds ?? gate.timeoutSeconds,
+  }
+}
+
+function queue(reason: RunReason, expiresAt: Date | null): RunPatch {
+  return { state: 'queued', reason, checkAt: expiresAt, deliveryId: null }
+}

@@ -1,0 +1,73 @@
+import { groupBy } from 'es-toolkit'
+import type { Studio } from '@/lib/core/studio'
+import type { Tx } from '@/lib/db/client'
+import { type Sibling, selectAgentFacts, selectSiblings } from '@/lib/db/sql/admission'
+import type { RunPatch, StartRow } from '@/lib/runs/row'
+import { recordActions } from './actions'
+import { admit, type Gate, runsAhead } from './admission'
+import { effectiveLimits } from './limits'
+
+/** Admits a batch of runs in turn, each seeing the places that the earlier ones took. */
+export interface Gates {
+  of(agentId: string): Gate
+  ahead(run: StartRow): Sibling[]
+  /** Decides without taking anything. */
+  consider(run: StartRow): RunPatch
+  /** Counts a decision against the limits. */
+  take(run: StartRow, patch: RunPatch): void
+  /** Stores the actions that were taken. */
+  save(): Promise<void>
+}
+
+export async function loadGates(studio: Studio, tx: Tx, agentIds: string[], now: Date): Promise<Map<string, Gate>> {
+  const agents = await selectAgentFacts(tx, agentIds, now)
+  return new Map(
+    agents.map((agent) => [
+      agent.id,
+      { ...agent, limits: effectiveLimits(agent, studio.settings), ready: studio.drivers.of(agent).ready },
+    ]),
+  )
+}
+
+/** The runs' agents must be locked. */
+export async function openGates(studio: Studio, tx: Tx, runs: StartRow[], now: Date): Promise<Gates> {
+  const gates = await loadGates(
+    studio,
+    tx,
+    runs.map((run) => run.agentId),
+    now,
+  )
+  const scheduleIds = runs.flatMap((run) => (run.origin === 'schedule' && run.scheduleId ? run.scheduleId : []))
+  const unfinished = scheduleIds.length > 0 ? await selectSiblings(tx, scheduleIds, now) : []
+  const siblings = groupBy(unfinished, (sibling) => sibling.scheduleId ?? '')
+  const siblingsOf = (run: StartRow): Sibling[] => siblings[run.scheduleId ?? ''] ?? []
+  const actingAgentIds: string[] = []
+
+  function of(agentId: string): Gate {
+    const gate = gates.get(agentId)
+    if (!gate) throw new Error(`No agent ${agentId}`)
+    return gate
+  }
+
+  function take(run: StartRow, { state = run.state, reason, checkAt = null, open = true }: RunPatch): void {
+    const gate = of(run.agentId)
+    if (state === 'starting') gate.active++
+    if (state === 'queued' && reason === 'no_capacity' && run.state !== 'queued') gate.queuedForRoom++
+    if (run.origin === 'schedule') {
+      const others = siblingsOf(run).filter(({ id }) => id !== run.id)
+      const { id, scheduleId, dueAt } = run
+      siblings[scheduleId ?? ''] = open ? [...others, { id, scheduleId, dueAt, state, checkAt }] : others
+    } else if (state === 'starting') {
+      gate.actionsLastMinute++
+      actingAgentIds.push(gate.id)
+    }
+  }
+
+  return {
+    of,
+    take,
+    ahead: (run) => runsAhead(run, siblingsOf(run), now),
+    consider: (run) => admit(run, of(run.agentId), siblingsOf(run), now),
+    save: () => recordActions(tx, actingAgentIds, now),
+  }
+}

@@ -1,0 +1,90 @@
+import { clamp, omitBy } from 'es-toolkit'
+import type { JobCase, JobReport } from '@/lib/agents/driver'
+import { DAY, later, SECOND } from '@/lib/core/time'
+import type { RunPatch, RunRow } from '../row'
+import { isFinal } from '../states'
+import { CLOSED, finish } from './finish'
+
+export const MAX_CASES = 200
+export const MAX_STEPS_PER_CASE = 500
+
+const SHORTEST_CHECK_MS = 2 * SECOND
+const LONGEST_CHECK_MS = 30 * SECOND
+
+/** The timeout stands still, for up to a day in all, while the job awaits a person. */
+export function deadlineOf(run: RunRow): Date {
+  const standstillMs = run.awaitingSince ? DAY : run.awaitedMs
+  return later(run.startedAt ?? run.dueAt, (run.timeoutSeconds ?? 0) * SECOND + standstillMs)
+}
+
+/** Young jobs are asked often and old ones seldom, and a wish to stop or sync is served at once. */
+export function nextCheck(run: RunRow, now: Date): Date {
+  if (run.syncInput || (run.stopReason && !run.stopSent && run.failedChecks === 0)) return now
+  const ageMs = now.getTime() - (run.startedAt ?? now).getTime()
+  const regular = later(now, clamp(ageMs / 2, SHORTEST_CHECK_MS, LONGEST_CHECK_MS))
+  const deadline = deadlineOf(run)
+  return deadline > now && deadline < regular ? deadline : regular
+}
+
+export function isEnding({ status }: JobReport): boolean {
+  return status === 'succeeded' || status === 'failed' || status === 'cancelled'
+}
+
+/** What an agent's word on a job makes of its run. A finished run never reopens; only `unknown` can be settled. */
+export function afterReport(run: RunRow, report: JobReport, now: Date): RunPatch {
+  if (run.attemptCount === 0) return {}
+  if (!run.open && run.state !== 'unknown') return (report.cost ?? -1) > (run.cost ?? -1) ? { cost: report.cost } : {}
+
+  const facts: RunPatch = { cost: report.cost, result: report.result, cases: mergeCases(run.cases, report) }
+  if (isEnding(report)) return { ...facts, confirmed: true, ...ending(run, report, now) }
+  if (isFinal(run.state)) return facts
+
+  const awaiting = report.status ? report.status === 'awaiting' : run.awaitingSince !== null
+  const waitedMs = run.awaitingSince && !awaiting ? now.getTime() - run.awaitingSince.getTime() : 0
+  const clocks = {
+    awaitingSince: awaiting ? (run.awaitingSince ?? now) : null,
+    awaitedMs: clamp(run.awaitedMs + waitedMs, 0, DAY),
+    failedChecks: 0,
+  }
+  return {
+    ...facts,
+    ...clocks,
+    state: 'running',
+    reason: awaiting ? 'awaiting' : null,
+    detail: awaiting ? report.message : null,
+    confirmed: true,
+    deliveryId: null,
+    checkAt: nextCheck({ ...run, ...clocks }, now),
+  }
+}
+
+function ending(run: RunRow, { status, reason, message }: JobReport, now: Date): RunPatch {
+  // A job that Studio stopped at its timeout has not told us how it would have ended.
+  const stoppedAtTimeout = status === 'cancelled' && run.stopReason === 'timeout'
+  if (run.state === 'timed_out' || stoppedAtTimeout) return CLOSED
+  const detail = message ?? null
+  if (status === 'succeeded') return { ...finish('succeeded', null, now), detail }
+  if (status === 'failed') return { ...finish('failed', reason ?? 'job_failed', now), detail }
+  return { ...finish('cancelled', run.stopReason ?? reason ?? 'cancelled_by_agent', now), detail }
+}
+
+function mergeCases(stored: JobCase[], { cases = [], removedCaseIds = [] }: JobReport): JobCase[] | undefined {
+  if (cases.length + removedCaseIds.length === 0) return undefined
+  const removed = new Set(removedCaseIds)
+  const storedSteps = new Map(stored.map((each) => [each.id, each.steps ?? []]))
+  const reported = cases.map((each) => ({
+    ...each,
+    steps: mergeById(storedSteps.get(each.id) ?? [], each.steps ?? []).slice(-MAX_STEPS_PER_CASE),
+  }))
+  return mergeById<JobCase>(stored, reported)
+    .filter(({ id }) => !removed.has(id))
+    .slice(-MAX_CASES)
+}
+
+function mergeById<Item extends { id: string }>(stored: Item[], reported: Item[]): Item[] {
+  const merged = new Map(stored.map((item) => [item.id, item]))
+  for (const item of reported) {
+    merged.set(item.id, { ...merged.get(item.id), ...omitBy(item, (value) => value === undefined) } as Item)
+  }
+  return [...merged.values()]
+}

@@ -1,0 +1,10 @@
+import type { Locale } from '@/lib/core/locale'
+import { say } from '@/lib/core/phrase'
+import type { RunRow } from './row'
+
+/** Why a run waits or ended as it did, followed by the agent's or the reviewer's own words. */
+export function describeRun({ reason, detail }: Pick<RunRow, 'reason' | 'detail'>, locale: Locale): string | null {
+  const cause = reason && say(locale, `reasons.sentence.${reason}`)
+  const quoted = detail && say(locale, reason === 'rejected' ? 'reasons.note' : 'reasons.said', { text: detail })
+  return [cause, quoted].filter(Boolean).join(' ') || null
+}

@@ -1,0 +1,90 @@
+import { keyBy } from 'es-toolkit'
+import type { Actor } from '@/lib/core/actor'
+import { inWords } from '@/lib/core/refusal'
+import type { Studio } from '@/lib/core/studio'
+import { toIso } from '@/lib/core/time'
+import { runStandings } from './find'
+import type { RunRow } from './row'
+import { whyNotApprove, whyNotRelease, whyNotRerun, whyNotStart, whyNotStop } from './rules'
+import type { RunDetail, RunView } from './schemas'
+import { describeRun } from './sentence'
+import { isFinal, isWaiting } from './states'
+
+export async function viewRuns(studio: Studio, actor: Actor, runs: RunRow[]): Promise<RunView[]> {
+  if (runs.length === 0) return []
+  const { db, clock } = studio
+  const { locale } = actor
+  const among = (ids: (string | null)[]): { id: { in: string[] } } => ({
+    id: { in: [...new Set(ids)].filter((id) => id !== null) },
+  })
+  const [standings, schedules, missions, workspace] = await Promise.all([
+    runStandings(studio, db, actor, runs),
+    db.schedule.findMany({
+      where: among(runs.map(({ scheduleId }) => scheduleId)),
+      select: { id: true, name: true, timezone: true, deletedAt: true },
+    }),
+    db.mission.findMany({ where: among(runs.map(({ missionId }) => missionId)), select: { id: true, name: true } }),
+    db.workspace.findUniqueOrThrow({ where: { id: actor.workspaceId } }),
+  ])
+  const schedulesById = keyBy(schedules, ({ id }) => id)
+  const missionsById = keyBy(missions, ({ id }) => id)
+
+  return standings.map((standing) => {
+    const { run, agent } = standing
+    const { id, scheduleId, missionId, origin, requestedBy, state, reason, attemptCount, tokens, cost } = run
+    const schedule = schedulesById[scheduleId ?? '']
+    return {
+      id,
+      scheduleId,
+      scheduleName: schedule?.name ?? null,
+      scheduleDeleted: Boolean(schedule?.deletedAt),
+      timezone: schedule?.timezone ?? null,
+      missionId,
+      missionName: missionsById[missionId]?.name ?? '',
+      agent: agent.slug,
+      agentDisplayName: agent.displayName,
+      origin,
+      requestedBy,
+      scheduledFor: toIso(run.scheduledFor),
+      missedThrough: toIso(run.missedThrough),
+      dueAt: run.dueAt.toISOString(),
+      startedAt: toIso(run.startedAt),
+      finishedAt: toIso(run.finishedAt),
+      expiresAt: isWaiting(state) ? toIso(run.checkAt) : null,
+      state,
+      reason,
+      message: describeRun(run, locale),
+      jobId: attemptCount > 0 ? id : null,
+      attemptCount,
+      tokens,
+      cost,
+      stillRunning: run.open && isFinal(state),
+      stopping: run.open && run.stopReason !== null,
+      blocked: {
+        stop: inWords(whyNotStop(standing), locale),
+        release: inWords(whyNotRelease(standing), locale),
+        rerun: inWords(whyNotStart(standing, workspace, clock.now()) ?? whyNotRerun(standing), locale),
+        review: inWords(whyNotApprove(standing), locale),
+      },
+    }
+  })
+}
+
+export async function viewRunInFull(studio: Studio, actor: Actor, run: RunRow): Promise<RunDetail> {
+  const [view] = await viewRuns(studio, actor, [run])
+  const { input, timeoutSeconds, retryOfId, cases, result, approved, reviewedBy, reviewedAt, reviewNote } = run
+  return {
+    ...(view as RunView),
+    input,
+    admittedAt: toIso(run.admittedAt),
+    timeoutSeconds,
+    retryOfId,
+    review: reviewedAt && { approved, by: reviewedBy ?? '', at: reviewedAt.toISOString(), note: reviewNote },
+    attempts: run.attempts.map((attempt) => ({
+      ...attempt,
+      message: describeRun({ reason: attempt.failure, detail: attempt.detail }, actor.locale),
+    })),
+    cases,
+    result,
+  }
+}

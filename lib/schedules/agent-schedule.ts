@@ -1,0 +1,58 @@
+import type { z } from 'zod'
+import { loadDaysOff } from '@/lib/calendars/days-off'
+import type { Actor } from '@/lib/core/actor'
+import { StudioError } from '@/lib/core/errors'
+import type { JsonObject } from '@/lib/core/schemas'
+import type { Studio } from '@/lib/core/studio'
+import { toIso } from '@/lib/core/time'
+import type { Prisma, Schedule, Tx } from '@/lib/db/client'
+import { visibleTo } from './find'
+import type { agentScheduleQuerySchema, agentScheduleSchema } from './schemas'
+import { nextRunOf } from './upcoming'
+
+const MOST_LISTED = 100
+
+type Choice = z.output<typeof agentScheduleQuerySchema>
+
+/** One answer for an agent that is unknown and for one that the caller may not use, so that neither is given away. */
+export function noSuchAgent(): StudioError {
+  return new StudioError('not_found', 'errors.noAgent')
+}
+
+/** The agent's only schedule among those that match, or the one that is named. */
+export async function pickSchedule(
+  db: Tx,
+  among: Prisma.ScheduleWhereInput,
+  { name, scheduleId }: Choice,
+): Promise<Schedule> {
+  const where = { AND: [among, { id: scheduleId, agent: { slug: name } }] }
+  const schedules = await db.schedule.findMany({ where, orderBy: { id: 'asc' }, take: MOST_LISTED })
+  const [first, second] = schedules
+  if (!first) throw noSuchAgent()
+  if (!second) return first
+  const listed = schedules.map(({ id, name }) => ({ id, name }))
+  throw new StudioError('conflict', 'errors.severalSchedules', {
+    field: 'scheduleId',
+    values: { list: listed.map(({ id, name }) => `${name} (${id})`).join(', ') },
+    extra: { schedules: listed },
+  })
+}
+
+export async function getAgentSchedule(
+  { db, clock }: Studio,
+  actor: Actor,
+  choice: Choice,
+): Promise<z.output<typeof agentScheduleSchema>> {
+  const schedule = await pickSchedule(db, visibleTo(actor), choice)
+  const { id: scheduleId, state, cron, timezone } = schedule
+  const { taskPrompt } = schedule.input as JsonObject
+  return {
+    agent: choice.name,
+    scheduleId,
+    state,
+    cron,
+    timezone,
+    taskPrompt: typeof taskPrompt === 'string' ? taskPrompt : null,
+    nextRunAt: toIso(nextRunOf(schedule, await loadDaysOff(db, [schedule]), clock.now())),
+  }
+}

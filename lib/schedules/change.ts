@@ -1,0 +1,106 @@
+import { attempt } from 'es-toolkit'
+import { loadDaysOff } from '@/lib/calendars/days-off'
+import { latest } from '@/lib/core/time'
+import type { PauseReason, Schedule, SchedulePeriod, Tx } from '@/lib/db/client'
+import { anyOf, insertRows, patchRows, selectRows } from '@/lib/db/sql/rows'
+import { deletePlannedAhead, selectUnsettled } from '@/lib/db/sql/runs'
+import { halt } from '@/lib/runs/life/attempt'
+import type { RunReason } from '@/lib/runs/states'
+import { type NewRun, planSlots } from './plan'
+import { nextSlot } from './slots'
+
+export interface ScheduleChange {
+  schedule: Schedule
+  patch: Partial<Schedule>
+  /** The change holds for the slots after this instant. Now, unless it was fixed beforehand. */
+  since?: Date
+}
+
+export const NOT_PAUSED = { pauseReason: null, pausedAt: null, pausedBy: null, pauseNote: null, pausedUntil: null }
+
+export function pausedFor(pauseReason: PauseReason, now: Date): Partial<Schedule> {
+  return { ...NOT_PAUSED, state: 'paused', pauseReason, pausedAt: now }
+}
+
+export function selectSchedules(tx: Tx, column: 'id' | 'agentId', ids: Iterable<string>): Promise<Schedule[]> {
+  return selectRows<Schedule>(tx, 'schedules', '*', anyOf(column, ids))
+}
+
+export function periodOf(schedule: Schedule, since: Date): SchedulePeriod {
+  const { state, cron, timezone, startsAt, endsAt, pauseReason, pausedBy, pauseNote } = schedule
+  const kept = { state, cron, timezone, startsAt, endsAt, pauseReason, pausedBy, pauseNote }
+  return { ...kept, scheduleId: schedule.id, number: schedule.revision, since, deleted: schedule.deletedAt !== null }
+}
+
+/** A timing that cannot be read is made due, so that the planner finds it and tells its owners. */
+export function firstSlotAfter(schedule: Schedule, since: Date): Date | null {
+  if (schedule.state !== 'active') return null
+  const [unreadable, slot] = attempt(() => nextSlot(schedule, since))
+  return unreadable ? since : slot
+}
+
+/**
+ * The one way to change schedules; their agents must be locked. Slots that were already due keep the old terms, and
+ * those ahead are worked out again, so none is lost or counted twice. Answers the due runs that this had to plan,
+ * which the caller must queue or halt.
+ */
+export async function changeSchedules(tx: Tx, changes: ScheduleChange[], now: Date): Promise<NewRun[]> {
+  if (changes.length === 0) return []
+  const behind = changes.filter(({ schedule, since = now }) => schedule.nextSlotAt && schedule.nextSlotAt <= since)
+  const daysOff = await loadDaysOff(
+    tx,
+    behind.map(({ schedule }) => schedule),
+  )
+  const dueRuns = behind.flatMap(
+    ({ schedule, since = now }) => attempt(() => planSlots(schedule, daysOff, now, since).runs)[1] ?? [],
+  )
+  await insertRows(tx, 'runs', dueRuns)
+  await deletePlannedAhead(
+    tx,
+    changes.map(({ schedule }) => schedule.id),
+    now,
+  )
+
+  const changed = changes.map(({ schedule, patch, since: wanted = now }) => {
+    // A clock that stepped back must not reorder a schedule's history.
+    const since = latest(wanted, schedule.updatedAt)
+    const revised = { ...patch, id: schedule.id, revision: schedule.revision + 1, updatedAt: since }
+    const result = { ...schedule, ...revised }
+    const row = { ...revised, nextSlotAt: firstSlotAfter(result, since), plannedSlotAt: null }
+    return { row, period: periodOf(result, since) }
+  })
+  await patchRows(
+    tx,
+    'schedules',
+    changed.map(({ row }) => row),
+  )
+  await insertRows(
+    tx,
+    'schedule_periods',
+    changed.map(({ period }) => period),
+  )
+  return dueRuns.filter((run) => run.state === 'planned')
+}
+
+/** Pauses or deletes schedules: their runs that have not begun are cancelled, and retries end. */
+export async function stopSchedules(tx: Tx, changes: ScheduleChange[], reason: RunReason, now: Date): Promise<void> {
+  if (changes.length === 0) return
+  await changeSchedules(tx, changes, now)
+  const ids = changes.map(({ schedule }) => schedule.id)
+  const runs = await selectUnsettled(tx, 'scheduleId', ids)
+  await patchRows(
+    tx,
+    'runs',
+    runs.map((run) => ({ id: run.id, ...halt(run, reason, now) })),
+  )
+}
+
+/** The same for a freeze or a disabled agent. Planned runs are left for admission to skip, as it may be over by then. */
+export async function haltScheduledRuns(tx: Tx, agentIds: string[], reason: RunReason, now: Date): Promise<void> {
+  const runs = await selectUnsettled(tx, 'agentId', agentIds)
+  await patchRows(
+    tx,
+    'runs',
+    runs.filter((run) => run.state !== 'planned').map((run) => ({ id: run.id, ...halt(run, reason, now) })),
+  )
+}

@@ -1,0 +1,103 @@
+import { omitBy } from 'es-toolkit'
+import { requireInputFor } from '@/lib/agents/accepted-input'
+import { findAgent, findAndLockAgent } from '@/lib/agents/find'
+import { type Actor, requireWriter } from '@/lib/core/actor'
+import { invalid } from '@/lib/core/errors'
+import { enforce } from '@/lib/core/refusal'
+import type { Studio } from '@/lib/core/studio'
+import { readTiming } from '@/lib/cron/read'
+import type { Schedule, Tx } from '@/lib/db/client'
+import { lockCalendars } from '@/lib/db/sql/calendars'
+import { findMission, ownsMission, whyNotAsOwner } from '@/lib/missions/access'
+import { findSchedule, lockSchedule, standingsOf } from './find'
+import { type Standing, whyNotCreate, whyNotDelete, whyNotEdit } from './rules'
+import type { CreateSchedule, ScheduleView, UpdateSchedule } from './schemas'
+import { nextSlot, type Rhythm } from './slots'
+import { changedTerms, DEFAULT_POLICIES, editSchedules, insertSchedules, removeSchedules, type Terms } from './store'
+import { viewSchedule } from './view'
+
+export async function createSchedule(studio: Studio, actor: Actor, request: CreateSchedule): Promise<ScheduleView> {
+  const { db, clock } = studio
+  const { agent: slug, cron, timezone, input = {}, missionId, name, ...policies } = request
+  requireWriter(actor)
+  await findMission(db, actor, missionId, 'missionId')
+  const owns = await ownsMission(db, actor, missionId)
+  const agent = await findAgent(db, actor, slug)
+  enforce(whyNotCreate({ actor, agent, owns }))
+
+  const given = omitBy(policies, (value) => value === undefined)
+  const terms: Terms = {
+    ...DEFAULT_POLICIES,
+    ...given,
+    ...readTiming(cron, timezone, clock.now()),
+    missionId,
+    name,
+    input,
+  }
+  requireSlotsAhead(terms, clock.now())
+  await requireInputFor(studio, actor, agent, missionId, input)
+
+  const [created] = await db.$transaction(async (tx) => {
+    const locked = await findAndLockAgent(tx, actor, slug)
+    enforce(whyNotCreate({ actor, agent: locked, owns }))
+    await requireCalendars(tx, actor, terms.calendarIds)
+    return insertSchedules(tx, actor, [{ agent: locked, terms, declared: false }], clock.now())
+  })
+  studio.nudge()
+  return viewSchedule(studio, actor, (created as Schedule).id)
+}
+
+export async function updateSchedule(studio: Studio, actor: Actor, request: UpdateSchedule): Promise<ScheduleView> {
+  const { db, clock } = studio
+  const { id, agent: slug, cron, timezone, ...rest } = request
+  const [before] = (await standingsOf(db, actor, [await findSchedule(db, actor, id)])) as [Standing]
+  enforce(whyNotEdit(before))
+  if (slug !== undefined && slug !== before.agent.slug) throw invalid('agent', 'errors.agentIsFixed')
+
+  const { missionId, input } = changedTerms({ schedule: before.schedule, terms: rest })
+  if (missionId) {
+    await findMission(db, actor, missionId, 'missionId')
+    enforce(whyNotAsOwner(actor, await ownsMission(db, actor, missionId)))
+  }
+  if (input) {
+    const agent = await findAgent(db, actor, before.agent.slug)
+    await requireInputFor(studio, actor, agent, missionId ?? before.schedule.missionId, input)
+  }
+
+  await db.$transaction(async (tx) => {
+    const standing = await lockSchedule(tx, actor, id)
+    enforce(whyNotEdit(standing))
+    const { schedule } = standing
+    const now = clock.now()
+    const retimed = cron !== undefined || timezone !== undefined
+    const timing =
+      retimed && readTiming(cron ?? schedule.cron, timezone === undefined ? schedule.timezone : timezone, now)
+    const terms = changedTerms({ schedule, terms: { ...rest, ...timing } })
+    if (terms.startsAt !== undefined || terms.endsAt !== undefined) requireSlotsAhead({ ...schedule, ...terms }, now)
+    await requireCalendars(tx, actor, terms.calendarIds ?? [])
+    await editSchedules(studio, tx, actor, [{ schedule, terms }], now)
+  })
+  studio.nudge()
+  return viewSchedule(studio, actor, id)
+}
+
+export async function deleteSchedule(studio: Studio, actor: Actor, { id }: { id: string }): Promise<ScheduleView> {
+  await studio.db.$transaction(async (tx) => {
+    const standing = await lockSchedule(tx, actor, id)
+    enforce(whyNotDelete(standing))
+    await removeSchedules(tx, actor, [standing.schedule], studio.clock.now())
+  })
+  return viewSchedule(studio, actor, id)
+}
+
+function requireSlotsAhead(rhythm: Rhythm, now: Date): void {
+  const { startsAt, endsAt } = rhythm
+  if (startsAt && endsAt && endsAt < startsAt) throw invalid('endsAt', 'errors.endsBeforeStart')
+  if (endsAt && !nextSlot(rhythm, now)) throw invalid('endsAt', 'errors.endsTooSoon')
+}
+
+async function requireCalendars(tx: Tx, { workspaceId }: Actor, ids: string[]): Promise<void> {
+  if (ids.length > 0 && (await lockCalendars(tx, workspaceId, ids)) < new Set(ids).size) {
+    throw invalid('calendarIds', 'errors.noCalendar')
+  }
+}

@@ -1,0 +1,19 @@
+import type { AlertKind, Happening } from '@/lib/alerts/raise'
+import type { Change } from '@/lib/audit/record'
+import type { JsonObject } from '@/lib/core/schemas'
+import type { Schedule } from '@/lib/db/client'
+
+type Verb = 'created' | 'edited' | 'paused' | 'resumed' | 'ended' | 'deleted'
+
+export function auditOf(schedule: Schedule, verb: Verb, details?: JsonObject): Change {
+  const { workspaceId, id: subjectId, name: subjectName } = schedule
+  return { workspaceId, action: `schedule.${verb}`, subjectId, subjectName, details }
+}
+
+export function alertOf(
+  { id, workspaceId, agentId, missionId }: Pick<Schedule, 'id' | 'workspaceId' | 'agentId' | 'missionId'>,
+  kind: AlertKind,
+  reason?: string | null,
+): Happening {
+  return { kind, workspaceId, agentId, missionId, scheduleId: id, reason }
+}

@@ -1,0 +1,97 @@
+import type { z } from 'zod'
+import { audit } from '@/lib/audit/record'
+import type { Actor } from '@/lib/core/actor'
+import { invalid } from '@/lib/core/errors'
+import { enforce } from '@/lib/core/refusal'
+import type { Studio } from '@/lib/core/studio'
+import type { Schedule, Tx } from '@/lib/db/client'
+import { changeSchedules, NOT_PAUSED, pausedFor, stopSchedules } from './change'
+import { lockSchedule } from './find'
+import { auditOf } from './notices'
+import { type Standing, whyNotPause, whyNotResume } from './rules'
+import type { pauseScheduleSchema, ScheduleView } from './schemas'
+import { viewSchedule } from './view'
+
+export interface PauseTerms {
+  note?: string
+  until?: Date | null
+}
+
+export function requireEndAhead({ until }: PauseTerms, now: Date): void {
+  if (until && until <= now) throw invalid('until', 'errors.untilInPast')
+}
+
+/** Studio's own pauses stay as they are. A person's can be given other terms, but only an owner may shorten it. */
+export function changesPause({ schedule, owns }: Standing, { note, until = null }: PauseTerms): boolean {
+  if (schedule.state === 'active') return true
+  const { pauseReason, pausedUntil, pauseNote } = schedule
+  const shortens = until !== null && (pausedUntil === null || until < pausedUntil)
+  const differs = until?.getTime() !== pausedUntil?.getTime() || Boolean(note && note !== pauseNote)
+  return pauseReason === 'manual' && differs && (owns || !shortens)
+}
+
+export async function storePauses(
+  tx: Tx,
+  actor: Actor,
+  schedules: Schedule[],
+  terms: PauseTerms,
+  now: Date,
+): Promise<void> {
+  const { note, until = null } = terms
+  const patch = { ...pausedFor('manual', now), pausedBy: actor.name, pauseNote: note || null, pausedUntil: until }
+  await stopSchedules(
+    tx,
+    schedules.map((schedule) => ({ schedule, patch })),
+    'paused',
+    now,
+  )
+  await audit(
+    tx,
+    actor,
+    now,
+    schedules.map((schedule) => auditOf(schedule, 'paused', { reason: 'manual', note, until: until?.toISOString() })),
+  )
+}
+
+/** They carry on from their next slot, with a clean record. */
+export async function storeResumptions(tx: Tx, actor: Actor, schedules: Schedule[], now: Date): Promise<void> {
+  const fresh = { withdrawnAt: null, failureStreak: 0, failingSince: null, skipping: null }
+  const patch = { ...NOT_PAUSED, ...fresh, state: 'active' as const, actorId: actor.userId }
+  await changeSchedules(
+    tx,
+    schedules.map((schedule) => ({ schedule, patch })),
+    now,
+  )
+  await audit(
+    tx,
+    actor,
+    now,
+    schedules.map((schedule) => auditOf(schedule, 'resumed')),
+  )
+}
+
+export async function pauseSchedule(
+  studio: Studio,
+  actor: Actor,
+  { id, ...terms }: z.output<typeof pauseScheduleSchema>,
+): Promise<ScheduleView> {
+  await studio.db.$transaction(async (tx) => {
+    const standing = await lockSchedule(tx, actor, id)
+    const now = studio.clock.now()
+    enforce(whyNotPause(standing))
+    requireEndAhead(terms, now)
+    if (changesPause(standing, terms)) await storePauses(tx, actor, [standing.schedule], terms, now)
+  })
+  studio.nudge()
+  return viewSchedule(studio, actor, id)
+}
+
+export async function resumeSchedule(studio: Studio, actor: Actor, { id }: { id: string }): Promise<ScheduleView> {
+  await studio.db.$transaction(async (tx) => {
+    const standing = await lockSchedule(tx, actor, id)
+    enforce(whyNotResume(standing))
+    if (standing.schedule.state === 'paused') await storeResumptions(tx, actor, [standing.schedule], studio.clock.now())
+  })
+  studio.nudge()
+  return viewSchedule(studio, actor, id)
+}

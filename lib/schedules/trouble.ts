@@ -1,0 +1,51 @@
+import type { Locale } from '@/lib/core/locale'
+import { type Phrase, say, sayTime } from '@/lib/core/phrase'
+import { Prisma, type Schedule, type SchedulePeriod } from '@/lib/db/client'
+import type { RunReason } from '@/lib/runs/states'
+import type { ScheduleView } from './schemas'
+
+/** The schedules for which `troubleOf` finds something. */
+export const IN_TROUBLE: Prisma.ScheduleWhereInput = {
+  OR: [
+    { state: 'paused', pauseReason: { not: 'manual' } },
+    { state: { not: 'ended' }, inputProblem: { not: Prisma.AnyNull } },
+    { state: 'active', OR: [{ failureStreak: { gt: 0 } }, { skipping: { not: null } }] },
+  ],
+}
+
+type Pause = Pick<SchedulePeriod, 'pauseReason' | 'pausedBy' | 'pauseNote'>
+
+export function describePause({ pauseReason, pausedBy, pauseNote }: Pause, locale: Locale): string {
+  const cause = say(locale, `reasons.pause.${pauseReason ?? 'manual'}`, { name: pausedBy ?? '' })
+  return pauseNote ? `${cause} ${say(locale, 'reasons.note', { text: pauseNote })}` : cause
+}
+
+/** The present pause, with what will end it. */
+export function describeCurrentPause(schedule: Schedule, agentIsBack: boolean, locale: Locale): string {
+  const { withdrawnAt, pausedUntil, timezone } = schedule
+  const cause = describePause(schedule, locale)
+  if (withdrawnAt) return `${cause} ${say(locale, agentIsBack ? 'reasons.agentIsBack' : 'reasons.agentIsAway')}`
+  if (!pausedUntil) return cause
+  return `${cause} ${say(locale, 'reasons.resumesAt', { time: sayTime(locale, pausedUntil, timezone) })}`
+}
+
+/** The most pressing thing that needs an owner. */
+export function troubleOf(schedule: Schedule, locale: Locale): ScheduleView['trouble'] {
+  const { state, pauseReason, failureStreak, skipping } = schedule
+  if (state === 'ended') return null
+  if (state === 'paused' && pauseReason !== 'manual') {
+    return { code: 'paused_by_studio', reason: pauseReason, message: describePause(schedule, locale) }
+  }
+  const problem = schedule.inputProblem as (Phrase & { field: string }) | null
+  if (problem) {
+    const values = { field: problem.field, cause: say(locale, problem.key, problem.values) }
+    return { code: 'input_rejected', reason: null, message: say(locale, 'reasons.inputRejected', values) }
+  }
+  if (state !== 'active') return null
+  if (failureStreak > 0) {
+    return { code: 'failing', reason: null, message: say(locale, 'reasons.failing', { count: failureStreak }) }
+  }
+  if (!skipping) return null
+  const cause = say(locale, `reasons.sentence.${skipping as RunReason}`)
+  return { code: 'skipping', reason: skipping, message: say(locale, 'reasons.skipping', { cause }) }
+}

@@ -1,0 +1,116 @@
+import { attempt, groupBy, keyBy, pick } from 'es-toolkit'
+import { loadDaysOff } from '@/lib/calendars/days-off'
+import type { Actor } from '@/lib/core/actor'
+import { StudioError } from '@/lib/core/errors'
+import { inWords } from '@/lib/core/refusal'
+import type { JsonObject } from '@/lib/core/schemas'
+import type { Studio } from '@/lib/core/studio'
+import { toIso } from '@/lib/core/time'
+import { describeTiming } from '@/lib/cron/describe'
+import type { Schedule } from '@/lib/db/client'
+import { selectRecentRuns } from '@/lib/db/sql/runs'
+import { whyNotStart } from '@/lib/runs/rules'
+import type { Freeze } from '@/lib/workspace/freeze'
+import { standingsOf } from './find'
+import { type Standing, whyNotDelete, whyNotEdit, whyNotPause, whyNotResume, whyNotRunNow } from './rules'
+import type { ScheduleView } from './schemas'
+import { describeCurrentPause, troubleOf } from './trouble'
+import { nextRunOf } from './upcoming'
+
+const RECENT_RUNS = 12
+const SHOWN_AS_STORED = [
+  'id',
+  'name',
+  'missionId',
+  'cron',
+  'timezone',
+  'state',
+  'pauseReason',
+  'failureStreak',
+  'calendarIds',
+  'overlap',
+  'missed',
+  'catchUpSeconds',
+  'pauseAfterFailures',
+  'timeoutSeconds',
+  'spreadSeconds',
+  'estimatedTokens',
+] as const
+
+export async function viewSchedules(
+  { db, clock }: Studio,
+  actor: Actor,
+  schedules: Schedule[],
+): Promise<ScheduleView[]> {
+  if (schedules.length === 0) return []
+  const now = clock.now()
+  const { locale } = actor
+  const missionIds = [...new Set(schedules.map(({ missionId }) => missionId))]
+  const ids = schedules.map(({ id }) => id)
+  const [standings, missions, workspace, daysOff, recent] = await Promise.all([
+    standingsOf(db, actor, schedules),
+    db.mission.findMany({ where: { id: { in: missionIds } }, select: { id: true, name: true } }),
+    db.workspace.findUniqueOrThrow({ where: { id: actor.workspaceId } }),
+    loadDaysOff(db, schedules),
+    selectRecentRuns(db, ids, RECENT_RUNS),
+  ])
+  const missionsById = keyBy(missions, ({ id }) => id)
+  const runsBySchedule = groupBy(recent, ({ scheduleId }) => scheduleId ?? '')
+
+  return standings.map((standing) => {
+    const { schedule, agent } = standing
+    const runs = runsBySchedule[schedule.id] ?? []
+    return {
+      ...pick(schedule, SHOWN_AS_STORED),
+      input: schedule.input as JsonObject,
+      source: schedule.declared ? 'file' : 'dashboard',
+      startsAt: toIso(schedule.startsAt),
+      endsAt: toIso(schedule.endsAt),
+      createdAt: schedule.createdAt.toISOString(),
+      updatedAt: schedule.updatedAt.toISOString(),
+      missionName: missionsById[schedule.missionId]?.name ?? '',
+      agent: agent.slug,
+      agentDisplayName: agent.displayName,
+      description: attempt(() => describeTiming(schedule, locale))[1] ?? schedule.cron,
+      pause:
+        schedule.state === 'paused'
+          ? {
+              message: describeCurrentPause(schedule, agent.schedulable, locale),
+              at: toIso(schedule.pausedAt),
+              by: schedule.pausedBy,
+              note: schedule.pauseNote,
+              until: toIso(schedule.pausedUntil),
+            }
+          : null,
+      nextRunAt: toIso(nextRunOf(schedule, daysOff, now)),
+      trouble: troubleOf(schedule, locale),
+      recentRuns: runs.map(({ id, state, reason, dueAt }) => ({ id, state, reason, dueAt: dueAt.toISOString() })),
+      unfinishedRunId: runs.find(({ open }) => open)?.id ?? null,
+      blocked: blockedFor(standing, workspace, now),
+    }
+  })
+}
+
+export async function viewSchedule(studio: Studio, actor: Actor, id: string): Promise<ScheduleView> {
+  const [view] = await viewSchedules(studio, actor, [await studio.db.schedule.findUniqueOrThrow({ where: { id } })])
+  return view as ScheduleView
+}
+
+function blockedFor(standing: Standing, freeze: Freeze, now: Date): ScheduleView['blocked'] {
+  const { actor, schedule } = standing
+  const { locale } = actor
+  const paused = schedule.state === 'paused'
+  return {
+    edit: inWords(whyNotEdit(standing), locale),
+    delete: inWords(whyNotDelete(standing), locale),
+    pause: inWords(
+      whyNotPause(standing) ?? (paused ? new StudioError('conflict', 'errors.alreadyPaused') : null),
+      locale,
+    ),
+    resume: inWords(
+      whyNotResume(standing) ?? (paused ? null : new StudioError('conflict', 'errors.notPaused')),
+      locale,
+    ),
+    trigger: inWords(whyNotRunNow(standing) ?? whyNotStart(standing, freeze, now), locale),
+  }
+}

@@ -1,0 +1,80 @@
+import type { z } from 'zod'
+import { audit } from '@/lib/audit/record'
+import { type Actor, requireAdmin } from '@/lib/core/actor'
+import type { Studio } from '@/lib/core/studio'
+import { toIso } from '@/lib/core/time'
+import type { Tx, Workspace } from '@/lib/db/client'
+import { lockWorkspaceAgents } from '@/lib/db/sql/agents'
+import { readEngineStatus } from '@/lib/engine/status'
+import { visibleMissionIds } from '@/lib/missions/access'
+import { haltScheduledRuns } from '@/lib/schedules/change'
+import { requireEndAhead } from '@/lib/schedules/pause'
+import { isFrozen } from './freeze'
+import type { freezeSchema, WorkspaceView } from './schemas'
+
+export async function getWorkspace(studio: Studio, actor: Actor): Promise<WorkspaceView> {
+  const { db, clock } = studio
+  const missionIds = await visibleMissionIds(db, actor)
+  const [workspace, engine, pendingApprovals] = await Promise.all([
+    db.workspace.findUniqueOrThrow({ where: { id: actor.workspaceId } }),
+    readEngineStatus(studio),
+    db.run.count({
+      where: { workspaceId: actor.workspaceId, state: 'pending_approval', missionId: { in: missionIds ?? undefined } },
+    }),
+  ])
+  const { slug, name, frozenAt, frozenBy: by, freezeNote: note, frozenUntil } = workspace
+  const freeze = frozenAt &&
+    isFrozen(workspace, clock.now()) && { at: frozenAt.toISOString(), by, note, until: toIso(frozenUntil) }
+  return { slug, name, freeze: freeze || null, engineHealthy: engine.healthy, pendingApprovals }
+}
+
+export function freezeWorkspace(
+  studio: Studio,
+  actor: Actor,
+  terms: z.output<typeof freezeSchema>,
+): Promise<WorkspaceView> {
+  const { note, until = null } = terms
+  return changeFreeze(studio, actor, async (tx, workspace, now) => {
+    requireEndAhead(terms, now)
+    const { id, name } = workspace
+    const frozenAt = isFrozen(workspace, now) ? workspace.frozenAt : now
+    await tx.workspace.update({
+      where: { id },
+      data: { frozenAt, frozenUntil: until, frozenBy: actor.name, freezeNote: note || null },
+    })
+    const agents = await tx.agent.findMany({ where: { workspaceId: id }, select: { id: true } })
+    await haltScheduledRuns(
+      tx,
+      agents.map((agent) => agent.id),
+      'frozen',
+      now,
+    )
+    const details = { note, until: until?.toISOString() }
+    await audit(tx, actor, now, [
+      { workspaceId: id, action: 'workspace.frozen', subjectId: id, subjectName: name, details },
+    ])
+  })
+}
+
+export function unfreezeWorkspace(studio: Studio, actor: Actor): Promise<WorkspaceView> {
+  return changeFreeze(studio, actor, async (tx, workspace, now) => {
+    if (!isFrozen(workspace, now)) return
+    const { id, name } = workspace
+    await tx.workspace.update({ where: { id }, data: { frozenUntil: now } })
+    await audit(tx, actor, now, [{ workspaceId: id, action: 'workspace.unfrozen', subjectId: id, subjectName: name }])
+  })
+}
+
+async function changeFreeze(
+  studio: Studio,
+  actor: Actor,
+  change: (tx: Tx, workspace: Workspace, now: Date) => Promise<void>,
+): Promise<WorkspaceView> {
+  requireAdmin(actor)
+  await studio.db.$transaction(async (tx) => {
+    await lockWorkspaceAgents(tx, actor.workspaceId)
+    await change(tx, await tx.workspace.findUniqueOrThrow({ where: { id: actor.workspaceId } }), studio.clock.now())
+  })
+  studio.nudge()
+  return getWorkspace(studio, actor)
+}
