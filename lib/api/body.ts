@@ -1,5 +1,4 @@
 import type { Context } from 'hono'
-import { bodyLimit } from 'hono/body-limit'
 import { StudioError } from '@/lib/core/errors'
 
 export const MAX_BODY_BYTES = 2 * 1024 * 1024
@@ -25,16 +24,23 @@ export function tooDeep(field?: string): StudioError {
   return new StudioError('invalid_input', 'api.tooDeep', { field, values: { limit: MAX_NESTING } })
 }
 
-async function readText(context: Context, maxBytes: number): Promise<string> {
-  const limit = bodyLimit({
-    maxSize: maxBytes,
-    onError: () => {
-      throw new StudioError('too_large', 'api.tooLarge', { values: { limit: maxBytes } })
-    },
-  })
+export function tooLarge(limit: number): StudioError {
+  return new StudioError('too_large', 'api.tooLarge', { values: { limit } })
+}
+
+// Hono's bodyLimit rebuilds the request, which fails on Node's adapter when the standard Request is kept for Next.
+async function readText({ req }: Context, maxBytes: number): Promise<string> {
+  if (Number(req.header('content-length')) > maxBytes) throw tooLarge(maxBytes)
+  const chunks: Uint8Array[] = []
+  let size = 0
   try {
-    await limit(context, async () => {})
-    return decoder.decode(await context.req.arrayBuffer())
+    // Cancelling would close the connection before the refusal is sent.
+    for await (const chunk of req.raw.body?.values({ preventCancel: true }) ?? []) {
+      size += chunk.length
+      if (size > maxBytes) throw tooLarge(maxBytes)
+      chunks.push(chunk)
+    }
+    return decoder.decode(Buffer.concat(chunks))
   } catch (error) {
     throw error instanceof StudioError ? error : new StudioError('invalid_input', 'api.unreadable')
   }

@@ -1,12 +1,15 @@
+import { isPlainObject } from 'es-toolkit'
 import { truncate } from 'es-toolkit/compat'
 import type { z } from 'zod'
 import { StudioError } from '@/lib/core/errors'
 import type { MessageKey, Phrase, PhraseValues } from '@/lib/core/phrase'
-import { MAX_NESTING, tooDeep } from './body'
+import { MAX_NESTING, tooDeep, tooLarge } from './body'
 
 type Path = PropertyKey[]
 type Issue = z.core.$ZodIssue
 
+/** Above every operation's limit on a body. */
+const MAX_INPUT_SIZE = 16 * 1024 * 1024
 const MAX_SHOWN_LENGTH = 200
 const LONE_SURROGATE = /\p{Surrogate}/u
 
@@ -15,7 +18,7 @@ const LONE_SURROGATE = /\p{Surrogate}/u
  * own refusal with `params: {key, values}`.
  */
 export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {
-  refuseUnstorable(input, [])
+  refuseUnstorable(input, [], new Map())
   const result = schema.safeParse(input, { reportInput: true })
   if (result.success) return result.data
   const { issues } = result.error
@@ -23,23 +26,34 @@ export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unkn
   throw explain(issues.find(({ code }) => code === 'unrecognized_keys') ?? (issues[0] as Issue), [])
 }
 
-/** Refuses what PostgreSQL would reject, or what would silently change on its way there. */
-function refuseUnstorable(value: unknown, path: Path): void {
+/**
+ * Refuses what PostgreSQL would reject, or what would silently change on its way there, and gives the value's size as
+ * JSON, roughly. A server action's input is not JSON text: it may hold any kind of value, and one part many times over.
+ */
+function refuseUnstorable(value: unknown, path: Path, sizes: Map<object, number>): number {
   if (typeof value === 'string') {
     if (value.includes('\0')) throw refusal(path, 'api.field.nul')
     if (LONE_SURROGATE.test(value)) throw refusal(path, 'api.field.brokenText')
-  } else if (typeof value === 'number') {
-    if (Math.abs(value) > Number.MAX_SAFE_INTEGER) throw refusal(path, 'api.field.inexact')
-  } else if (typeof value === 'object' && value !== null) {
-    if (path.length >= MAX_NESTING) throw tooDeep(fieldOf(path))
-    for (const [key, item] of Object.entries(value)) {
-      path.push(key)
-      if (key === '__proto__') throw refusal(path, 'api.field.reserved')
-      refuseUnstorable(key, path)
-      refuseUnstorable(item, path)
-      path.pop()
-    }
+    return value.length
   }
+  if (typeof value === 'number' && !Number.isNaN(value)) {
+    if (Math.abs(value) > Number.MAX_SAFE_INTEGER) throw refusal(path, 'api.field.inexact')
+    return 1
+  }
+  if (typeof value === 'boolean' || value === null || value === undefined) return 1
+  if (!Array.isArray(value) && !isPlainObject(value)) throw refusal(path, 'api.field.notJson')
+  if (path.length >= MAX_NESTING) throw tooDeep(fieldOf(path))
+  let size = 1
+  for (const [key, item] of Object.entries(value)) {
+    path.push(key)
+    if (key === '__proto__') throw refusal(path, 'api.field.reserved')
+    if (!Array.isArray(value)) size += refuseUnstorable(key, path, sizes)
+    size += sizes.get(item) ?? refuseUnstorable(item, path, sizes)
+    if (size > MAX_INPUT_SIZE) throw tooLarge(MAX_INPUT_SIZE)
+    path.pop()
+  }
+  sizes.set(value, size)
+  return size
 }
 
 function explain(issue: Issue, parent: Path): StudioError {

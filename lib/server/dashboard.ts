@@ -19,7 +19,7 @@ export function createRuntime(studio: Studio): Runtime {
         if (readOnly && toRoute(operation.http).method !== 'GET') {
           throw new StudioError('method_not_allowed', 'api.notARead')
         }
-        return { ok: true, value: (await perform(studio, actor, operation, input ?? {})) as never }
+        return { ok: true, value: (await perform(studio, actor, operation, input)) as never }
       } catch (error) {
         return toFailure(studio, error, locale)
       }
@@ -33,7 +33,7 @@ export function createRuntime(studio: Studio): Runtime {
     async download(headers, workspace, locale, name, input) {
       try {
         const actor = await requireActor(studio, { headers, locale }, workspace)
-        return await openDownload(studio, actor, named<Download>(downloads, name), input ?? {})
+        return await openDownload(studio, actor, named<Download>(downloads, name), input)
       } catch (error) {
         return failureResponse(toFailure(studio, error, locale))
       }
