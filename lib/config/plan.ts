@@ -10,7 +10,7 @@ import { DEFAULT_POLICIES, type Terms } from '@/lib/schedules/store'
 import type { DeclaredAgent, DeclaredSchedule } from './declared'
 import { differingFields, scheduleFields } from './entries'
 import { type AgentPlan, agentFaults, planDeclared, planUndeclared } from './plan-agent'
-import { didYouMean, type Fault, fault, quoted } from './problems'
+import { didYouMean, type Fault, fault, fold, quoted } from './problems'
 import type { ChangeView } from './schemas'
 import { finderOf, namesById, type Stored } from './stored'
 
@@ -52,8 +52,8 @@ export function planChanges(entries: DeclaredAgent[], stored: Stored, { secrets,
   const newMissions = new Map<string, string>()
 
   function missionNamed(name: string): string {
-    const known = findMission(name)?.name ?? newMissions.get(name.toLowerCase())
-    if (!known) newMissions.set(name.toLowerCase(), name)
+    const known = findMission(name)?.name ?? newMissions.get(fold(name))
+    if (!known) newMissions.set(fold(name), name)
     return known ?? name
   }
 
@@ -93,10 +93,10 @@ export function planChanges(entries: DeclaredAgent[], stored: Stored, { secrets,
   function planAgent(agent: AgentPlan, entry?: DeclaredAgent): void {
     if (Object.keys(agent.patch).length > 0) plan.agents.push(agent)
     const had = schedulesByAgent[agent.stored?.id ?? ''] ?? []
-    const left = new Map(had.map((schedule) => [schedule.name.toLowerCase(), schedule]))
+    const left = new Map(had.map((schedule) => [fold(schedule.name), schedule]))
     if (entry?.mission) missionNamed(entry.mission)
     for (const schedule of entry?.schedules ?? []) {
-      const key = schedule.name.toLowerCase()
+      const key = fold(schedule.name)
       planSchedule(agent, schedule, missionNamed(entry?.mission ?? DEFAULT_MISSION), left.get(key))
       left.delete(key)
     }

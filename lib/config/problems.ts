@@ -38,6 +38,11 @@ export function quoted(text: string): string {
   return truncate(text, { length: MAX_QUOTED_LENGTH })
 }
 
+/** What two spellings of one name have in common, whatever their case and the form of their accents and spaces. */
+export function fold(name: string): string {
+  return name.normalize('NFKC').trim().toLowerCase()
+}
+
 /** The known word that was most likely meant, or an empty text. */
 export function didYouMean(typed: string, known: readonly string[]): string {
   const plain = (word: string): string => word.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '')

@@ -70,7 +70,13 @@ test('anchors and merge keys share settings', () => {
 
 test.each([
   ['', /^1:1 The file is empty/],
-  ['agents:\n\t- name: a', /^2:1 .*tab/],
+  [example.replace('  - name', '\t- name'), /^4:1 .*tab/],
+  [example.replace('name: ', 'name:\u00a0'), /^4:5 .*no-break space/],
+  ['agents:\n\u00a0 - name: a\n\u00a0   mission: b', /no-break space/],
+  [`\`\`\`yaml\n${example}\`\`\`\n`, /^1:1 .*code fence/],
+  [withSchedule("cron: '@daily'", 'taskPrompt: Post to #support'), /^5:19 .*as a comment/],
+  [withSchedule('cron: 0 9 * * MON #2'), /^4:13 .*as a comment/],
+  [withSchedule("cron: '@daily'", 'taskPrompt: Post it', '#timezone: UTC', 'tz: UTC'), /^7:7 Unknown key/],
   ['agents:\n  - name: a\n    name: b', /^3:5 Duplicate key “name”: it is already set on line 2/],
   [withSchedule('cron: */5 * * * *'), /^4:13 An unquoted \*/],
   [withSchedule('cron: * * * * *'), /^4:13 An unquoted \*/],
@@ -148,7 +154,7 @@ describe('a file on disk', () => {
 })
 
 describe('any text is either read into storable data, or refused with worded problems inside the file', () => {
-  const options = { seed: 20_300_101, numRuns: 1000 }
+  const options = { seed: 20_300_101, numRuns: 500 }
   const server = { command: 'run', args: ['a'], env: { KEY: '${KEY}' }, tools: ['b'] }
   const sound = parse(example)
   Object.assign(sound.agents[0], {

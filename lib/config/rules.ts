@@ -6,7 +6,7 @@ import { instantSchema, type JsonObject } from '@/lib/core/schemas'
 import { readTiming, readZone, type Timing } from '@/lib/cron/read'
 import { checkInput } from '@/lib/forms/check'
 import { MAX_INPUT_BYTES } from '@/lib/schedules/schemas'
-import { type Fault, fault, keyFault, type Path, quoted } from './problems'
+import { type Fault, fault, fold, keyFault, type Path, quoted } from './problems'
 
 export const MAX_AGENTS = 10_000
 export const MAX_SCHEDULES = 20_000
@@ -114,7 +114,7 @@ function* repeatedNames(entries: Placed[], key: Fault['key']): Generator<Fault> 
   const seen = new Set<string>()
   for (const [path, { name }] of entries) {
     if (typeof name !== 'string') continue
-    const folded = name.trim().toLowerCase()
+    const folded = fold(name)
     if (seen.has(folded)) yield fault([...path, 'name'], key, { name: quoted(name) })
     seen.add(folded)
   }

@@ -1,4 +1,5 @@
 import type { Agent, Calendar, Mission, Schedule, Tx } from '@/lib/db/client'
+import { fold } from './problems'
 
 /** What a file is compared with. */
 export interface Stored {
@@ -34,6 +35,6 @@ export function namesById(items: { id: string; name: string }[]): Map<string, st
 /** Finds an item by its very name, or else by that name in another case. Of two with one name, the first wins. */
 export function finderOf<Item extends { name: string }>(items: Item[]): (name: string) => Item | undefined {
   const exact = new Map(items.toReversed().map((item) => [item.name, item]))
-  const folded = new Map(items.toReversed().map((item) => [item.name.toLowerCase(), item]))
-  return (name) => exact.get(name) ?? folded.get(name.toLowerCase())
+  const folded = new Map(items.toReversed().map((item) => [fold(item.name), item]))
+  return (name) => exact.get(name) ?? folded.get(fold(name))
 }

@@ -52,6 +52,9 @@ const KEY_BY_CODE: Partial<Record<ErrorCode, MessageKey>> = {
 /** After these, the parser still has every other value in its right place. */
 const HARMLESS: MessageKey[] = ['config.yaml.reserved', 'config.yaml.escape', 'config.yaml.tag']
 
+/** After these, the parser finds fault with lines that have none. */
+const DISRUPTIVE: MessageKey[] = ['config.yaml.tab', 'config.yaml.fence', 'config.yaml.hardSpace']
+
 class Excess extends Error {
   constructor(readonly phrase: Phrase) {
     super(phrase.key)
@@ -87,13 +90,16 @@ export function readYaml(typed: string): YamlSource {
   const explained = new Set(problems.map(({ line }) => line))
   let sound = tree.sound
   for (const error of [...document.errors, ...document.warnings]) {
+    if (explained.has(lines.linePos(error.pos[0]).line)) continue
     const problem = at(error.pos[0], phraseOf(error, text))
-    if (explained.has(problem.line)) continue
     explained.add(problem.line)
     problems.push(problem)
     sound &&= HARMLESS.includes(problem.key)
   }
-  if (!sound) return { problems }
+  if (!sound) {
+    const disruptive = problems.filter(({ key }) => DISRUPTIVE.includes(key))
+    return { problems: disruptive.length > 0 ? disruptive : problems }
+  }
   const locate = (fault: Fault): Problem => at(offsetOf(document, fault), fault)
   return { problems, content: { data: document.toJS({ maxAliasCount: -1 }), locate } }
 }
@@ -116,6 +122,9 @@ function* boundedTokens(parser: Parser, text: string): Generator<CST.Token> {
 }
 
 function phraseOf({ code, pos: [start] }: YAMLError, text: string): Phrase {
+  const line = text.slice(text.lastIndexOf('\n', start - 1) + 1).split('\n', 1)[0] ?? ''
+  if (line.startsWith('```')) return { key: 'config.yaml.fence' }
+  if (/^[ -]*(\w+:)?\u00a0/.test(line)) return { key: 'config.yaml.hardSpace' }
   if (text[start - 1] === '$' && text[start] === '{') return { key: 'config.yaml.reference' }
   return { key: KEY_BY_CODE[code] ?? 'config.yaml.unexpected' }
 }

@@ -104,6 +104,8 @@ export function inspectTree(root: ParsedNode | null, lineAt: (offset: number) =>
       const first = offsets.get(name)
       if (first !== undefined) report(key, 'config.yaml.duplicate', { name: quoted(name), line: lineAt(first) })
       else offsets.set(name, key.range[0])
+      if (value && isCutShort(name, value)) report(value, 'config.yaml.comment')
+      if (isScalar(key) && key.type === 'PLAIN' && name.startsWith('\u00a0')) giveUp(key, 'config.yaml.hardSpace')
       if (name === '__proto__') report(key, 'config.yaml.reservedKey')
       const extents = [measure(key, false), measure(value, asText || name === 'mcpServers')]
       if (name === '<<' && isScalar(key) && key.type === 'PLAIN' && !isMergeable(value))
@@ -119,6 +121,13 @@ export function inspectTree(root: ParsedNode | null, lineAt: (offset: number) =>
 
   measure(root, false)
   return tree
+}
+
+/** In `taskPrompt: Post to #support` and `cron: 0 9 * * MON #2`, what YAML drops was hardly meant as a comment. */
+function isCutShort(name: string, value: ParsedNode): boolean {
+  if (!isScalar(value) || value.type !== 'PLAIN' || value.range[1] === value.range[0]) return false
+  const comment = value.comment ?? ''
+  return name.endsWith('Prompt') ? /^[\p{L}\d]/u.test(comment) : name === 'cron' && /^\d/.test(comment)
 }
 
 function together(parts: Extent[]): Extent {

@@ -10,7 +10,7 @@ import {
 } from '@/lib/core/schemas'
 import { RUN_REASONS, RUN_STATES } from './states'
 
-export const agentNameSchema = z.string().trim().min(1).max(MAX_NAME_LENGTH).describe("The agent's slug")
+export const agentNameSchema = z.string().trim().toLowerCase().min(1).max(MAX_NAME_LENGTH).describe("The agent's slug")
 export const runStateSchema = z.enum(RUN_STATES)
 export const runReasonSchema = z.enum(RUN_REASONS)
 const originSchema = z.enum(['schedule', 'manual'])
