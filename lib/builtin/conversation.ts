@@ -4,7 +4,7 @@ import { say } from '@/lib/core/phrase'
 import { storable } from '@/lib/protocol/text'
 import { MAX_STEPS_PER_CASE } from '@/lib/runs/life/report'
 import { MAX_OUTPUT_TOKENS } from './allowance'
-import { type Ending, failure, JobEnded, outOfTokens } from './ending'
+import { type Ending, failure, outOfSteps, outOfTokens } from './ending'
 import { estimateTokens } from './estimate'
 import type { ToolStep } from './journal'
 import type { ToolAnswer } from './mcp'
@@ -42,12 +42,12 @@ export async function converse(line: Line, task: Task): Promise<Ending> {
     requireWhole(reply)
     if (reply.toolCalls.length === 0) {
       // After its tools have done the work, a model may well have nothing to add.
-      if (callCount === 0 && !reply.text.trim()) throw failure({ key: 'builtin.provider.empty' }, 'provider_error')
+      if (callCount === 0 && !reply.text.trim()) throw failure({ key: 'builtin.provider.empty' })
       return { status: 'succeeded', result: reply.text.trim() }
     }
-    if (step >= maxSteps) throw failure({ key: 'builtin.tooManySteps', values: { most: maxSteps } }, 'step_limit')
+    if (step >= maxSteps) throw outOfSteps({ key: 'builtin.tooManySteps', values: { most: maxSteps } })
     if (callCount + reply.toolCalls.length > MAX_TOOL_CALLS) {
-      throw failure({ key: 'builtin.tooManyCalls', values: { most: MAX_TOOL_CALLS } }, 'step_limit')
+      throw outOfSteps({ key: 'builtin.tooManyCalls', values: { most: MAX_TOOL_CALLS } })
     }
 
     const content: ToolResultPart[] = []
@@ -72,17 +72,10 @@ function declare(tools: Task['tools']): ToolSet {
 function requireWhole({ finishReason, rationed, text }: Reply): void {
   if (finishReason === 'length') {
     if (rationed) throw outOfTokens({ key: 'builtin.cutByBudget' }, text)
-    const why = { key: 'builtin.provider.cut', values: { most: MAX_OUTPUT_TOKENS } } as const
-    throw new JobEnded({ status: 'failed', reason: 'provider_error', why, result: text })
+    throw failure({ key: 'builtin.provider.cut', values: { most: MAX_OUTPUT_TOKENS } }, text)
   }
-  if (finishReason === 'content-filter' || finishReason === 'error') {
-    throw new JobEnded({
-      status: 'failed',
-      reason: 'provider_error',
-      why: { key: 'builtin.provider.withheld' },
-      result: text,
-    })
-  }
+  if (finishReason === 'content-filter' || finishReason === 'error')
+    throw failure({ key: 'builtin.provider.withheld' }, text)
 }
 
 async function useTool({ allowance, signal }: Line, task: Task, call: ToolCall, number: number): Promise<ToolAnswer> {

@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events'
 import type { Studio } from '@/lib/core/studio'
 import { SECOND } from '@/lib/core/time'
 import { renewJobs } from '@/lib/db/sql/builtin'
@@ -56,6 +57,8 @@ export function createCrew(getStudio: () => Studio): Crew {
     add(runId, work) {
       const studio = getStudio()
       const abort = new AbortController()
+      // Each of a job's servers listens to it.
+      setMaxListeners(0, abort.signal)
       if (closing) abort.abort(new JobEnded(INTERRUPTED))
       const done = work(abort.signal)
         .catch((error: unknown) => studio.log.error({ err: error, runId }, "A built-in job's end could not be stored"))

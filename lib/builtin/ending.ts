@@ -17,8 +17,13 @@ export class JobEnded extends Error {
 export const STOPPED: Ending = { status: 'cancelled' }
 export const INTERRUPTED = { status: 'failed', reason: 'interrupted' } as const satisfies Ending
 
-export function failure(why: Phrase, reason?: Ending['reason']): JobEnded {
-  return new JobEnded({ status: 'failed', reason, why })
+/** The fault of the provider or of a tool server. */
+export function failure(why: Phrase, result?: string): JobEnded {
+  return new JobEnded({ status: 'failed', reason: 'provider_error', why, result })
+}
+
+export function outOfSteps(why: Phrase): JobEnded {
+  return new JobEnded({ status: 'failed', reason: 'step_limit', why })
 }
 
 /** Not a failure, just as for a remote job that is stopped for its budget: it must not count towards a pause. */

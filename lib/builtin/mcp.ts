@@ -1,3 +1,4 @@
+import { once } from 'node:events'
 import {
   type CallToolResult,
   Client,
@@ -65,13 +66,15 @@ export function createMcpSession(server: McpServer, signal: AbortSignal): McpSes
     return program
   }
 
+  async function open(): Promise<Tool[]> {
+    transport = createTransport()
+    await client.connect(transport)
+    return (await client.listTools()).tools
+  }
+
   return {
-    async open() {
-      const options = { signal, timeout: CONNECT_TIMEOUT_MS }
-      transport = createTransport()
-      await client.connect(transport, options)
-      return (await client.listTools(undefined, options)).tools
-    },
+    // Parts of the SDK's handshake heed neither a signal nor a timeout. `close` ends what is left of it.
+    open: () => withTimeout(() => abortable(open(), signal), CONNECT_TIMEOUT_MS),
     async call(name, input) {
       try {
         const result = await client.callTool({ name, arguments: input }, { signal, timeout: TOOL_TIMEOUT_MS })
@@ -91,6 +94,12 @@ export function createMcpSession(server: McpServer, signal: AbortSignal): McpSes
       await web.close()
     },
   }
+}
+
+async function abortable<Value>(work: Promise<Value>, signal: AbortSignal): Promise<Value> {
+  const settled = new AbortController()
+  const aborted = once(signal, 'abort', { signal: settled.signal }).then(() => Promise.reject(signal.reason))
+  return Promise.race([work, aborted]).finally(() => settled.abort())
 }
 
 /** The SDK's messages quote addresses, commands and whole pages, so only a protocol error is quoted. */

@@ -4,7 +4,6 @@ import { createBuiltinStudio } from '@/lib/testing/builtin'
 import { serveTools } from '@/lib/testing/mcp'
 import { freePort } from '@/lib/testing/ports'
 import { PROVIDER_KEY, serveProvider, type Turn } from '@/lib/testing/provider'
-import { scheduleAgent } from '@/lib/testing/remote'
 import { MAX_OUTPUT_TOKENS } from './allowance'
 import { MAX_MODEL_ATTEMPTS } from './model'
 import { MAX_ANSWER_BYTES } from './web'
@@ -25,8 +24,8 @@ describe.for([
       { text: 'Two tickets.', usage: [200, 5] },
     ])
     const t = await createBuiltinStudio(ai, { model: 'own-model', mcpServers: { tickets: { url } } })
-    const scheduleId = await scheduleAgent(t, 'digest', { taskPrompt: 'Count the tickets.' })
-    await t.advance(60 * SECOND)
+    const { id: scheduleId } = await t.addSchedule({ slug: 'digest' }, { input: { taskPrompt: 'Count the tickets.' } })
+    await t.advance(30 * SECOND)
     const { items } = await t.call(t.admin, 'listRuns', { scheduleId })
 
     expect(await t.ended(items[0]?.id ?? '')).toMatchObject({

@@ -79,7 +79,7 @@ export async function askModel(
     signal.throwIfAborted()
     const waitMs = Math.max(SECOND * 2 ** attempt, outcome.retryAfterMs ?? 0)
     if (!outcome.retryable || attempt === MAX_MODEL_ATTEMPTS || waitMs > LONGEST_RETRY_WAIT_MS) {
-      throw failure(outcome.why, 'provider_error')
+      throw failure(outcome.why)
     }
     await clock.sleep(waitMs, signal)
   }

@@ -3,7 +3,7 @@ import { expect, onTestFinished, test, vi } from 'vitest'
 import { createBuiltinStudio } from '@/lib/testing/builtin'
 import { serveTools, TOOL_PROGRAM } from '@/lib/testing/mcp'
 import { freePort } from '@/lib/testing/ports'
-import { type ModelRequest, serveProvider } from '@/lib/testing/provider'
+import { serveProvider } from '@/lib/testing/provider'
 import { MAX_TOOL_ANSWER_LENGTH, MAX_TOOL_CALLS } from './conversation'
 import type { McpServer } from './definition'
 import { MAX_TOOLS } from './toolbox'
@@ -15,8 +15,6 @@ function setEnvironment() {
   vi.stubEnv('TICKETS_TOKEN', TOKEN).stubEnv('STUDIO_SECRET', 'not-for-programs')
   onTestFinished(() => void vi.unstubAllEnvs())
 }
-
-const offeredIn = (request?: ModelRequest) => (request?.body.tools as { name: string }[]).map(({ name }) => name)
 
 /** Lists these tools one to a page. */
 function paging(names: string[], pageSize = 1) {
@@ -46,8 +44,8 @@ test('a program gets its own variables only, shows no secret, and ends with the 
   const t = await createBuiltinStudio(ai, { mcpServers: { local: { ...TOOL_PROGRAM, env: { KEY: TOKEN_REFERENCE } } } })
   const run = await t.run()
 
-  const { content } = requests[1]?.body.messages.at(-1) as { content: [{ content: string }] }
-  const { pid, env } = JSON.parse(content[0].content)
+  const answer = requests[1]?.body.messages.at(-1) as { content: [{ content: string }] }
+  const { pid, env } = JSON.parse(answer.content[0].content)
   expect(env.KEY).toBe(TOKEN)
   expect(env).not.toHaveProperty('STUDIO_SECRET')
   expect(env).not.toHaveProperty('TICKETS_TOKEN')
@@ -93,7 +91,7 @@ test('every page of tools is offered, under names that providers accept and that
   const mcpServers = { one: { url: one?.url ?? '' }, two: { url: two?.url ?? '' }, none: { url: none?.url ?? '' } }
   const run = await (await createBuiltinStudio(ai, { mcpServers })).run()
 
-  expect(offeredIn(requests[0])).toEqual(['one_find', 'a_b', 'a_b_2', 'two_find'])
+  expect(requests[0]?.body.tools).toMatchObject(['one_find', 'a_b', 'a_b_2', 'two_find'].map((name) => ({ name })))
   expect(run.cases[0]?.steps?.[0]?.detail).toContain('{"called":"a.b"}')
 })
 
@@ -139,7 +137,7 @@ test.for<[string, () => Promise<McpServer>]>([
   const { ai, requests } = await serveProvider('anthropic', [])
   const run = await (await createBuiltinStudio(ai, { mcpServers: { tickets: await server() } })).run()
 
-  expect(run).toMatchObject({ state: 'failed', reason: 'job_failed', message: expect.stringContaining(cause) })
+  expect(run).toMatchObject({ state: 'failed', reason: 'provider_error', message: expect.stringContaining(cause) })
   expect(run.message).not.toContain(TOKEN)
   expect(requests).toEqual([])
 })

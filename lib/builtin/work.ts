@@ -5,7 +5,7 @@ import { applyReport } from '@/lib/engine/pushes'
 import { createAllowance } from './allowance'
 import { converse } from './conversation'
 import { openDefinition, resolveReferences, UnsetReference } from './definition'
-import { type Ending, JobEnded } from './ending'
+import { type Ending, failure, JobEnded } from './ending'
 import { endJob, type JobKey } from './jobs'
 import { createJournal } from './journal'
 import { createRedact } from './redact'
@@ -50,7 +50,7 @@ export async function workOn(studio: Studio, key: JobKey, job: Job, signal: Abor
   function endingOf(error: unknown): Ending {
     if (error instanceof JobEnded) return error.ending
     if (error instanceof UnsetReference) {
-      return { status: 'failed', why: { key: 'builtin.unsetReference', values: { name: error.variable } } }
+      return failure({ key: 'builtin.unsetReference', values: { name: error.variable } }).ending
     }
     log.error({ stack: redact(error instanceof Error ? String(error.stack) : String(error)) }, 'A built-in job broke')
     return { status: 'failed', why: { key: 'builtin.internal' } }

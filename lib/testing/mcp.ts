@@ -21,18 +21,25 @@ export interface ServedTools {
   close(): void
 }
 
-/** The test tools, or another MCP server, over HTTP on loopback. It closes with the test. */
-export async function serveTools(factory?: McpServerFactory): Promise<ServedTools> {
-  const calls: string[] = []
-  const authorizations = new Set<string | null>()
-  const handler = createMcpHandler(factory ?? (() => createToolServer((name) => calls.push(name))))
-  function answer(request: Request): Promise<Response> {
-    authorizations.add(request.headers.get('authorization'))
-    return handler.fetch(request)
-  }
+/** Any answers to MCP's requests, on loopback. It closes with the test. */
+export async function serveMcp(
+  answer: (request: Request) => Promise<Response>,
+): Promise<Pick<ServedTools, 'url' | 'close'>> {
   const server = createServer(getRequestListener(answer, { overrideGlobalObjects: false }))
   await once(server.listen(0, '127.0.0.1'), 'listening')
   const close = (): void => server.close().closeAllConnections()
   onTestFinished(close)
-  return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/mcp`, calls, authorizations, close }
+  return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/mcp`, close }
+}
+
+/** The test tools, or another MCP server, over HTTP. */
+export async function serveTools(factory?: McpServerFactory): Promise<ServedTools> {
+  const calls: string[] = []
+  const authorizations = new Set<string | null>()
+  const handler = createMcpHandler(factory ?? (() => createToolServer((name) => calls.push(name))))
+  const served = await serveMcp((request) => {
+    authorizations.add(request.headers.get('authorization'))
+    return handler.fetch(request)
+  })
+  return { ...served, calls, authorizations }
 }

@@ -42,7 +42,7 @@ export async function serveProvider(
     response.setHeader('content-type', 'application/json')
     if ('status' in turn) {
       const error = { type: 'api_error', message: turn.message ?? 'Try again later' }
-      response.writeHead(turn.status, turn.retryAfter ? { 'retry-after': turn.retryAfter } : {})
+      response.writeHead(turn.status, turn.retryAfter ? { 'retry-after': String(turn.retryAfter) } : {})
       return response.end(JSON.stringify(provider === 'anthropic' ? { type: 'error', error } : { error }))
     }
     response.end(JSON.stringify((provider === 'anthropic' ? toMessage : toCompletion)(turn, number)))

@@ -221,6 +221,7 @@ CREATE TABLE "token_days" (
     "agentId" UUID NOT NULL,
     "day" TIMESTAMPTZ(3) NOT NULL,
     "tokens" DOUBLE PRECISION NOT NULL,
+    "shortOf" DOUBLE PRECISION,
 
     CONSTRAINT "token_days_pkey" PRIMARY KEY ("agentId","day")
 );
