@@ -19,7 +19,7 @@ export function tell(text: string): void {
 
 /** Standard output holds only this: the result as one line of JSON, or the lines that a person reads. */
 export function print({ json }: OutputOptions, result: unknown, lines: string[]): void {
-  console.log(printable(json ? JSON.stringify(result) : lines.join('\n')))
+  process.stdout.write(`${printable(json ? JSON.stringify(result) : lines.join('\n'))}\n`)
 }
 
 /** A refusal is printed as its message. Anything else is a fault, and keeps its stack. */

@@ -1,3 +1,4 @@
+import { Console } from 'node:console'
 import { applyAtStart } from '@/lib/config/at-start'
 import type { Studio } from '@/lib/core/studio'
 import { createSetupLink } from '@/lib/people/setup'
@@ -25,6 +26,8 @@ export async function start(options: StartOptions): Promise<void> {
   const beforeArming = options.config === undefined ? undefined : await prepareConfig(options.config)
   const settings = readSettings(process.env, options)
   const log = createLog(settings)
+  // Next announces itself on the console, and standard output is for the report alone.
+  globalThis.console = new Console(process.stderr)
   process.on('unhandledRejection', (err) => log.error({ err }, 'A background task failed'))
   const stopping = stopRequested(log)
 
