@@ -1,0 +1,95 @@
+'use client'
+
+import { useTranslations } from 'next-intl'
+import { type ReactElement, type ReactNode, useState } from 'react'
+import { perform } from '@/components/data/perform'
+import { refuse } from '@/components/data/refuse'
+import { useAction } from '@/components/data/use-action'
+import { useWorkspace } from '@/components/data/use-workspace'
+import { RadioGroup } from '@/components/ui/choice'
+import { FormDialog } from '@/components/ui/dialog'
+import { Field } from '@/components/ui/field'
+import { textOf } from '@/components/ui/form'
+import { Input, Textarea } from '@/components/ui/input'
+import type { CalendarView } from '@/lib/calendars/schemas'
+import type { Result } from '@/lib/core/result'
+import { daysToText } from './days-text'
+
+/** Studio would refuse more text than this, so a larger file is not even read. */
+const MAX_FILE_KILOBYTES = 1000
+
+interface CalendarDialogProps {
+  /** The one to edit; a new one when left out. */
+  calendar?: CalendarView
+  trigger: ReactElement
+  onSaved?(calendar: CalendarView): void
+}
+
+export function CalendarDialog({ calendar, trigger, onSaved }: CalendarDialogProps): ReactNode {
+  const t = useTranslations('calendars.dialog')
+  const workspace = useWorkspace()
+
+  async function store(form: FormData): Promise<Result<CalendarView>> {
+    const given = form.get('days') ?? ''
+    if (given instanceof File && given.size > MAX_FILE_KILOBYTES * 1000) {
+      return refuse('days', t('fileTooLarge', { kilobytes: MAX_FILE_KILOBYTES }))
+    }
+    const fields = { name: textOf(form, 'name'), days: given instanceof File ? await given.text() : given }
+    return calendar
+      ? perform(workspace, 'updateCalendar', { id: calendar.id, ...fields })
+      : perform(workspace, 'createCalendar', fields)
+  }
+
+  const save = useAction(store, { success: ({ days }) => t('saved', { count: days.length }) })
+  return (
+    <FormDialog
+      title={t(calendar ? 'edit' : 'new')}
+      description={calendar?.scheduleCount ? t('inUse', { count: calendar.scheduleCount }) : t('shared')}
+      trigger={trigger}
+      submitLabel={t(calendar ? 'save' : 'create')}
+      action={save}
+      toInput={(form) => form}
+      onDone={onSaved}
+    >
+      <Field label={t('name')} name="name">
+        <Input defaultValue={calendar?.name} placeholder={t('namePlaceholder')} autoComplete="off" />
+      </Field>
+      <DaysField stored={calendar?.days} />
+    </FormDialog>
+  )
+}
+
+function DaysField({ stored }: { stored?: string[] }): ReactNode {
+  const t = useTranslations('calendars.dialog')
+  const [source, setSource] = useState<'typed' | 'file'>('typed')
+  const [text, setText] = useState(() => daysToText(stored ?? []))
+  return (
+    <>
+      <RadioGroup<typeof source>
+        label={t('source.label')}
+        value={source}
+        options={(['typed', 'file'] as const).map((value) => ({ value, label: t(`source.${value}`) }))}
+        onChange={setSource}
+      />
+      {source === 'typed' ? (
+        <Field label={t('dates')} name="days" hint={t('datesHint')}>
+          <Textarea
+            rows={7}
+            spellCheck={false}
+            className="font-mono"
+            value={text}
+            onChange={(event) => setText(event.target.value)}
+          />
+        </Field>
+      ) : (
+        <Field label={t('file')} name="days" hint={t(stored ? 'fileReplaces' : 'fileHint')}>
+          <Input
+            type="file"
+            accept=".ics,text/calendar"
+            className="h-auto p-1 file:mr-3 file:rounded file:bg-subtle file:px-2.5 file:py-1 file:font-medium"
+          />
+        </Field>
+      )}
+    </>
+  )
+}

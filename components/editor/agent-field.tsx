@@ -1,0 +1,43 @@
+'use client'
+
+import { useTranslations } from 'next-intl'
+import { type ReactNode, useState } from 'react'
+import { useRead } from '@/components/data/use-read'
+import { Combobox } from '@/components/ui/combobox'
+import { Field } from '@/components/ui/field'
+import type { AgentView } from '@/lib/agents/schemas'
+
+interface AgentFieldProps {
+  value: AgentView | null
+  /** A saved schedule keeps its agent. */
+  fixed?: boolean
+  onChange(agent: AgentView): void
+}
+
+export function AgentField({ value, fixed, onChange }: AgentFieldProps): ReactNode {
+  const t = useTranslations('editor.agent')
+  const [search, setSearch] = useState('')
+  const { data, isFetching } = useRead('listAgents', { schedulable: true, search }, { enabled: !fixed })
+  const agents = data?.items ?? []
+  return (
+    <Field
+      label={t('label')}
+      name="agent"
+      error={fixed ? null : value?.can.schedule.whyNot}
+      hint={<span className="line-clamp-2">{fixed ? t('fixed') : value?.description || t('hint')}</span>}
+    >
+      <Combobox
+        options={agents.map(({ name, displayName }) => ({ value: name, label: displayName, hint: name }))}
+        value={value?.name ?? null}
+        valueLabel={value?.displayName}
+        disabled={fixed}
+        loading={isFetching}
+        onSearch={setSearch}
+        onChange={(picked) => {
+          const agent = agents.find(({ name }) => name === picked)
+          if (agent) onChange(agent)
+        }}
+      />
+    </Field>
+  )
+}

@@ -1,0 +1,76 @@
+import { findKey, pick } from 'es-toolkit'
+import { instantOf, localDay } from '@/lib/cron/zone'
+import type { ScheduleView } from '@/lib/schedules/schemas'
+
+const POLICIES = [
+  'overlap',
+  'missed',
+  'catchUpSeconds',
+  'pauseAfterFailures',
+  'timeoutSeconds',
+  'spreadSeconds',
+  'calendarIds',
+  'estimatedTokens',
+] as const
+
+/** A number that could not be read is NaN. The start and the end are days in the schedule's zone, or empty. */
+export interface Draft extends Pick<ScheduleView, 'name' | 'cron' | (typeof POLICIES)[number]> {
+  /** Null follows the reader's zone. */
+  timezone: string | null
+  startsAt: string
+  endsAt: string
+}
+
+export interface DraftProps {
+  draft: Draft
+  change(changes: Partial<Draft>): void
+}
+
+export const NEW_DRAFT: Draft = {
+  name: '',
+  cron: '0 9 * * *',
+  timezone: null,
+  overlap: 'skip',
+  missed: 'latest',
+  catchUpSeconds: null,
+  pauseAfterFailures: null,
+  timeoutSeconds: null,
+  spreadSeconds: 0,
+  calendarIds: [],
+  estimatedTokens: null,
+  startsAt: '',
+  endsAt: '',
+}
+
+export function draftFrom(schedule: ScheduleView): Draft {
+  const dayOf = (instant: string | null): string => (instant ? localDay(new Date(instant), schedule.timezone) : '')
+  return {
+    ...pick(schedule, ['name', 'cron', 'timezone', ...POLICIES]),
+    startsAt: dayOf(schedule.startsAt),
+    endsAt: dayOf(schedule.endsAt),
+  }
+}
+
+/** Both days are included. A stored instant, which the API may have set to the minute, stays until its day changes. */
+export function boundsOf(draft: Draft, zone: string, stored?: ScheduleView): Pick<ScheduleView, 'startsAt' | 'endsAt'> {
+  function bound(key: 'startsAt' | 'endsAt', time: string): string | null {
+    if (stored?.timezone === zone && draftFrom(stored)[key] === draft[key]) return stored[key]
+    return draft[key] ? instantOf(`${draft[key]}T${time}`, zone).toJSON() : null
+  }
+  return { startsAt: bound('startsAt', '00:00'), endsAt: bound('endsAt', '23:59') }
+}
+
+/** The first field whose text cannot be sent, and what it should hold. */
+export function findUnreadable(draft: Draft): { field: string; expected: 'number' | 'date' } | null {
+  const date = (['startsAt', 'endsAt'] as const).find((key) => draft[key] && Number.isNaN(Date.parse(draft[key])))
+  if (date) return { field: date, expected: 'date' }
+  const number = findKey(draft, Number.isNaN)
+  return number ? { field: number, expected: 'number' } : null
+}
+
+/** Empty text is no number. Spaces and commas may set thousands apart. */
+export function readWholeNumber(text: string): number | null {
+  const trimmed = text.trim()
+  if (!trimmed) return null
+  return /^(\d{1,15}|\d{1,3}([\s,]\d{3}){1,4})$/.test(trimmed) ? Number(trimmed.replace(/\D/g, '')) : Number.NaN
+}

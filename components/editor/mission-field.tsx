@@ -1,0 +1,60 @@
+'use client'
+
+import { Plus } from 'lucide-react'
+import { useTranslations } from 'next-intl'
+import { type ReactNode, useState } from 'react'
+import { useOperation } from '@/components/data/use-operation'
+import { useRead } from '@/components/data/use-read'
+import { Button } from '@/components/ui/button'
+import { Combobox } from '@/components/ui/combobox'
+import { FormDialog } from '@/components/ui/dialog'
+import { Field } from '@/components/ui/field'
+import { textOf } from '@/components/ui/form'
+import { Input } from '@/components/ui/input'
+
+interface MissionFieldProps {
+  value: string | null
+  valueLabel?: string
+  onChange(missionId: string): void
+}
+
+/** One of the viewer's missions, which they can create without leaving the form. */
+export function MissionField({ value, valueLabel, onChange }: MissionFieldProps): ReactNode {
+  const t = useTranslations('editor.mission')
+  const [search, setSearch] = useState('')
+  const [createdName, setCreatedName] = useState<string>()
+  const { data, isFetching } = useRead('listMissions', { mine: true, search })
+  const create = useOperation('createMission')
+  const ownsNone = !value && !search && data?.items.length === 0
+  return (
+    <Field label={t('label')} name="missionId" hint={t('hint')}>
+      <div className="flex gap-2">
+        <Combobox
+          options={data?.items.map(({ id, name }) => ({ value: id, label: name })) ?? []}
+          value={value}
+          valueLabel={createdName ?? valueLabel}
+          placeholder={ownsNone ? t('none') : undefined}
+          loading={isFetching}
+          onSearch={setSearch}
+          onChange={(id) => onChange(id)}
+        />
+        <FormDialog
+          title={t('new')}
+          description={t('newHint')}
+          trigger={<Button icon={<Plus />}>{t('new')}</Button>}
+          submitLabel={t('create')}
+          action={create}
+          toInput={(form) => ({ name: textOf(form, 'name') })}
+          onDone={({ id, name }) => {
+            setCreatedName(name)
+            onChange(id)
+          }}
+        >
+          <Field label={t('name')} name="name">
+            <Input placeholder={t('namePlaceholder')} autoComplete="off" />
+          </Field>
+        </FormDialog>
+      </div>
+    </Field>
+  )
+}

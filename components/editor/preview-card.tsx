@@ -1,0 +1,66 @@
+'use client'
+
+import { useTranslations } from 'next-intl'
+import type { ReactNode } from 'react'
+import { Badge } from '@/components/ui/badge'
+import { Card } from '@/components/ui/card'
+import { cn } from '@/components/ui/cn'
+import { Notice } from '@/components/ui/notice'
+import { Skeleton } from '@/components/ui/skeleton'
+import { Time, useReaderZone } from '@/components/ui/time'
+import { currentZoneName } from '@/lib/cron/zone'
+import type { SchedulePreview } from '@/lib/schedules/preview-schemas'
+import type { PreviewState } from './use-preview'
+
+export function PreviewCard({ preview, problem, failed }: PreviewState): ReactNode {
+  const t = useTranslations('editor.preview')
+  if (failed) {
+    const byField = problem?.field === 'cron' || problem?.field === 'timezone'
+    return <Card className="text-muted text-sm">{byField ? t('invalid') : (problem?.message ?? t('noAnswer'))}</Card>
+  }
+  if (!preview) return <Skeleton className="h-72" />
+  const { average, most } = preview.runsPerDay
+  return (
+    <Card className="flex flex-col gap-3">
+      <div aria-live="polite" className="border-b pb-3">
+        <p className="font-medium">{preview.description}</p>
+        <p className="text-muted text-sm">
+          {preview.timezone.replaceAll('_', ' ')} ·{' '}
+          {t(average === most ? 'runsADay' : 'runsOnItsDays', { count: most })}
+        </p>
+      </div>
+      {preview.next.length > 0 ? <NextRuns preview={preview} /> : <Notice tone="warning">{t('noRun')}</Notice>}
+      {preview.warnings.map(({ message }) => (
+        <Notice key={message} tone="warning">
+          {message}
+        </Notice>
+      ))}
+    </Card>
+  )
+}
+
+export function NextRuns({ preview: { next, timezone } }: { preview: SchedulePreview }): ReactNode {
+  const t = useTranslations('editor.preview')
+  const elsewhere = currentZoneName(useReaderZone()) !== timezone
+  return (
+    <ol aria-label={t('next')} className="divide-y text-sm">
+      {next.map(({ at, dayOff, clockChange }) => (
+        <li key={at} className="flex items-start justify-between gap-3 py-1.5 last:pb-0">
+          <div className="min-w-0">
+            <Time value={at} zone={timezone} format="weekday" className={cn(dayOff && 'text-muted line-through')} />
+            {elsewhere && (
+              <div className="text-muted text-xs">
+                {t.rich('yourTime', { time: () => <Time value={at} format="weekday" /> })}
+              </div>
+            )}
+          </div>
+          <div className="flex flex-wrap justify-end gap-1">
+            {dayOff && <Badge>{t('dayOff')}</Badge>}
+            {clockChange && <Badge tone="info">{t('clockChange')}</Badge>}
+            {!dayOff && !clockChange && <Time value={at} format="relative" className="text-muted" />}
+          </div>
+        </li>
+      ))}
+    </ol>
+  )
+}

@@ -1,0 +1,182 @@
+'use client'
+
+import { FlaskConical } from 'lucide-react'
+import { useTranslations } from 'next-intl'
+import { type ReactNode, useState } from 'react'
+import { perform } from '@/components/data/perform'
+import { refuse } from '@/components/data/refuse'
+import { useAction } from '@/components/data/use-action'
+import { useWorkspace } from '@/components/data/use-workspace'
+import { StartInputEditor } from '@/components/start-form/start-input-editor'
+import { useSendOnce } from '@/components/start-form/use-send-once'
+import { useStartInput } from '@/components/start-form/use-start-input'
+import { Button, ButtonLink } from '@/components/ui/button'
+import { Card, Section } from '@/components/ui/card'
+import { Field } from '@/components/ui/field'
+import { Form } from '@/components/ui/form'
+import { Input } from '@/components/ui/input'
+import { Notice } from '@/components/ui/notice'
+import { useReaderZone } from '@/components/ui/time'
+import type { AgentView } from '@/lib/agents/schemas'
+import type { Result } from '@/lib/core/result'
+import type { JsonObject } from '@/lib/core/schemas'
+import { currentZoneName } from '@/lib/cron/zone'
+import { findFixedDates } from '@/lib/forms/values'
+import type { StartResult } from '@/lib/runs/schemas'
+import type { ScheduleView } from '@/lib/schedules/schemas'
+import { AgentField } from './agent-field'
+import { boundsOf, type Draft, draftFrom, findUnreadable, NEW_DRAFT } from './draft'
+import { MissionField } from './mission-field'
+import { PolicyFields } from './policy-fields'
+import { PreviewCard } from './preview-card'
+import { SizingCard } from './sizing-card'
+import { TimingFields } from './timing-fields'
+import { Trial } from './trial'
+import { usePreview } from './use-preview'
+
+interface ScheduleEditorProps {
+  /** What the editor starts from: the schedule being edited, or the one being duplicated. */
+  source?: ScheduleView
+  editing?: boolean
+  agent?: AgentView
+  mission?: { id: string; name: string }
+}
+
+interface Start {
+  agent: string
+  missionId: string
+  input: JsonObject
+}
+
+export function ScheduleEditor({ source, editing, mission, ...initial }: ScheduleEditorProps): ReactNode {
+  const t = useTranslations('editor')
+  const workspace = useWorkspace()
+  const readerZone = currentZoneName(useReaderZone())
+  const [agent, setAgent] = useState(initial.agent ?? null)
+  const [missionId, setMissionId] = useState(mission?.id ?? null)
+  const [draft, setDraft] = useState(source ? draftFrom(source) : NEW_DRAFT)
+  const [trial, setTrial] = useState<StartResult>()
+  const input = useStartInput(agent?.name ?? null, missionId, source?.input)
+  const execute = useSendOnce('executeAgent')
+
+  const change = (changes: Partial<Draft>): void => setDraft((before) => ({ ...before, ...changes }))
+  const scheduleId = editing ? source?.id : undefined
+  const timezone = draft.timezone ?? readerZone
+  const bounds = boundsOf(draft, timezone, source)
+  const { cron, calendarIds, timeoutSeconds, estimatedTokens } = draft
+  const previewing = usePreview({
+    ...{ cron, timezone, calendarIds, timeoutSeconds: timeoutSeconds || null, estimatedTokens, ...bounds },
+    agent: agent?.name,
+    scheduleId,
+  })
+  const { preview, problem } = previewing
+  const fixedDates = input.result.ok ? findFixedDates(input.result.value) : []
+
+  async function withStart<Output>(send: (start: Start) => Promise<Result<Output>>): Promise<Result<Output>> {
+    if (!agent) return refuse('agent', t('agent.missing'))
+    if (!missionId) return refuse('missionId', t('mission.missing'))
+    return input.result.ok ? send({ agent: agent.name, missionId, input: input.result.value }) : input.result
+  }
+
+  async function store(start: Start): Promise<Result<ScheduleView>> {
+    if (!draft.name.trim()) return refuse('name', t('name.missing'))
+    const unreadable = findUnreadable(draft)
+    if (unreadable) return refuse(unreadable.field, t(`unreadable.${unreadable.expected}`))
+    const schedule = { ...draft, ...bounds, ...start, timezone }
+    return scheduleId
+      ? perform(workspace, 'updateSchedule', { ...schedule, id: scheduleId })
+      : perform(workspace, 'createSchedule', schedule)
+  }
+
+  const save = useAction(
+    () => {
+      tryOnce.reset()
+      return withStart(store)
+    },
+    { success: t(editing ? 'saved' : 'created'), goTo: ({ id }) => `/w/${workspace}/schedules/${id}` },
+  )
+  const tryOnce = useAction(() => withStart(({ agent: name, ...start }) => execute({ name, ...start })))
+
+  async function startTrial(): Promise<void> {
+    save.reset()
+    const result = await tryOnce.submit(undefined)
+    if (result?.ok) setTrial(result.value)
+  }
+
+  function chooseAgent(chosen: AgentView): void {
+    if (chosen.name !== agent?.name) input.setDraft({ ...input.draft, edits: {} })
+    setAgent(chosen)
+  }
+
+  return (
+    <Form
+      action={{ ...save, error: save.error ?? tryOnce.error }}
+      toInput={() => undefined}
+      footer={
+        <>
+          <Button type="submit" variant="primary" pending={save.pending}>
+            {t(editing ? 'save' : 'create')}
+          </Button>
+          <Button
+            icon={<FlaskConical />}
+            pending={tryOnce.pending}
+            disabledReason={agent?.can.start.whyNot ?? null}
+            onClick={startTrial}
+          >
+            {t('trial.start')}
+          </Button>
+          <ButtonLink variant="ghost" href={`/w/${workspace}/schedules${source ? `/${source.id}` : ''}`}>
+            {t('cancel')}
+          </ButtonLink>
+          <p className="basis-full text-muted text-xs">{t('trial.hint')}</p>
+        </>
+      }
+    >
+      <div className="grid items-start gap-6 xl:grid-cols-[minmax(0,1fr)_23rem]">
+        <Part title={t('parts.what')}>
+          <AgentField value={agent} fixed={editing} onChange={chooseAgent} />
+          <MissionField value={missionId} valueLabel={mission?.name} onChange={setMissionId} />
+          <Field label={t('name.label')} name="name">
+            <Input
+              autoComplete="off"
+              placeholder={t('name.placeholder')}
+              value={draft.name}
+              onChange={(event) => change({ name: event.target.value })}
+            />
+          </Field>
+        </Part>
+        <Part title={t('parts.when')}>
+          <TimingFields draft={draft} change={change} zone={timezone} problem={problem} />
+        </Part>
+        <div className="flex min-w-0 flex-col gap-6 xl:sticky xl:top-6 xl:col-start-2 xl:row-span-5 xl:row-start-1">
+          <Section title={t('parts.preview')}>
+            <PreviewCard {...previewing} />
+          </Section>
+          {preview?.sizing && (
+            <Section title={t('parts.sizing')}>
+              <SizingCard sizing={preview.sizing} draft={draft} change={change} />
+            </Section>
+          )}
+        </div>
+        <Part title={t('parts.input')}>
+          {agent ? <StartInputEditor input={input} /> : <p className="text-muted text-sm">{t('input.noAgent')}</p>}
+          {fixedDates.length > 0 && (
+            <Notice tone="warning">{t('input.fixedDate', { fields: fixedDates.join(', ') })}</Notice>
+          )}
+        </Part>
+        <Part title={t('parts.policies')}>
+          <PolicyFields draft={draft} change={change} agent={agent} asksDuration={preview?.asksDuration ?? false} />
+        </Part>
+        {trial && <Trial key={trial.runId} started={trial} />}
+      </div>
+    </Form>
+  )
+}
+
+function Part({ title, children }: { title: string; children: ReactNode }): ReactNode {
+  return (
+    <Section title={title} className="xl:col-start-1">
+      <Card className="flex flex-col gap-5">{children}</Card>
+    </Section>
+  )
+}

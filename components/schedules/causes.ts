@@ -1,0 +1,50 @@
+import { maxBy } from 'es-toolkit'
+import { isFailure, type RunReason } from '@/lib/runs/states'
+import type { ScheduleView } from '@/lib/schedules/schemas'
+
+/** A page that shows why something happened, or lets it be put right. */
+export type Cause = 'agent' | 'approvals' | 'calendars' | 'changes' | 'editor' | 'failures' | 'status'
+
+const CAUSES: Partial<Record<RunReason | NonNullable<ScheduleView['pauseReason']>, Cause>> = {
+  token_budget: 'agent',
+  no_capacity: 'agent',
+  agent_disabled: 'agent',
+  no_provider: 'agent',
+  agent_unreachable: 'agent',
+  address_refused: 'agent',
+  key_refused: 'agent',
+  token_refused: 'agent',
+  capability_withdrawn: 'agent',
+  awaiting_agent: 'agent',
+  approval: 'approvals',
+  excluded: 'calendars',
+  manual: 'changes',
+  paused: 'changes',
+  unreadable: 'editor',
+  failures: 'failures',
+  frozen: 'status',
+  missed: 'status',
+}
+
+export function causeOfReason(reason: string | null): Cause | undefined {
+  return CAUSES[reason as keyof typeof CAUSES]
+}
+
+/** Within the workspace. */
+export function pathOf(cause: Cause, { id, agent, recentRuns }: ScheduleView): string {
+  switch (cause) {
+    case 'agent':
+      return `agents/${encodeURIComponent(agent)}`
+    case 'changes':
+      return `schedules/${id}#changes`
+    case 'editor':
+      return `schedules/${id}/edit`
+    case 'failures': {
+      const failures = recentRuns.filter(({ state }) => isFailure(state))
+      const latest = maxBy(failures, ({ dueAt }) => Date.parse(dueAt))
+      return latest ? `runs/${latest.id}` : `runs?scheduleId=${id}`
+    }
+    default:
+      return cause
+  }
+}

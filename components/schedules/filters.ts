@@ -1,0 +1,3 @@
+export const SCHEDULE_FILTERS = ['search', 'state', 'pauseReason', 'agent', 'missionId', 'trouble', 'mine'] as const
+
+export const MY_WITHDRAWN = { mine: true, pauseReason: 'capability_withdrawn' } as const

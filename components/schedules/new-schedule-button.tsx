@@ -1,0 +1,18 @@
+'use client'
+
+import { Plus } from 'lucide-react'
+import { useTranslations } from 'next-intl'
+import type { ReactNode } from 'react'
+import { useWorkspace } from '@/components/data/use-workspace'
+import { useViewer } from '@/components/frame/viewer'
+import { ButtonLink } from '@/components/ui/button'
+
+export function NewScheduleButton({ label }: { label: string }): ReactNode {
+  const t = useTranslations('schedules.actions')
+  const whyNot = useViewer().role === 'viewer' ? t('readOnly') : null
+  return (
+    <ButtonLink variant="primary" icon={<Plus />} href={`/w/${useWorkspace()}/schedules/new`} disabledReason={whyNot}>
+      {label}
+    </ButtonLink>
+  )
+}

@@ -1,0 +1,73 @@
+'use client'
+
+import { omit } from 'es-toolkit'
+import { Pause, Play } from 'lucide-react'
+import { useTranslations } from 'next-intl'
+import { type ReactNode, useState } from 'react'
+import { useLive } from '@/components/data/use-read'
+import { useViewer } from '@/components/frame/viewer'
+import { Button } from '@/components/ui/button'
+import { Checkbox } from '@/components/ui/choice'
+import { Pager } from '@/components/ui/pager'
+import { SECOND } from '@/lib/core/time'
+import type { InputOf, OutputOf } from '@/lib/server/runtime'
+import { BulkDialog, type BulkRequest } from './bulk-dialog'
+import { ScheduleTable } from './schedule-table'
+
+interface ScheduleListProps {
+  query: InputOf<'listSchedules'>
+  initial: OutputOf<'listSchedules'>
+  empty: ReactNode
+}
+
+/** Give it a key that changes with the query, so that a selection never outlives the rows that it was made on. */
+export function ScheduleList({ query, initial, empty }: ScheduleListProps): ReactNode {
+  const t = useTranslations('schedules')
+  const { items, total, nextCursor } = useLive('listSchedules', query, initial, 5 * SECOND)
+  const readOnly = useViewer().role === 'viewer' ? t('actions.readOnly') : null
+  const [picked, setPicked] = useState<string[] | 'all'>([])
+  const [request, setRequest] = useState<BulkRequest>()
+
+  const shown = items.map(({ id }) => id)
+  const ids = shown.filter((id) => picked === 'all' || picked.includes(id))
+  const count = picked === 'all' ? total : ids.length
+  const wholePage = ids.length === shown.length
+  const which = picked === 'all' ? omit(query, ['cursor', 'limit', 'sort']) : ids
+  return (
+    <div className="flex flex-col gap-2.5">
+      {items.length > 0 && (
+        <div className="sticky top-12 z-10 -my-1.5 flex min-h-10 flex-wrap items-center gap-x-3 gap-y-2 bg-canvas py-1.5 pl-4.25 lg:top-0">
+          <Checkbox
+            label={t(total > shown.length ? 'select.page' : 'select.every')}
+            checked={wholePage}
+            onChange={() => setPicked(wholePage ? [] : shown)}
+          />
+          <span role="status" className="text-muted text-sm">
+            {count > 0 ? t('select.count', { count }) : t('total', { count: total })}
+          </span>
+          {wholePage && count < total && (
+            <Button variant="ghost" size="sm" className="text-accent" onClick={() => setPicked('all')}>
+              {t('select.all', { count: total })}
+            </Button>
+          )}
+          <div className="ml-auto flex gap-2">
+            {(['pause', 'resume'] as const).map((verb) => (
+              <Button
+                key={verb}
+                size="sm"
+                icon={verb === 'pause' ? <Pause /> : <Play />}
+                disabledReason={readOnly ?? (count > 0 ? null : t('select.first'))}
+                onClick={() => setRequest({ verb, which })}
+              >
+                {t(`bulk.${verb}.open`)}
+              </Button>
+            ))}
+          </div>
+        </div>
+      )}
+      <ScheduleTable schedules={items} selection={{ ids, onChange: setPicked }} empty={empty} />
+      <Pager nextCursor={nextCursor} />
+      {request && <BulkDialog {...request} onClose={() => setRequest(undefined)} onDone={() => setPicked([])} />}
+    </div>
+  )
+}

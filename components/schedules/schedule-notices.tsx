@@ -1,0 +1,55 @@
+'use client'
+
+import { useTranslations } from 'next-intl'
+import type { ReactNode } from 'react'
+import { useWorkspace } from '@/components/data/use-workspace'
+import { ButtonLink } from '@/components/ui/button'
+import { Notice } from '@/components/ui/notice'
+import { Time } from '@/components/ui/time'
+import type { ScheduleView } from '@/lib/schedules/schemas'
+import { type Cause, causeOfReason, pathOf } from './causes'
+
+/** Why the schedule is not simply running, and where to put that right. */
+export function ScheduleNotices({ schedule }: { schedule: ScheduleView }): ReactNode {
+  const t = useTranslations('schedules.notices')
+  const { pause, pauseReason, trouble, blocked, state, endsAt, timezone } = schedule
+  return (
+    <>
+      {pause && (
+        <Notice
+          tone="warning"
+          title={pause.message}
+          action={<CauseButton schedule={schedule} cause={causeOfReason(pauseReason)} />}
+        >
+          {pause.at && t.rich('since', { time: () => <Time value={pause.at as string} /> })} {blocked.resume}
+        </Notice>
+      )}
+      {trouble && trouble.code !== 'paused_by_studio' && (
+        <Notice tone="danger" action={<CauseButton schedule={schedule} cause={causeOfTrouble(trouble)} />}>
+          {trouble.message}
+        </Notice>
+      )}
+      {state === 'ended' && (
+        <Notice tone="neutral">
+          {endsAt ? t.rich('endedOn', { time: () => <Time value={endsAt} zone={timezone} /> }) : t('ended')}
+        </Notice>
+      )}
+    </>
+  )
+}
+
+function causeOfTrouble({ code, reason }: NonNullable<ScheduleView['trouble']>): Cause | undefined {
+  if (code === 'input_rejected') return 'editor'
+  return code === 'failing' ? 'failures' : causeOfReason(reason)
+}
+
+export function CauseButton({ schedule, cause }: { schedule: ScheduleView; cause?: Cause }): ReactNode {
+  const t = useTranslations('schedules.causes')
+  const workspace = useWorkspace()
+  if (!cause) return null
+  return (
+    <ButtonLink size="sm" href={`/w/${workspace}/${pathOf(cause, schedule)}`}>
+      {t(cause)}
+    </ButtonLink>
+  )
+}

@@ -1,0 +1,109 @@
+'use client'
+
+import { xor } from 'es-toolkit'
+import { TriangleAlert } from 'lucide-react'
+import { useTranslations } from 'next-intl'
+import type { ReactNode } from 'react'
+import { useWorkspace } from '@/components/data/use-workspace'
+import { RowCheckbox } from '@/components/ui/choice'
+import { NameLink } from '@/components/ui/link'
+import { ScheduleStateBadge } from '@/components/ui/state-badge'
+import { CellNote, type Column, Table } from '@/components/ui/table'
+import { Time } from '@/components/ui/time'
+import type { ScheduleView } from '@/lib/schedules/schemas'
+import { FromFileBadge } from './from-file-badge'
+import { OutcomeStrip } from './outcome-strip'
+import { ScheduleActions } from './schedule-actions'
+
+interface ScheduleTableProps {
+  schedules: ScheduleView[]
+  selection?: { ids: string[]; onChange(ids: string[]): void }
+  empty?: ReactNode
+}
+
+export function ScheduleTable({ schedules, selection, empty }: ScheduleTableProps): ReactNode {
+  const t = useTranslations('schedules')
+  const columns: Column<ScheduleView>[] = [
+    { header: t('columns.name'), cell: (schedule) => <Name {...schedule} /> },
+    { header: t('columns.state'), width: 'w-26', cell: ({ state }) => <ScheduleStateBadge state={state} /> },
+    {
+      header: t('columns.rhythm'),
+      width: 'w-[22%]',
+      cell: ({ description, timezone }) => (
+        <>
+          <div className="line-clamp-2 whitespace-normal" title={description}>
+            {description}
+          </div>
+          <CellNote>{timezone.replaceAll('_', ' ')}</CellNote>
+        </>
+      ),
+    },
+    { header: t('columns.next'), width: 'w-42', cell: (schedule) => <NextRun {...schedule} /> },
+    { header: t('columns.recent'), width: 'w-30', cell: (schedule) => <OutcomeStrip schedule={schedule} /> },
+    {
+      header: t('columns.actions'),
+      width: 'w-30',
+      control: true,
+      cell: (schedule) => <ScheduleActions compact schedule={schedule} />,
+    },
+  ]
+  if (selection) {
+    columns.unshift({
+      header: t('columns.select'),
+      width: 'w-11',
+      control: true,
+      cell: ({ id, name }) => (
+        <RowCheckbox
+          aria-label={t('select.one', { name })}
+          checked={selection.ids.includes(id)}
+          onChange={() => selection.onChange(xor(selection.ids, [id]))}
+        />
+      ),
+    })
+  }
+  return <Table label={t('title')} columns={columns} rows={schedules} rowKey={({ id }) => id} empty={empty} />
+}
+
+function Name({ id, name, source, agentDisplayName, missionName, trouble, pause }: ScheduleView): ReactNode {
+  return (
+    <>
+      <div className="flex items-center gap-2">
+        <NameLink href={`/w/${useWorkspace()}/schedules/${id}`}>{name}</NameLink>
+        {source === 'file' && <FromFileBadge />}
+      </div>
+      <CellNote>{`${agentDisplayName} · ${missionName}`}</CellNote>
+      {trouble ? (
+        <div title={trouble.message} className="mt-0.5 flex gap-1 text-danger text-xs">
+          <TriangleAlert className="mt-0.5 size-3 shrink-0" />
+          <span className="line-clamp-2 whitespace-normal">{trouble.message}</span>
+        </div>
+      ) : (
+        pause && <CellNote>{pause.message}</CellNote>
+      )}
+    </>
+  )
+}
+
+function NextRun({ nextRunAt, pause }: ScheduleView): ReactNode {
+  const t = useTranslations('schedules')
+  const until = pause?.until
+  if (nextRunAt) {
+    return (
+      <>
+        <Time value={nextRunAt} format="relative" />
+        <CellNote>
+          <Time value={nextRunAt} />
+        </CellNote>
+      </>
+    )
+  }
+  if (!until) return <span className="text-muted">{t('noNextRun')}</span>
+  return (
+    <>
+      <span className="text-muted">{t('pausedUntil')}</span>
+      <CellNote>
+        <Time value={until} />
+      </CellNote>
+    </>
+  )
+}

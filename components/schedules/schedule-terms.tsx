@@ -1,0 +1,67 @@
+'use client'
+
+import { useFormatter, useTranslations } from 'next-intl'
+import type { ReactNode } from 'react'
+import { useRead } from '@/components/data/use-read'
+import { useWorkspace } from '@/components/data/use-workspace'
+import { toJson } from '@/components/start-form/input-draft'
+import { Card } from '@/components/ui/card'
+import { Description, DescriptionList } from '@/components/ui/description-list'
+import { Disclosure } from '@/components/ui/disclosure'
+import { Duration } from '@/components/ui/duration'
+import { TextLink } from '@/components/ui/link'
+import { Time } from '@/components/ui/time'
+import { MAX_PAGE_SIZE } from '@/lib/core/schemas'
+import { SECOND } from '@/lib/core/time'
+import type { ScheduleView } from '@/lib/schedules/schemas'
+
+/** What the owner decided. A rare policy appears only when it is set. */
+export function ScheduleTerms({ schedule }: { schedule: ScheduleView }): ReactNode {
+  const t = useTranslations('schedules.terms')
+  const format = useFormatter()
+  const base = `/w/${useWorkspace()}`
+  const { calendarIds, pauseAfterFailures } = schedule
+  const calendars = useRead('listCalendars', { limit: MAX_PAGE_SIZE }, { enabled: calendarIds.length > 0 }).data?.items
+  const observed = calendars?.filter(({ id }) => calendarIds.includes(id)).map(({ name }) => name) ?? []
+  return (
+    <Card className="flex flex-col gap-3">
+      <DescriptionList>
+        <Description term={t('agent')}>
+          <TextLink href={`${base}/agents/${encodeURIComponent(schedule.agent)}`}>{schedule.agentDisplayName}</TextLink>
+        </Description>
+        <Description term={t('missionId')}>
+          <TextLink href={`${base}/missions/${schedule.missionId}`}>{schedule.missionName}</TextLink>
+        </Description>
+        <Description term={t('cron')}>
+          <code>{schedule.cron}</code>
+        </Description>
+        {observed.length > 0 && (
+          <Description term={t('calendarIds')}>
+            <TextLink href={`${base}/calendars`}>{format.list(observed)}</TextLink>
+          </Description>
+        )}
+        {(['startsAt', 'endsAt'] as const).map(
+          (key) =>
+            schedule[key] && (
+              <Description key={key} term={t(key)}>
+                <Time value={schedule[key]} zone={schedule.timezone} />
+              </Description>
+            ),
+        )}
+        <Description term={t('overlap')}>{t('overlapIs', { policy: schedule.overlap })}</Description>
+        <Description term={t('pauseAfterFailures')}>{t('failuresIs', { count: pauseAfterFailures ?? 0 })}</Description>
+        <Description term={t('missed')}>{t('missedIs', { policy: schedule.missed })}</Description>
+        {(['timeoutSeconds', 'catchUpSeconds', 'spreadSeconds'] as const).map((key) =>
+          schedule[key] ? (
+            <Description key={key} term={t(key)}>
+              <Duration ms={schedule[key] * SECOND} />
+            </Description>
+          ) : null,
+        )}
+      </DescriptionList>
+      <Disclosure summary={t('input')} className="border-t pt-3">
+        <pre className="whitespace-pre-wrap text-xs">{toJson(schedule.input)}</pre>
+      </Disclosure>
+    </Card>
+  )
+}

@@ -1,0 +1,119 @@
+'use client'
+
+import { ChevronLeft, ChevronRight } from 'lucide-react'
+import { useTranslations } from 'next-intl'
+import { type ReactNode, useEffect, useRef } from 'react'
+import { useRead } from '@/components/data/use-read'
+import { useWorkspace } from '@/components/data/use-workspace'
+import { Button, ButtonLink, type ButtonProps } from '@/components/ui/button'
+import { Card } from '@/components/ui/card'
+import { Field } from '@/components/ui/field'
+import { Input } from '@/components/ui/input'
+import { useNow } from '@/components/ui/now'
+import { Skeleton } from '@/components/ui/skeleton'
+import { RunStateBadge } from '@/components/ui/state-badge'
+import { Time } from '@/components/ui/time'
+import { useDebounced } from '@/components/ui/use-debounced'
+import { useUrlFilters } from '@/components/ui/use-url-filters'
+import { MINUTE, SECOND } from '@/lib/core/time'
+import { instantOf, localTime } from '@/lib/cron/zone'
+import type { Explanation, ScheduleView } from '@/lib/schedules/schemas'
+import { causeOfReason } from './causes'
+import { CauseButton } from './schedule-notices'
+
+/** The latest slot that has come, or the first while none has. */
+function useLatestSlot({ id, createdAt }: ScheduleView, enabled: boolean): string | undefined {
+  const thisMinute = new Date(Math.floor(useNow().getTime() / MINUTE) * MINUTE).toISOString()
+  const { data } = useRead('explainSchedule', { id, at: thisMinute }, { enabled })
+  if (!data) return undefined
+  const latest = data.isSlot ? data.at : data.previousSlot
+  return latest && latest > createdAt ? latest : (data.nextSlot ?? data.at)
+}
+
+/** Explains the instant in the address's `at`, or else the latest slot. */
+export function WhatHappened({ schedule }: { schedule: ScheduleView }): ReactNode {
+  const t = useTranslations('schedules.explain')
+  const { id, timezone } = schedule
+  const { params, set } = useUrlFilters()
+  const latest = useLatestSlot(schedule, !params.has('at'))
+  const at = params.get('at') ?? latest
+  const { data, error } = useRead(
+    'explainSchedule',
+    { id, at: at ?? '' },
+    { enabled: at !== undefined, everyMs: 3 * SECOND },
+  )
+
+  const input = useRef<HTMLInputElement>(null)
+  const ask = useDebounced((wallTime: string) => {
+    const instant = instantOf(wallTime, timezone).toJSON()
+    if (instant) set({ at: instant })
+  })
+  const shown = data ? localTime(new Date(data.at), timezone) : ''
+  useEffect(() => {
+    // Follows the answer, but never overwrites typing.
+    if (input.current && input.current !== document.activeElement) input.current.value = shown
+  }, [shown])
+
+  const step = (slot?: string | null): ButtonProps => ({
+    disabledReason: slot ? null : t('noSlot'),
+    onClick: () => set({ at: slot }),
+  })
+  return (
+    <Card className="flex flex-col gap-3">
+      <div className="flex flex-wrap items-end gap-2">
+        <Field label={t('at', { zone: timezone.replaceAll('_', ' ') })} className="flex-1 sm:flex-none">
+          <Input
+            ref={input}
+            type="datetime-local"
+            max="2199-12-31T23:59"
+            className="sm:min-w-56"
+            onChange={(event) => ask(event.target.value)}
+          />
+        </Field>
+        <Button icon={<ChevronLeft />} aria-label={t('previous')} {...step(data?.previousSlot)} />
+        <Button icon={<ChevronRight />} aria-label={t('next')} {...step(data?.nextSlot)} />
+        {params.has('at') && (
+          <Button variant="ghost" onClick={() => set({ at: null })}>
+            {t('latest')}
+          </Button>
+        )}
+      </div>
+      <div aria-live="polite" className="border-t pt-3">
+        {error?.failure ? (
+          <p className="text-danger text-sm">{error.message}</p>
+        ) : data ? (
+          <Answer schedule={schedule} {...data} />
+        ) : (
+          <Skeleton className="h-12" />
+        )}
+      </div>
+    </Card>
+  )
+}
+
+function Answer({ schedule, ...answer }: Explanation & { schedule: ScheduleView }): ReactNode {
+  const t = useTranslations('schedules.explain')
+  const runs = `/w/${useWorkspace()}/runs`
+  return (
+    <div className="flex flex-col gap-1.5">
+      <div className="flex flex-wrap items-center gap-2 text-muted text-sm">
+        <Time value={answer.at} zone={schedule.timezone} format="weekday" />
+        {answer.runState && <RunStateBadge state={answer.runState} />}
+      </div>
+      <p>{answer.message}</p>
+      <div className="mt-1 flex flex-wrap gap-2 empty:hidden">
+        {answer.causeRunId && (
+          <ButtonLink size="sm" href={`${runs}/${answer.causeRunId}`}>
+            {t('openCause')}
+          </ButtonLink>
+        )}
+        <CauseButton schedule={schedule} cause={causeOfReason(answer.reason)} />
+        {answer.runId && (
+          <ButtonLink size="sm" href={`${runs}/${answer.runId}`}>
+            {t('openRun')}
+          </ButtonLink>
+        )}
+      </div>
+    </div>
+  )
+}

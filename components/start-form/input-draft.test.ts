@@ -1,0 +1,42 @@
+import { expect, test } from 'vitest'
+import type { Form } from '@/lib/forms/schema'
+import { draftOf, formFor, readInput } from './input-draft'
+
+const form: Form = {
+  fields: [
+    { id: 'topic', label: 'Topic', type: 'string' },
+    { id: 'format', label: 'Format', type: 'string' },
+    { id: 'pages', label: 'Pages', type: 'integer', depends_on: { field: 'format', in: ['pdf'] } },
+    { id: 'logo', label: 'Logo', type: 'file' },
+    { id: 'people', label: 'People', type: 'list', item_fields: [{ id: 'email', label: 'Email', type: 'string' }] },
+  ],
+}
+
+test('an edit keeps the stored keys that have no control', () => {
+  const base = { topic: 'Sales', legacy: { depth: 2 }, logo: 'logo.png', pages: 3 }
+  expect(readInput(form, { ...draftOf(base), edits: { topic: 'Costs' } })).toEqual({
+    input: { ...base, topic: 'Costs' },
+  })
+})
+
+test('switching a field off drops its value', () => {
+  const draft = { ...draftOf({ format: 'pdf', pages: 3 }), edits: { format: 'html' } }
+  expect(readInput(form, draft)).toEqual({ input: { format: 'html' } })
+})
+
+test.each([{ topic: { a: 1 } }, { people: [{ email: 'a@example.com', cc: true }] }, { people: ['a@example.com'] }])(
+  '%j, which the controls cannot hold, is shown as JSON and kept whole',
+  (base) => {
+    expect(formFor(form, draftOf(base))).toBeNull()
+    expect(readInput(form, draftOf(base))).toEqual({ input: base })
+  },
+)
+
+test.each([
+  ['', { input: {} }],
+  ['\uFEFF{"a": 1}\r\n', { input: { a: 1 } }],
+  ['{a: 1}', { problem: 'notJson' }],
+  ['[1]', { problem: 'notObject' }],
+])('reads the JSON text %j', (json, reading) => {
+  expect(readInput(null, { ...draftOf({ old: true }), json })).toEqual(expect.objectContaining(reading))
+})

@@ -1,0 +1,64 @@
+'use client'
+
+import { Play } from 'lucide-react'
+import { useTranslations } from 'next-intl'
+import { type ReactNode, useState } from 'react'
+import { refuse } from '@/components/data/refuse'
+import { useAction } from '@/components/data/use-action'
+import { useWorkspace } from '@/components/data/use-workspace'
+import { MissionField } from '@/components/editor/mission-field'
+import { Button, ButtonLink } from '@/components/ui/button'
+import { Card } from '@/components/ui/card'
+import { Form } from '@/components/ui/form'
+import type { AgentView } from '@/lib/agents/schemas'
+import type { MissionView } from '@/lib/missions/schemas'
+import { StartInputEditor } from './start-input-editor'
+import { useSendOnce } from './use-send-once'
+import { useStartInput } from './use-start-input'
+
+export function StartNowForm({ agent, mission }: { agent: AgentView; mission?: MissionView }): ReactNode {
+  const t = useTranslations()
+  const workspace = useWorkspace()
+  const [missionId, setMissionId] = useState(mission?.id ?? null)
+  const input = useStartInput(agent.name, missionId)
+  const execute = useSendOnce('executeAgent')
+  const start = useAction(
+    async () => {
+      if (!missionId) return refuse('missionId', t('editor.mission.missing'))
+      return input.result.ok ? execute({ name: agent.name, missionId, input: input.result.value }) : input.result
+    },
+    {
+      success: ({ status, message }) => ({ text: message, tone: status === 'started' ? 'success' : 'info' }),
+      goTo: ({ runId }) => `/w/${workspace}/runs/${runId}`,
+    },
+  )
+  return (
+    <Form
+      action={start}
+      toInput={() => undefined}
+      className="max-w-2xl"
+      footer={
+        <>
+          <Button
+            type="submit"
+            variant="primary"
+            icon={<Play />}
+            pending={start.pending}
+            disabledReason={agent.can.start.whyNot}
+          >
+            {t('editor.start.submit')}
+          </Button>
+          <ButtonLink variant="ghost" href={`/w/${workspace}/agents/${encodeURIComponent(agent.name)}`}>
+            {t('ui.cancel')}
+          </ButtonLink>
+        </>
+      }
+    >
+      <Card className="flex flex-col gap-4">
+        <MissionField value={missionId} valueLabel={mission?.name} onChange={setMissionId} />
+        <hr />
+        <StartInputEditor input={input} />
+      </Card>
+    </Form>
+  )
+}

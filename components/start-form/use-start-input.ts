@@ -1,0 +1,37 @@
+import { useTranslations } from 'next-intl'
+import { useState } from 'react'
+import { refuse } from '@/components/data/refuse'
+import { useRead } from '@/components/data/use-read'
+import type { AgentFormView } from '@/lib/agents/schemas'
+import type { Result } from '@/lib/core/result'
+import type { JsonObject } from '@/lib/core/schemas'
+import { draftOf, type InputDraft, readInput } from './input-draft'
+
+export interface StartInput {
+  /** Undefined while the agent is being asked. */
+  view: AgentFormView | undefined
+  draft: InputDraft
+  setDraft(draft: InputDraft): void
+  /** What would be sent now. */
+  result: Result<JsonObject>
+}
+
+/** The agent's start form, and what is typed into it. */
+export function useStartInput(agent: string | null, missionId: string | null, stored: JsonObject = {}): StartInput {
+  const t = useTranslations('editor.input')
+  const [draft, setDraft] = useState(draftOf(stored))
+  const query = { name: agent ?? '', missionId: missionId ?? undefined }
+  const { data, error, isPlaceholderData } = useRead('getAgentForm', query, { enabled: agent !== null })
+  const unread = error ? { form: null, live: false, loadedAt: null, notice: error.message || t('noAnswer') } : undefined
+  const view = isPlaceholderData ? undefined : (data ?? unread)
+
+  function read(): Result<JsonObject> {
+    if (!view) return refuse('input', t('stillLoading'))
+    const reading = readInput(view.form, draft)
+    return 'input' in reading
+      ? { ok: true, value: reading.input }
+      : refuse('input', t(reading.problem, { cause: reading.cause }))
+  }
+
+  return { view, draft, setDraft, result: read() }
+}
