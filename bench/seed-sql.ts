@@ -66,11 +66,12 @@ export const INSERT_RUNS = `
       ELSE 'unknown not_followed' END, ' ') AS outcome
     FROM slots)
   INSERT INTO runs (id, "workspaceId", "agentId", "missionId", "scheduleId", origin, input, "scheduledFor", "dueAt",
-    "requestedBy", state, reason, open, "checkAt", "attemptCount", attempts, confirmed, "admittedAt", "startedAt",
+    "nextDueAt", "requestedBy", state, reason, open, "checkAt", "attemptCount", attempts, confirmed, "admittedAt", "startedAt",
     "finishedAt", "timeoutSeconds", "awaitingSince", tokens, cost)
   SELECT ${idAt('due', 'id::text || back')}, $1, "agentId", "missionId", id,
     (CASE WHEN manual THEN 'manual' ELSE 'schedule' END)::"RunOrigin", '{"topic":"Sales"}',
-    CASE WHEN NOT manual THEN due END, due, CASE WHEN manual THEN 'Admin' END,
+    CASE WHEN NOT manual THEN due END, due, CASE WHEN NOT manual THEN due + "everyMs" * interval '1 ms' END,
+    CASE WHEN manual THEN 'Admin' END,
     outcome[1]::"RunState", outcome[2], open, CASE WHEN open THEN $6::timestamptz + interval '1 day' END, sent::int,
     CASE WHEN sent THEN format('[{"number":1,"at":"%1$s","endedAt":"%1$s","failure":null,"detail":null}]',
       to_char(due AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"')) ELSE '[]' END::jsonb,
@@ -94,6 +95,6 @@ export const INSERT_AUDIT = `
   FROM (
     SELECT "createdAt" AS at, 'schedule.created' AS action, id::text AS subject, name FROM schedules WHERE "workspaceId" = $1
     UNION ALL
-    SELECT r."dueAt", 'run.started', r.id::text, s.name FROM runs r JOIN schedules s ON s.id = r."scheduleId"
+    SELECT r."dueAt", 'run.requested', r.id::text, s.name FROM runs r JOIN schedules s ON s.id = r."scheduleId"
     WHERE r."workspaceId" = $1 AND origin = 'manual') changes
   ORDER BY at`

@@ -65,7 +65,9 @@ function Subject({ entry }: { entry: AuditEntryView }): ReactNode {
 
 function Details({ details }: Pick<AuditEntryView, 'details'>): ReactNode {
   const fields: Record<string, string> = useMessages().audit.fields
-  const given = Object.entries(details).filter(([, value]) => value !== null && value !== '')
+  const given = Object.entries(details).filter(
+    ([field, value]) => value !== null && value !== '' && field !== 'scheduleId',
+  )
   if (given.length === 0) return null
   return (
     <dl className="flex flex-wrap gap-x-3 whitespace-normal text-xs">

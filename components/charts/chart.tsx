@@ -91,7 +91,6 @@ function Figures({ title, series, points, formatValue, formatTime }: PlotProps &
         </thead>
         <tbody>
           {points.toReversed().map(({ at, values }, index) => (
-            // biome-ignore lint/suspicious/noArrayIndexKey: two points may share an instant.
             <tr key={index} className="border-t *:py-1 *:pr-3">
               <th scope="row" className="text-left font-normal">
                 {formatTime(at)}

@@ -20,24 +20,18 @@ interface RunsTableProps {
 export function RunsTable({ runs, oneSchedule, empty }: RunsTableProps): ReactNode {
   const t = useTranslations('runs.table')
   const workspace = useWorkspace()
-  const hrefOf = (run: RunView): string => `/w/${workspace}/runs/${run.id}`
 
-  const name: Column<RunView> = {
-    header: t('run'),
-    cell: (run) => (
-      <>
-        <NameLink href={hrefOf(run)}>{runName(run)}</NameLink>
-        <CellNote>{run.scheduleName ? `${run.agentDisplayName} · ${run.missionName}` : run.missionName}</CellNote>
-      </>
-    ),
-  }
+  const name: Column<RunView> = { header: t('run'), cell: (run) => <RunTitle run={run} /> }
   const due: Column<RunView> = {
     header: t('due'),
     width: 'w-52',
     cell: (run) => (
       <>
         {oneSchedule ? (
-          <Link href={hrefOf(run)} className="block w-fit py-0.5 font-medium underline-offset-2 hover:underline">
+          <Link
+            href={`/w/${workspace}/runs/${run.id}`}
+            className="block w-fit py-0.5 font-medium underline-offset-2 hover:underline"
+          >
             <Time value={run.dueAt} />
           </Link>
         ) : (
@@ -76,5 +70,14 @@ export function RunsTable({ runs, oneSchedule, empty }: RunsTableProps): ReactNo
       rowKey={(run) => run.id}
       empty={empty}
     />
+  )
+}
+
+export function RunTitle({ run }: { run: RunView }): ReactNode {
+  return (
+    <>
+      <NameLink href={`/w/${useWorkspace()}/runs/${run.id}`}>{runName(run)}</NameLink>
+      <CellNote>{run.scheduleName ? `${run.agentDisplayName} · ${run.missionName}` : run.missionName}</CellNote>
+    </>
   )
 }

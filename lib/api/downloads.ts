@@ -1,4 +1,7 @@
+import { auditDownloads } from './operations/audit'
+import { reportDownloads } from './operations/reports'
+
 /** Every streamed file, by name. Each is declared with `download()` in its group under operations/. */
-export const downloads = {}
+export const downloads = { ...auditDownloads, ...reportDownloads }
 
 export type DownloadName = keyof typeof downloads

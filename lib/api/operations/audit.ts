@@ -1,1 +1,26 @@
-export const auditOperations = {}
+import { listAudit } from '@/lib/audit/list'
+import { auditEntrySchema, auditFilterSchema, listAuditSchema } from '@/lib/audit/schemas'
+import { pageOf } from '@/lib/core/schemas'
+import { exportAudit } from '@/lib/reports/export'
+import { download, operation } from '../operation'
+
+export const auditOperations = {
+  listAudit: operation({
+    http: 'GET /api/audit',
+    summary: 'List changes, starts and approvals, newest first',
+    input: listAuditSchema,
+    output: pageOf(auditEntrySchema),
+    run: listAudit,
+  }),
+}
+
+export const auditDownloads = {
+  exportAudit: download({
+    http: 'GET /api/exports/audit',
+    summary: 'Export the audit log as CSV',
+    input: auditFilterSchema,
+    contentType: 'text/csv; charset=utf-8',
+    fileName: 'audit.csv',
+    open: exportAudit,
+  }),
+}

@@ -1,1 +1,59 @@
-export const reportOperations = {}
+import { z } from 'zod'
+import { exportRuns } from '@/lib/reports/export'
+import { getOverview } from '@/lib/reports/overview'
+import * as schemas from '@/lib/reports/schemas'
+import { getStatus } from '@/lib/reports/status'
+import { getTimeline } from '@/lib/reports/timeline'
+import { getTimelineLoad } from '@/lib/reports/timeline-load'
+import { getRunTotals } from '@/lib/reports/totals'
+import { runFilterSchema } from '@/lib/runs/schemas'
+import { download, operation } from '../operation'
+
+export const reportOperations = {
+  getOverview: operation({
+    http: 'GET /api/overview',
+    summary: 'Say what needs the caller, what ran, what is next and what it cost',
+    input: schemas.overviewQuerySchema,
+    output: schemas.overviewSchema,
+    run: getOverview,
+  }),
+  getRunTotals: operation({
+    http: 'GET /api/runs/totals',
+    summary: 'Count the runs that match a filter, in all and over time',
+    input: schemas.runTotalsQuerySchema,
+    output: schemas.runTotalsSchema,
+    run: getRunTotals,
+  }),
+  getTimeline: operation({
+    http: 'GET /api/timeline',
+    summary: "List schedules with a day's or a week's runs, coming slots and pauses",
+    input: schemas.timelineQuerySchema,
+    output: schemas.timelineSchema,
+    run: getTimeline,
+  }),
+  getTimelineLoad: operation({
+    http: 'GET /api/timeline/load',
+    summary: 'Count the slots of all active schedules over a day or a week',
+    input: schemas.timelineLoadQuerySchema,
+    output: schemas.timelineLoadSchema,
+    run: getTimelineLoad,
+  }),
+  getStatus: operation({
+    http: 'GET /api/status',
+    summary: "Read the engine's heartbeat, lag and nodes, and the workspace's freeze",
+    input: z.strictObject({}),
+    output: schemas.statusSchema,
+    run: getStatus,
+  }),
+}
+
+export const reportDownloads = {
+  exportRuns: download({
+    http: 'GET /api/exports/runs',
+    summary: 'Export the runs that match a filter as CSV',
+    input: runFilterSchema,
+    contentType: 'text/csv; charset=utf-8',
+    fileName: 'runs.csv',
+    open: exportRuns,
+  }),
+}

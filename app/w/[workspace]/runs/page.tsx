@@ -1,0 +1,52 @@
+import { getLocale, getTimeZone, getTranslations } from 'next-intl/server'
+import type { ReactNode } from 'react'
+import { filtersOf, type PageProps, read, titled, tryRead } from '@/app/read'
+import { DownloadLink } from '@/components/data/download-link'
+import { RUN_FILTERS } from '@/components/runs/filter-names'
+import { RefusedFilter } from '@/components/runs/refused-filter'
+import { RunFilters } from '@/components/runs/run-filters'
+import { RunHistory } from '@/components/runs/run-history'
+import { PageHeader } from '@/components/ui/page-header'
+import { RUN_REASONS } from '@/lib/runs/states'
+import type { InputOf } from '@/lib/server/runtime'
+
+export const generateMetadata = titled('runs.title')
+
+export default async function RunsPage({ params, searchParams }: PageProps): Promise<ReactNode> {
+  const { workspace } = await params
+  const t = await getTranslations()
+  const { cursor, ...given } = await filtersOf(searchParams, [...RUN_FILTERS, 'cursor'])
+  const filter = given as InputOf<'listRuns'>
+  const timezone = await getTimeZone()
+  const runs = await tryRead(workspace, 'listRuns', { ...filter, cursor })
+  const { compare } = new Intl.Collator(await getLocale())
+  const reasons = RUN_REASONS.map((value) => ({ value, label: t(`reasons.label.${value}`) }))
+  return (
+    <>
+      <PageHeader
+        title={t('runs.title')}
+        description={t('runs.description')}
+        actions={
+          runs.ok && (
+            <DownloadLink name="exportRuns" query={given}>
+              {t('runs.export')}
+            </DownloadLink>
+          )
+        }
+      />
+      <RunFilters
+        reasons={reasons.sort((first, second) => compare(first.label, second.label))}
+        scheduleName={runs.ok ? runs.value.items[0]?.scheduleName : null}
+      />
+      {runs.ok ? (
+        <RunHistory
+          {...{ filter, cursor, timezone }}
+          runs={runs.value}
+          totals={await read(workspace, 'getRunTotals', { ...filter, timezone })}
+        />
+      ) : (
+        <RefusedFilter message={runs.error.message} href={`/w/${workspace}/runs`} />
+      )}
+    </>
+  )
+}

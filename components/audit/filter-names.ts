@@ -1,0 +1,1 @@
+export const AUDIT_FILTERS = ['action', 'authorId', 'subjectId', 'from', 'to'] as const

@@ -1,0 +1,87 @@
+'use client'
+
+import { Bot, CalendarClock, Plus } from 'lucide-react'
+import { useTranslations } from 'next-intl'
+import type { ReactNode } from 'react'
+import { useLive } from '@/components/data/use-read'
+import { useWorkspace } from '@/components/data/use-workspace'
+import { useViewer } from '@/components/frame/viewer'
+import { RunsTable } from '@/components/runs/runs-table'
+import { Totals } from '@/components/runs/totals'
+import { ButtonLink } from '@/components/ui/button'
+import { Section } from '@/components/ui/card'
+import { EmptyState } from '@/components/ui/empty-state'
+import { PageHeader } from '@/components/ui/page-header'
+import { SECOND } from '@/lib/core/time'
+import type { Overview } from '@/lib/reports/schemas'
+import type { InputOf } from '@/lib/server/runtime'
+import { Needs } from './needs'
+import { ComingUp, TokensToday } from './side-lists'
+
+const EVERY_MS = 5 * SECOND
+
+export function OverviewBoard({ input, initial }: { input: InputOf<'getOverview'>; initial: Overview }): ReactNode {
+  const t = useTranslations('overview')
+  const base = `/w/${useWorkspace()}`
+  const readOnly = useViewer().role === 'viewer' ? t('readOnly') : null
+  const { firstStep, schedules, needs, lastDay, latestRuns, next, tokensToday } = useLive(
+    'getOverview',
+    input,
+    initial,
+    EVERY_MS,
+  )
+  const newSchedule = (
+    <ButtonLink variant="primary" icon={<Plus />} href={`${base}/schedules/new`} disabledReason={readOnly}>
+      {t('newSchedule')}
+    </ButtonLink>
+  )
+  const seeAgents = (
+    <ButtonLink variant="primary" href={`${base}/agents`}>
+      {t(firstStep === 'noAgent' ? 'start.noAgent.action' : 'start.noSchedulable.action')}
+    </ButtonLink>
+  )
+  return (
+    <>
+      <PageHeader
+        title={t('title')}
+        description={!firstStep && t('summary', schedules)}
+        actions={!firstStep && newSchedule}
+      />
+      {firstStep && (
+        <EmptyState
+          icon={firstStep === 'noSchedule' ? <CalendarClock /> : <Bot />}
+          title={t(`start.${firstStep}.title`)}
+          action={firstStep === 'noSchedule' ? newSchedule : seeAgents}
+        >
+          {t(`start.${firstStep}.text`)}
+        </EmptyState>
+      )}
+      {(!firstStep || needs.length > 0) && <Needs needs={needs} />}
+      {(!firstStep || latestRuns.length > 0) && (
+        <div className="grid items-start gap-5 xl:grid-cols-[minmax(0,1fr)_21rem]">
+          <div className="flex min-w-0 flex-col gap-5">
+            <Section title={t('ran.title')}>
+              <Totals totals={lastDay} />
+            </Section>
+            {latestRuns.length > 0 && (
+              <Section
+                title={t('ran.latest')}
+                actions={
+                  <ButtonLink size="sm" variant="ghost" href={`${base}/runs`}>
+                    {t('ran.all')}
+                  </ButtonLink>
+                }
+              >
+                <RunsTable runs={latestRuns} />
+              </Section>
+            )}
+          </div>
+          <div className="flex min-w-0 flex-col gap-5">
+            <ComingUp next={next} />
+            <TokensToday {...tokensToday} />
+          </div>
+        </div>
+      )}
+    </>
+  )
+}

@@ -1,0 +1,1 @@
+export const RUN_FILTERS = ['scheduleId', 'agent', 'missionId', 'state', 'reason', 'origin', 'from', 'to'] as const

@@ -1,0 +1,80 @@
+'use client'
+
+import { Check, X } from 'lucide-react'
+import { useTranslations } from 'next-intl'
+import type { ReactNode } from 'react'
+import { useOperation } from '@/components/data/use-operation'
+import { useRead } from '@/components/data/use-read'
+import { useWorkspace } from '@/components/data/use-workspace'
+import { Button } from '@/components/ui/button'
+import { FormDialog } from '@/components/ui/dialog'
+import { Field } from '@/components/ui/field'
+import { textOf } from '@/components/ui/form'
+import { Textarea } from '@/components/ui/input'
+import { Notice } from '@/components/ui/notice'
+import { Skeleton } from '@/components/ui/skeleton'
+import type { RunView } from '@/lib/runs/schemas'
+import { runName } from './figures'
+import { RunInput } from './run-input'
+
+export type Verdict = 'approve' | 'reject'
+
+interface ReviewButtonsProps {
+  run: RunView
+  size?: 'sm'
+  onChoose(verdict: Verdict): void
+}
+
+export function ReviewButtons({ run, size, onChoose }: ReviewButtonsProps): ReactNode {
+  const t = useTranslations('approvals')
+  const shared = { size, disabledReason: run.blocked.review }
+  return (
+    <>
+      <Button {...shared} icon={<X />} onClick={() => onChoose('reject')}>
+        {t('reject')}
+      </Button>
+      <Button {...shared} variant="primary" icon={<Check />} onClick={() => onChoose('approve')}>
+        {t('approve')}
+      </Button>
+    </>
+  )
+}
+
+export interface Review {
+  run: RunView
+  verdict: Verdict
+}
+
+/** It stands apart from the buttons, so that a note being typed outlives the row that a live update takes away. */
+export function ReviewDialog({ run, verdict, onClose }: Review & { onClose(): void }): ReactNode {
+  const t = useTranslations('approvals')
+  const link = { href: `/w/${useWorkspace()}/runs/${run.id}`, label: t('seeRun') }
+  const approve = useOperation('approveRun', {
+    success: ({ message }) =>
+      message ? { text: t('approvedBut', { message }), tone: 'info', link } : { text: t('approved'), link },
+  })
+  const reject = useOperation('rejectRun', { success: t('rejected') })
+  return (
+    <FormDialog
+      open
+      onOpenChange={onClose}
+      title={t(`${verdict}Title`)}
+      description={t(`${verdict}Text`, { name: runName(run) })}
+      submitLabel={t(verdict)}
+      danger={verdict === 'reject'}
+      action={verdict === 'approve' ? approve : reject}
+      toInput={(form) => ({ id: run.id, note: textOf(form, 'note') })}
+    >
+      {verdict === 'approve' && <InputOfRun id={run.id} />}
+      <Field label={t('note')} name="note" hint={t('noteHint')} optional>
+        <Textarea autoFocus />
+      </Field>
+    </FormDialog>
+  )
+}
+
+function InputOfRun({ id }: { id: string }): ReactNode {
+  const { data, error } = useRead('getRun', { id })
+  if (data) return <RunInput input={data.input} />
+  return error?.message ? <Notice tone="danger">{error.message}</Notice> : <Skeleton className="h-16" />
+}

@@ -1,0 +1,82 @@
+'use client'
+
+import { useTranslations } from 'next-intl'
+import type { ReactNode } from 'react'
+import { useWorkspace } from '@/components/data/use-workspace'
+import { Card } from '@/components/ui/card'
+import { Description, DescriptionList } from '@/components/ui/description-list'
+import { Duration } from '@/components/ui/duration'
+import { TextLink } from '@/components/ui/link'
+import { Time } from '@/components/ui/time'
+import { SECOND } from '@/lib/core/time'
+import type { RunDetail } from '@/lib/runs/schemas'
+import { Cost, Origin, RunDuration, Tokens } from './figures'
+
+export function RunFacts({ run }: { run: RunDetail }): ReactNode {
+  const t = useTranslations('runs')
+  const base = `/w/${useWorkspace()}`
+  const firstSentAt = run.attempts[0]?.at ?? run.startedAt
+  const notReported = <span className="text-muted">{t('totals.notReported')}</span>
+  return (
+    <Card>
+      <DescriptionList>
+        {run.scheduleName && (
+          <Description term={t('run.schedule')}>
+            {run.scheduleDeleted ? (
+              t('run.deleted', { name: run.scheduleName })
+            ) : (
+              <TextLink href={`${base}/schedules/${run.scheduleId}`}>{run.scheduleName}</TextLink>
+            )}
+          </Description>
+        )}
+        <Description term={t('run.agent')}>
+          <TextLink href={`${base}/agents/${encodeURIComponent(run.agent)}`}>{run.agentDisplayName}</TextLink>
+        </Description>
+        <Description term={t('run.mission')}>
+          <TextLink href={`${base}/missions/${run.missionId}`}>{run.missionName}</TextLink>
+        </Description>
+        <Description term={t('run.origin')}>
+          <Origin run={run} />
+        </Description>
+        {run.retryOfId && (
+          <Description term={t('run.retryOf')}>
+            <TextLink href={`${base}/runs/${run.retryOfId}`}>{t('run.earlierRun')}</TextLink>
+          </Description>
+        )}
+        {run.scheduledFor && (
+          <Description term={t('run.slot')}>
+            <Time value={run.scheduledFor} zone={run.timezone ?? undefined} className="whitespace-normal" />
+          </Description>
+        )}
+        {firstSentAt && (
+          <Description term={t('run.lateness')}>
+            <Duration ms={Math.max(0, Date.parse(firstSentAt) - Date.parse(run.dueAt))} />
+          </Description>
+        )}
+        {run.startedAt && (
+          <>
+            <Description term={t('table.duration')}>
+              <RunDuration run={run} />
+            </Description>
+            {run.timeoutSeconds && (
+              <Description term={t('run.timeout')}>
+                <Duration ms={run.timeoutSeconds * SECOND} />
+              </Description>
+            )}
+            <Description term={t('totals.tokens')}>
+              {run.tokens === null ? notReported : <Tokens value={run.tokens} />}
+            </Description>
+            <Description term={t('totals.cost')}>
+              {run.cost === null ? notReported : <Cost value={run.cost} />}
+            </Description>
+          </>
+        )}
+        {run.jobId && (
+          <Description term={t('run.jobId')}>
+            <code className="select-all text-xs">{run.jobId}</code>
+          </Description>
+        )}
+      </DescriptionList>
+    </Card>
+  )
+}

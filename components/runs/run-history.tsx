@@ -1,0 +1,53 @@
+'use client'
+
+import { History, SearchX } from 'lucide-react'
+import { useTranslations } from 'next-intl'
+import type { ReactNode } from 'react'
+import { useLive } from '@/components/data/use-read'
+import { useWorkspace } from '@/components/data/use-workspace'
+import { ButtonLink } from '@/components/ui/button'
+import { EmptyState } from '@/components/ui/empty-state'
+import { Pager } from '@/components/ui/pager'
+import { SECOND } from '@/lib/core/time'
+import type { InputOf, OutputOf } from '@/lib/server/runtime'
+import { RunsTable } from './runs-table'
+import { Totals } from './totals'
+
+/** Totals read many more rows than a page does. */
+const TOTALS_EVERY_MS = 10 * SECOND
+
+interface RunHistoryProps {
+  filter: Omit<InputOf<'listRuns'>, 'cursor' | 'limit'>
+  cursor?: string
+  timezone: string
+  runs: OutputOf<'listRuns'>
+  totals: OutputOf<'getRunTotals'>
+}
+
+export function RunHistory({ filter, cursor, timezone, ...initial }: RunHistoryProps): ReactNode {
+  const t = useTranslations('runs.empty')
+  const workspace = useWorkspace()
+  const { items, nextCursor } = useLive('listRuns', { ...filter, cursor }, initial.runs)
+  const totals = useLive('getRunTotals', { ...filter, timezone }, initial.totals, TOTALS_EVERY_MS)
+  const empty =
+    Object.keys(filter).length > 0 || cursor ? (
+      <EmptyState icon={<SearchX />} title={t('filtered')}>
+        {t('filteredText')}
+      </EmptyState>
+    ) : (
+      <EmptyState
+        icon={<History />}
+        title={t('title')}
+        action={<ButtonLink href={`/w/${workspace}/schedules`}>{t('action')}</ButtonLink>}
+      >
+        {t('text')}
+      </EmptyState>
+    )
+  return (
+    <>
+      {items.length > 0 && <Totals totals={totals} />}
+      <RunsTable runs={items} empty={empty} />
+      <Pager nextCursor={nextCursor} />
+    </>
+  )
+}

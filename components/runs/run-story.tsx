@@ -1,0 +1,93 @@
+'use client'
+
+import { CalendarClock, Check, type LucideIcon, Send, ShieldCheck, User, X } from 'lucide-react'
+import { useTranslations } from 'next-intl'
+import type { ReactNode } from 'react'
+import { Card } from '@/components/ui/card'
+import { cn } from '@/components/ui/cn'
+import { RUN_LOOKS } from '@/components/ui/state-badge'
+import { Time } from '@/components/ui/time'
+import { TONE_SOFT, TONE_TEXT, type Tone } from '@/components/ui/tone'
+import type { RunDetail } from '@/lib/runs/schemas'
+import { isWaiting } from '@/lib/runs/states'
+
+interface EventProps {
+  Icon: LucideIcon
+  tone?: Tone
+  title: string
+  at?: string | null
+  children?: ReactNode
+}
+
+function Event({ Icon, tone = 'neutral', title, at, children }: EventProps): ReactNode {
+  return (
+    <li className="group relative flex gap-3 pb-4 last:pb-0">
+      <span className="absolute top-6 bottom-0 left-3 w-px bg-line group-last:hidden" />
+      <span className={cn('grid size-6 shrink-0 place-items-center rounded-full', TONE_SOFT[tone], TONE_TEXT[tone])}>
+        <Icon className="size-3.5" />
+      </span>
+      <div className="min-w-0 flex-1 pt-0.5 text-sm">
+        <div className="flex flex-wrap justify-between gap-x-4">
+          <p className="min-w-0 font-medium">{title}</p>
+          {at && <Time value={at} seconds className="text-muted" />}
+        </div>
+        <div className="text-muted">{children}</div>
+      </div>
+    </li>
+  )
+}
+
+/** From the moment that the run fell due to where it stands now. */
+export function RunStory({ run }: { run: RunDetail }): ReactNode {
+  const t = useTranslations('runs.story')
+  const states = useTranslations('ui.runState')
+  const { review, missedThrough, expiresAt, attempts } = run
+  const unanswered = run.attemptCount > (attempts.at(-1)?.number ?? 0)
+  return (
+    <Card>
+      <ol>
+        {run.requestedBy ? (
+          <Event Icon={User} title={t('asked', { name: run.requestedBy })} at={run.dueAt} />
+        ) : (
+          <Event Icon={CalendarClock} title={t('due')} at={run.dueAt}>
+            {missedThrough && t.rich('missedThrough', { time: () => <Time value={missedThrough} /> })}
+          </Event>
+        )}
+        {review && (
+          <Event
+            Icon={review.approved ? Check : X}
+            title={t(review.approved ? 'approved' : 'rejected', { name: review.by })}
+            at={review.at}
+          >
+            {review.note && <q className="whitespace-pre-wrap">{review.note}</q>}
+          </Event>
+        )}
+        {run.admittedAt && (
+          <Event Icon={ShieldCheck} title={t('admitted')} at={run.admittedAt}>
+            {t('admittedText')}
+          </Event>
+        )}
+        {attempts.map(({ number, at, failure, message }) => (
+          <Event
+            key={number}
+            Icon={Send}
+            tone={failure ? 'warning' : 'neutral'}
+            title={t('attempt', { number })}
+            at={at}
+          >
+            {failure ? message : t('accepted')}
+          </Event>
+        ))}
+        {unanswered && (
+          <Event Icon={Send} title={t('attempt', { number: run.attemptCount })} at={run.startedAt}>
+            {t('unanswered')}
+          </Event>
+        )}
+        <Event {...RUN_LOOKS[run.state]} title={states(run.state)} at={run.finishedAt}>
+          <p className="whitespace-pre-wrap">{run.message}</p>
+          {isWaiting(run.state) && expiresAt && t.rich('expires', { time: () => <Time value={expiresAt} /> })}
+        </Event>
+      </ol>
+    </Card>
+  )
+}

@@ -1,0 +1,67 @@
+'use client'
+
+import { useFormatter, useTranslations } from 'next-intl'
+import type { ReactNode } from 'react'
+import { Chart } from '@/components/charts/chart'
+import { Stat } from '@/components/ui/card'
+import { Duration } from '@/components/ui/duration'
+import { Notice } from '@/components/ui/notice'
+import { Time } from '@/components/ui/time'
+import type { RunTotals } from '@/lib/reports/schemas'
+import { Cost, Tokens } from './figures'
+import { countOf, OUTCOMES, type Outcome } from './outcomes'
+
+/** The figures and the chart of a set of runs. */
+export function Totals({ totals }: { totals: RunTotals }): ReactNode {
+  const t = useTranslations('runs.totals')
+  const format = useFormatter()
+  const { runs, states, tokens, cost, averageDurationMs, capped, steps } = totals
+  const seen = (Object.keys(OUTCOMES) as Outcome[]).filter((outcome) => countOf(outcome, states) > 0)
+  return (
+    <div className="@container flex flex-col gap-2.5">
+      {capped && (
+        <Notice tone="neutral">
+          {t.rich('capped', { limit: capped.limit, time: () => <Time value={capped.since} /> })}
+        </Notice>
+      )}
+      <section aria-label={t('label')} className="grid @4xl:grid-cols-6 @lg:grid-cols-3 grid-cols-2 gap-2.5">
+        <Stat
+          label={t('runs')}
+          note={
+            averageDurationMs !== null &&
+            t.rich('averageDuration', { duration: () => <Duration ms={averageDurationMs} /> })
+          }
+        >
+          {format.number(runs)}
+        </Stat>
+        {(['succeeded', 'failed', 'skipped'] as const).map((outcome) => {
+          const count = countOf(outcome, states)
+          return (
+            <Stat key={outcome} label={t(outcome)} note={count > 0 && t('share', { share: count / runs })}>
+              <span className={outcome === 'failed' && count > 0 ? 'text-danger' : undefined}>
+                {format.number(count)}
+              </span>
+            </Stat>
+          )
+        })}
+        <Stat label={t('tokens')} note={tokens === null && t('notReported')}>
+          <Tokens value={tokens} />
+        </Stat>
+        <Stat label={t('cost')} note={cost === null && t('notReported')}>
+          <Cost value={cost} />
+        </Stat>
+      </section>
+      {runs > 0 && (
+        <Chart
+          title={t('chart')}
+          kind="bars"
+          series={seen.map((key) => ({ key, label: t(key), tone: OUTCOMES[key].tone }))}
+          points={steps.map((step) => ({
+            at: step.at,
+            values: Object.fromEntries(seen.map((outcome) => [outcome, countOf(outcome, step.states)])),
+          }))}
+        />
+      )}
+    </div>
+  )
+}

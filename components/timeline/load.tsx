@@ -1,0 +1,64 @@
+'use client'
+
+import { sum } from 'es-toolkit'
+import { useFormatter, useTranslations } from 'next-intl'
+import type { ReactNode } from 'react'
+import { cn } from '@/components/ui/cn'
+import { Notice } from '@/components/ui/notice'
+import { CellNote } from '@/components/ui/table'
+import { Time } from '@/components/ui/time'
+import type { TimelineLoad } from '@/lib/reports/schemas'
+import { cellCount, ROW_STYLE } from './axis'
+import { WHEN } from './lane'
+
+/** Fewer schedules than this in one minute are no pile-up. */
+const PILE_UP = 5
+
+/** The slots of every schedule that matches, and not only of the rows on this page. */
+export function LoadRow({ load }: { load?: TimelineLoad }): ReactNode {
+  const t = useTranslations('timeline.load')
+  const format = useFormatter()
+  const most = Math.max(PILE_UP, ...(load?.cells ?? []))
+  return (
+    <div className={cn(ROW_STYLE, 'border-y @max-2xl:pt-1.5')}>
+      <div className="min-w-0 text-sm">
+        <p className="font-medium">{t('title')}</p>
+        <CellNote>{t('note')}</CellNote>
+      </div>
+      <div className="relative h-14 pt-2">
+        {load && (
+          <svg
+            role="img"
+            aria-label={t('label', { count: sum(load.cells) })}
+            viewBox={`0 0 ${cellCount(load)} 100`}
+            preserveAspectRatio="none"
+            className="size-full fill-accent-solid"
+          >
+            {load.cells.map((count, cell) => {
+              if (count === 0) return null
+              const at = new Date(Date.parse(load.from) + cell * load.cellMs)
+              const height = Math.max(3, (count / most) * 100)
+              return (
+                <rect key={at.getTime()} x={cell + 0.15} y={100 - height} width={0.7} height={height}>
+                  <title>{t('bar', { time: format.dateTime(at, WHEN), count })}</title>
+                </rect>
+              )
+            })}
+          </svg>
+        )}
+      </div>
+    </div>
+  )
+}
+
+export function LoadNotes({ load: { peak, counted, schedules } }: { load: TimelineLoad }): ReactNode {
+  const t = useTranslations('timeline.load')
+  const piledUp = peak && peak.count >= PILE_UP
+  if (!piledUp && counted === schedules) return null
+  return (
+    <Notice tone="neutral">
+      {piledUp && <p>{t.rich('peak', { count: peak.count, time: () => <Time value={peak.at} format="weekday" /> })}</p>}
+      {counted < schedules && <p>{t('capped', { counted, total: schedules })}</p>}
+    </Notice>
+  )
+}

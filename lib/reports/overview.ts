@@ -1,0 +1,80 @@
+import { sortBy } from 'es-toolkit'
+import { loadDaysOff } from '@/lib/calendars/days-off'
+import type { Actor } from '@/lib/core/actor'
+import type { Studio } from '@/lib/core/studio'
+import { DAY, later, startOfUtcDay } from '@/lib/core/time'
+import type { Db } from '@/lib/db/client'
+import { selectAgentTokens } from '@/lib/db/sql/reports'
+import { budgetResetsAt } from '@/lib/limits/budget'
+import { NEAR_BUDGET } from '@/lib/limits/limits'
+import { visibleMissionIds } from '@/lib/missions/access'
+import { listRuns } from '@/lib/runs/list'
+import { visibleTo } from '@/lib/schedules/find'
+import { nextRunOf } from '@/lib/schedules/upcoming'
+import { findNeeds } from './needs'
+import type { Overview } from './schemas'
+import { getRunTotals } from './totals'
+
+const SHOWN = 6
+/** More than are shown, since a day off may put a schedule's next run far beyond its next slot. */
+const NEXT_CANDIDATES = 4 * SHOWN
+
+export async function getOverview(studio: Studio, actor: Actor, { timezone }: { timezone: string }): Promise<Overview> {
+  const { db, clock, settings } = studio
+  const now = clock.now()
+  const lastDay = await getRunTotals(studio, actor, { from: later(now, -DAY), timezone })
+  const states = await db.schedule.groupBy({ by: ['state'], where: visibleTo(actor), _count: true })
+  const countOf = (wanted: string): number => states.find(({ state }) => state === wanted)?._count ?? 0
+  const tokens = await selectAgentTokens(
+    db,
+    { workspaceId: actor.workspaceId, missionIds: await visibleMissionIds(db, actor) },
+    { day: startOfUtcDay(now), systemBudget: settings.limits.maxTokensPerDay, near: NEAR_BUDGET },
+    SHOWN,
+  )
+  const { totalUsed = 0, nearCount = 0 } = tokens[0] ?? {}
+  return {
+    firstStep: states.length > 0 ? null : await firstStep(db, actor),
+    schedules: { active: countOf('active'), paused: countOf('paused') },
+    needs: await findNeeds(studio, actor, tokens),
+    lastDay,
+    latestRuns: (await listRuns(studio, actor, { limit: SHOWN })).items,
+    next: await comingRuns(db, actor, now),
+    tokensToday: {
+      total: totalUsed,
+      resetsAt: budgetResetsAt(now).toISOString(),
+      agents: tokens.map(({ name, displayName, used, budget }, index) => ({
+        name,
+        displayName,
+        used,
+        budget,
+        near: index < nearCount,
+      })),
+    },
+  }
+}
+
+async function firstStep(db: Db, { workspaceId }: Actor): Promise<Overview['firstStep']> {
+  const best = await db.agent.findFirst({
+    where: { workspaceId },
+    select: { schedulable: true },
+    orderBy: { schedulable: 'desc' },
+  })
+  if (!best) return 'noAgent'
+  return best.schedulable ? 'noSchedule' : 'noSchedulable'
+}
+
+async function comingRuns(db: Db, actor: Actor, now: Date): Promise<Overview['next']> {
+  const schedules = await db.schedule.findMany({
+    where: { ...visibleTo(actor), nextSlotAt: { not: null } },
+    include: { agent: { select: { displayName: true } } },
+    orderBy: [{ nextSlotAt: 'asc' }, { agentId: 'asc' }],
+    take: NEXT_CANDIDATES,
+  })
+  const daysOff = await loadDaysOff(db, schedules)
+  const coming = schedules.flatMap((schedule) => {
+    const { id, name, agent } = schedule
+    const at = nextRunOf(schedule, daysOff, now)
+    return at ? { id, name, agentDisplayName: agent.displayName, at: at.toISOString() } : []
+  })
+  return sortBy(coming, ['at', 'name']).slice(0, SHOWN)
+}

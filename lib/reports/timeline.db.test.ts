@@ -1,0 +1,106 @@
+import { sum, sumBy } from 'es-toolkit'
+import { v7 as newId } from 'uuid'
+import { expect, test } from 'vitest'
+import { HOUR, later, MINUTE } from '@/lib/core/time'
+import { createTestStudio, TEST_START } from '@/lib/testing/studio'
+import type { Lane } from './schemas'
+
+const clock = (iso: string): string => iso.slice(8, 16)
+const marksOf = (lane?: Lane) => lane?.marks.map(({ at, kind, count }) => `${clock(at)} ${kind} ${count}`)
+const bandsOf = (lane?: Lane) => lane?.bands.map(({ kind, from, to }) => `${kind} ${clock(from)} ${clock(to)}`)
+
+test('a lane shows past runs, pauses and the slots that follow a timed pause', async () => {
+  const t = await createTestStudio()
+  const agent = await t.addAgent('writer')
+  agent.onStart = () => ({ status: agent.starts.length === 2 ? 'failed' : 'succeeded' })
+  const { id } = await t.addSchedule(agent, { cron: '1-3 8-10 * * *' })
+  await t.advance(3 * MINUTE)
+  await t.call(t.admin, 'pauseSchedule', { id, note: 'Audit', until: '2027-03-01T10:02:00Z' })
+
+  const [lane] = (await t.call(t.admin, 'getTimeline', {})).items
+  expect(marksOf(lane)).toEqual(['01T08:01 succeeded 2', '01T08:02 failed 1', '01T10:02 coming 2'])
+  expect(bandsOf(lane)).toEqual(['paused 01T08:03 01T10:02'])
+  const [tomorrow] = (await t.call(t.admin, 'getTimeline', { day: '2027-03-02' })).items
+  expect([tomorrow?.marks.length, tomorrow?.bands]).toEqual([3, []])
+
+  await t.call(t.admin, 'resumeSchedule', { id })
+  await t.advance(MINUTE)
+  await t.call(t.admin, 'pauseSchedule', { id })
+  const [again] = (await t.call(t.admin, 'getTimeline', {})).items
+  expect(bandsOf(again)).toEqual(['paused 01T08:04 02T00:00'])
+  expect(again?.marks.filter(({ kind }) => kind === 'coming')).toEqual([])
+})
+
+test('coming slots on a day off or in a freeze are marked as skips', async () => {
+  const t = await createTestStudio()
+  const { id } = await t.call(t.admin, 'createCalendar', { name: 'Holidays', days: '2027-03-03' })
+  await t.addSchedule(await t.addAgent('writer'), { cron: '0 9 * * 1-4', calendarIds: [id] })
+  await t.call(t.admin, 'freezeWorkspace', { until: '2027-03-01T12:00:00Z' })
+  const { items, day } = await t.call(t.admin, 'getTimeline', { span: 'week', day: '2027-03-07' })
+  expect(day).toBe('2027-03-01')
+  expect(items[0]?.marks.map(({ kind, reason }) => reason ?? kind)).toEqual(['frozen', 'coming', 'excluded', 'coming'])
+  expect(bandsOf(items[0])).toEqual(['frozen 01T08:00 01T12:00'])
+})
+
+test('an outage shows on each day that it covered', async () => {
+  const t = await createTestStudio()
+  await t.addSchedule(await t.addAgent('writer'), { cron: '0 * * * *' })
+  await t.restart(20 * HOUR)
+  const bandsOn = async (day: string) => bandsOf((await t.call(t.admin, 'getTimeline', { day })).items[0])
+  expect(await bandsOn('2027-03-01')).toEqual(['missed 01T09:00 02T00:00'])
+  expect(await bandsOn('2027-03-02')).toEqual(['missed 02T00:00 02T03:00'])
+})
+
+test("a day is as long as the reader's clocks make it", async () => {
+  const t = await createTestStudio()
+  await t.addSchedule(await t.addAgent('writer'), { cron: '0 * * * *' })
+  const query = { day: '2027-03-28', timezone: 'Europe/Paris' }
+  const { from, to, items } = await t.call(t.admin, 'getTimeline', query)
+  expect([clock(from), clock(to), items[0]?.marks.length]).toEqual(['27T23:00', '28T22:00', 23])
+  expect((await t.call(t.admin, 'getTimelineLoad', query)).cells).toHaveLength(92)
+  for (const day of ['2027-02-30', '0001-01-01']) {
+    await expect(t.call(t.admin, 'getTimeline', { day })).rejects.toMatchObject({ details: { field: 'day' } })
+  }
+})
+
+test('a lane with more runs than one answer reads says which stretch it left out', async () => {
+  const t = await createTestStudio()
+  const agent = await t.addAgent('writer')
+  const { id: scheduleId, missionId } = await t.addSchedule(agent)
+  const run = { workspaceId: t.admin.workspaceId, agentId: agent.id, missionId, scheduleId, input: {}, open: false }
+  await t.studio.db.run.createMany({
+    data: Array.from({ length: 6000 }, (_, back) => ({
+      ...run,
+      id: newId(),
+      origin: 'schedule' as const,
+      state: 'succeeded' as const,
+      dueAt: later(TEST_START, -back * MINUTE),
+    })),
+  })
+  const laneOf = async (span: 'day' | 'week') =>
+    (await t.call(t.admin, 'getTimeline', { span, day: '2027-02-28' })).items[0]
+  const day = await laneOf('day')
+  expect([sumBy(day?.marks ?? [], ({ count }) => count), day?.bands]).toEqual([1440, []])
+  const week = await laneOf('week')
+  expect(week?.bands).toEqual([
+    { kind: 'unread', from: '2027-02-22T00:00:00.000Z', to: week?.marks[0]?.at, note: null },
+  ])
+})
+
+test('the load counts every active schedule that the caller may see, and finds the pile-up', async () => {
+  const t = await createTestStudio()
+  const agent = await t.addAgent('writer')
+  const owner = await t.addMember('member')
+  await t.addSchedule(agent, { cron: '0 9 * * *' })
+  await t.addSchedule(agent, { cron: '0 9 * * *' })
+  await t.addSchedule(agent, { cron: '0 10,18 * * *', timezone: 'Europe/Paris' }, owner)
+  await t.call(t.admin, 'pauseSchedule', { id: (await t.addSchedule(agent)).id })
+
+  const load = await t.call(t.admin, 'getTimelineLoad', {})
+  expect(load).toMatchObject({ schedules: 3, counted: 3, peak: { at: '2027-03-01T09:00:00.000Z', count: 3 } })
+  expect([sum(load.cells), load.cells[9 * 4], load.cells[17 * 4]]).toEqual([4, 3, 1])
+  expect(await t.call(t.admin, 'getTimelineLoad', { day: '2027-02-28' })).toMatchObject({ peak: null })
+  expect(await t.call(owner, 'getTimelineLoad', {})).toMatchObject({ schedules: 1 })
+  expect(await t.call(owner, 'getTimeline', {})).toMatchObject({ total: 1 })
+  expect(await t.call(await t.addWorkspace('other'), 'getTimeline', {})).toMatchObject({ items: [] })
+})
