@@ -2,7 +2,7 @@ import type { IncomingMessage } from 'node:http'
 import ipaddr from 'ipaddr.js'
 import proxyAddress from 'proxy-addr'
 
-const HEADER = 'x-studio-client-address'
+export const CLIENT_ADDRESS_HEADER = 'x-studio-client-address'
 
 /**
  * Gives a function that the server calls on every request before anything reads it. It writes the client's address
@@ -13,13 +13,15 @@ export function createAddressStamp(trustedProxies: string[]): (request: Incoming
   return (request) => {
     const address = proxyAddress(request, isTrusted) ?? ''
     const stamp = ipaddr.isValid(address) ? ipaddr.process(address).toString() : (request.socket.remoteAddress ?? '')
-    request.headers[HEADER] = stamp
+    request.headers[CLIENT_ADDRESS_HEADER] = stamp
     // Hono builds its request from the raw list.
-    const others = request.rawHeaders.filter((_, index, raw) => raw[index - (index % 2)]?.toLowerCase() !== HEADER)
-    request.rawHeaders = [...others, HEADER, stamp]
+    const others = request.rawHeaders.filter(
+      (_, index, raw) => raw[index - (index % 2)]?.toLowerCase() !== CLIENT_ADDRESS_HEADER,
+    )
+    request.rawHeaders = [...others, CLIENT_ADDRESS_HEADER, stamp]
   }
 }
 
 export function clientAddress(headers: Headers): string {
-  return headers.get(HEADER) ?? ''
+  return headers.get(CLIENT_ADDRESS_HEADER) ?? ''
 }

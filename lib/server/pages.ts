@@ -1,5 +1,6 @@
 import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http'
 import type { Logger } from 'pino'
+import { isCrossSite } from './cross-site'
 import { PACKAGE_ROOT } from './root'
 import { originOf, type Settings } from './settings'
 
@@ -10,6 +11,10 @@ export function servePages(settings: Settings, log: Logger): RequestListener {
   const loaded = loadNext(settings)
   loaded.catch((err) => log.error({ err }, 'The dashboard could not be loaded'))
   return async (request, response) => {
+    if (isCrossSite(request, settings.url)) {
+      response.writeHead(403, { 'content-type': 'text/plain' }).end('Studio refuses changes sent from another site.')
+      return
+    }
     try {
       const handle = await loaded
       await handle(request, response)
