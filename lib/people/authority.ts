@@ -1,5 +1,6 @@
 import { type Actor, requireAdmin } from '@/lib/core/actor'
 import { StudioError } from '@/lib/core/errors'
+import type { Refusal } from '@/lib/core/refusal'
 import type { Tx } from '@/lib/db/client'
 import { lockMembers } from '@/lib/db/sql/people'
 
@@ -17,6 +18,6 @@ export async function lockAsAdmin(tx: Tx, actor: Actor): Promise<void> {
   requireAdmin(await lockAsMember(tx, actor))
 }
 
-export function adminOnly(actor: Actor): StudioError | null {
+export function adminOnly(actor: Actor): Refusal {
   return actor.role === 'admin' ? null : new StudioError('forbidden', 'errors.adminOnly')
 }

@@ -1,5 +1,6 @@
 import type { Role } from '@/lib/core/actor'
 import { StudioError } from '@/lib/core/errors'
+import type { Refusal } from '@/lib/core/refusal'
 import type { Prisma, Tx } from '@/lib/db/client'
 
 export const WITH_USER = { user: { include: { _count: { select: { memberships: true } } } } } as const
@@ -19,11 +20,11 @@ export function countAdmins(tx: Tx, workspaceId: string): Promise<number> {
   return tx.member.count({ where: { workspaceId, role: 'admin' } })
 }
 
-export function lastAdminRefusal(role: Role, adminCount: number): StudioError | null {
+export function lastAdminRefusal(role: Role, adminCount: number): Refusal {
   return role === 'admin' && adminCount <= 1 ? new StudioError('conflict', 'auth.lastAdmin') : null
 }
 
 /** Whoever holds a reset link holds the account, so an admin gets none that would open another workspace. */
-export function resetRefusal(membershipCount: number): StudioError | null {
+export function resetRefusal(membershipCount: number): Refusal {
   return membershipCount > 1 ? new StudioError('forbidden', 'auth.resetElsewhere') : null
 }

@@ -1,8 +1,8 @@
 import { z } from 'zod'
 import { audit } from '@/lib/audit/record'
 import type { Actor } from '@/lib/core/actor'
-import type { StudioError } from '@/lib/core/errors'
 import { type Page, readCursor, toPage } from '@/lib/core/paging'
+import { enforce, inWords } from '@/lib/core/refusal'
 import type { Studio } from '@/lib/core/studio'
 import type { Prisma, Tx } from '@/lib/db/client'
 import { countOwnedMissions } from '@/lib/db/sql/people'
@@ -19,7 +19,7 @@ export async function getMe(studio: Studio, actor: Actor): Promise<MeView> {
     select: { id: true, slug: true, name: true },
   })
   const user = id ? await studio.db.user.findUnique({ where: { id } }) : null
-  const notAdmin = sentence(actor, adminOnly(actor))
+  const notAdmin = inWords(adminOnly(actor), actor.locale)
   const blocked = { managePeople: notAdmin, createAgentKey: notAdmin }
   return { id, name, email: user?.email ?? null, role, locale, workspace, blocked }
 }
@@ -98,8 +98,7 @@ export async function removeMember(
 
 /** A former admin may have kept the links that they made, and could come back in with one. */
 async function giveUpRole(tx: Tx, { workspaceId, userId, role }: MemberRow): Promise<void> {
-  const refusal = lastAdminRefusal(role, await countAdmins(tx, workspaceId))
-  if (refusal) throw refusal
+  enforce(lastAdminRefusal(role, await countAdmins(tx, workspaceId)))
   await tx.invitation.deleteMany({ where: { workspaceId, issuerId: userId } })
   await tx.link.deleteMany({ where: { workspaceId, issuerId: userId } })
 }
@@ -110,7 +109,7 @@ async function toViews(tx: Tx, actor: Actor, rows: MemberRow[]): Promise<MemberV
   const owned = await countOwnedMissions(tx, actor.workspaceId, ids)
   const notAdmin = adminOnly(actor)
   return rows.map(({ user, role, createdAt }) => {
-    const mustStay = sentence(actor, notAdmin ?? lastAdminRefusal(role, adminCount))
+    const mustStay = inWords(notAdmin ?? lastAdminRefusal(role, adminCount), actor.locale)
     return {
       id: user.id,
       name: user.name,
@@ -123,12 +122,8 @@ async function toViews(tx: Tx, actor: Actor, rows: MemberRow[]): Promise<MemberV
       blocked: {
         changeRole: mustStay,
         remove: mustStay,
-        resetPassword: sentence(actor, notAdmin ?? resetRefusal(user._count.memberships)),
+        resetPassword: inWords(notAdmin ?? resetRefusal(user._count.memberships), actor.locale),
       },
     }
   })
-}
-
-function sentence(actor: Actor, refusal: StudioError | null): string | null {
-  return refusal?.toBody(actor.locale).message ?? null
 }

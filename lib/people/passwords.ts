@@ -6,6 +6,7 @@ import { invalid, StudioError } from '@/lib/core/errors'
 import type { Locale } from '@/lib/core/locale'
 import { sendMail } from '@/lib/core/mail'
 import { say } from '@/lib/core/phrase'
+import { enforce } from '@/lib/core/refusal'
 import type { Studio } from '@/lib/core/studio'
 import type { Link, Tx, User } from '@/lib/db/client'
 import type { Settings } from '@/lib/server/settings'
@@ -66,8 +67,7 @@ export async function createResetLink(studio: Studio, actor: Actor, { id }: { id
   return studio.db.$transaction(async (tx) => {
     await lockAsAdmin(tx, actor)
     const { user } = await findMember(tx, workspaceId, id)
-    const refusal = resetRefusal(user._count.memberships)
-    if (refusal) throw refusal
+    enforce(resetRefusal(user._count.memberships))
     await audit(tx, actor, studio.clock.now(), [
       { workspaceId, action: 'account.reset_link_created', subjectId: id, subjectName: user.name },
     ])

@@ -1,0 +1,90 @@
+import { expect, test } from 'vitest'
+import { DAY } from '@/lib/core/time'
+import { createTestStudio } from '@/lib/testing/studio'
+import { createVisitor, join, PASSWORD, tokenOf, unwrap, visitAs } from '@/lib/testing/visitor'
+
+const newcomer = { name: 'Newcomer', password: PASSWORD }
+
+test('an invitation makes an account with its role, once, and its link is never shown again', async () => {
+  const t = await createTestStudio()
+  const { link } = await t.call(t.admin, 'createInvitation', { email: ' New@Example.com', role: 'Viewer' })
+  const token = tokenOf(link)
+  expect(JSON.stringify(await t.call(t.admin, 'listInvitations', {}))).not.toContain(token)
+  expect(JSON.stringify(await t.studio.db.invitation.findMany())).not.toContain(token)
+
+  const visitor = createVisitor(t.studio)
+  expect(unwrap(await visitor.step('readInvitation', { token }))).toMatchObject({
+    email: 'new@example.com',
+    role: 'viewer',
+    needs: 'create',
+  })
+  expect(await visitor.step('acceptInvitation', { token, password: PASSWORD })).toMatchObject({
+    error: { field: 'name' },
+  })
+  const results = await Promise.all([1, 2].map(() => visitor.step('acceptInvitation', { token, ...newcomer })))
+  expect(results.filter(({ ok }) => ok)).toHaveLength(1)
+  expect(await visitor.signedIn()).toMatchObject({ workspaces: [{ role: 'viewer' }] })
+  expect((await t.call(t.admin, 'listInvitations', {})).items).toEqual([])
+  await expect(t.call(t.admin, 'createInvitation', { email: 'new@example.com' })).rejects.toThrow('already a member')
+})
+
+test('a link dies when it is replaced, revoked or a week old, or when its admin is no longer one', async () => {
+  const t = await createTestStudio()
+  const invite = (email: string, admin = t.admin) => t.call(admin, 'createInvitation', { email })
+  const opens = async ({ link }: { link: string }) =>
+    (await createVisitor(t.studio).step('readInvitation', { token: tokenOf(link) })).ok
+
+  const replaced = await invite('a@example.com')
+  const latest = await invite('a@example.com')
+  const revoked = await invite('b@example.com')
+  await t.call(t.admin, 'revokeInvitation', { id: revoked.id })
+  const former = await t.addMember('admin')
+  const leftBehind = await invite('c@example.com', former)
+  await t.call(t.admin, 'changeRole', { id: former.userId as string, role: 'member' })
+  expect(await Promise.all([replaced, latest, revoked, leftBehind].map(opens))).toEqual([false, true, false, false])
+
+  await t.jump(7 * DAY)
+  expect(await opens(latest)).toBe(false)
+})
+
+test('an invitation never opens an existing account without its password or its session', async () => {
+  const t = await createTestStudio()
+  const member = await join(t.studio, t.admin, 'member')
+  const invite = async (slug: string) =>
+    tokenOf((await t.call(await t.addWorkspace(slug), 'createInvitation', { email: member.email })).link)
+
+  const token = await invite('second')
+  const other = await visitAs(t.studio, t.admin)
+  expect(unwrap(await other.step('readInvitation', { token })).needs).toBe('password')
+  expect(await other.step('acceptInvitation', { token, name: 'Other', password: 'a new password' })).toMatchObject({
+    error: { field: 'password' },
+    cookies: [],
+  })
+  expect(await other.step('acceptInvitation', { token, password: PASSWORD })).toMatchObject({ ok: true })
+
+  expect(unwrap(await member.step('acceptInvitation', { token: await invite('third') }))).toEqual({
+    workspace: 'third',
+  })
+  expect((await member.signedIn())?.workspaces).toHaveLength(3)
+})
+
+test('an admin founds another workspace, in which roles and data are its own', async () => {
+  const t = await createTestStudio()
+  const admin = await visitAs(t.studio, t.admin)
+  const member = await join(t.studio, t.admin, 'member')
+  await t.call(t.admin, 'createMission', { name: 'Support' })
+
+  expect(await member.step('createWorkspace', { name: 'Mine' })).toMatchObject({ status: 403 })
+  expect(unwrap(await admin.step('createWorkspace', { name: 'R&D Lab' }))).toMatchObject({ slug: 'r-d-lab' })
+  expect(await admin.step('createWorkspace', { name: 'Lab', slug: 'R-D-Lab' })).toMatchObject({
+    status: 409,
+    error: { field: 'slug' },
+  })
+  expect(unwrap(await admin.perform('r-d-lab', 'listMissions', {})).items).toEqual([])
+  expect(await member.perform('r-d-lab', 'getMe', {})).toEqual(await member.perform('nowhere', 'getMe', {}))
+
+  const { link } = unwrap(await admin.perform('r-d-lab', 'createInvitation', { email: member.email, role: 'admin' }))
+  await member.step('acceptInvitation', { token: tokenOf(link) })
+  expect(unwrap(await member.perform('r-d-lab', 'getMe', {})).role).toBe('admin')
+  expect(unwrap(await member.perform(t.admin.workspaceSlug, 'getMe', {})).role).toBe('member')
+})
