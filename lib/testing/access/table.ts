@@ -1,0 +1,127 @@
+import type { z } from 'zod'
+import { downloads } from '@/lib/api/downloads'
+import type { Download, Operation } from '@/lib/api/operation'
+import { operations } from '@/lib/api/registry'
+import type { World } from './world'
+
+const declared = { ...operations, ...downloads }
+
+export type EndpointName = keyof typeof declared
+
+export const ENDPOINTS: Record<EndpointName, Operation | Download> = declared
+
+/** The owner is the member who owns the mission. The outsider is another workspace's admin, acting from there. */
+export const CALLERS = ['admin', 'owner', 'member', 'viewer', 'outsider'] as const
+
+type Statuses = [admin: number, owner: number, member: number, viewer: number, outsider: number]
+type Input<Name extends EndpointName> = z.input<(typeof declared)[Name]['input']>
+
+/** The status that each caller gets, and a sound input, which is made anew for each call. */
+type Row<Name extends EndpointName> = [Statuses, (world: World) => Input<Name> | Promise<Input<Name>>]
+
+const ANYONE: Statuses = [200, 200, 200, 200, 200]
+const INSIDERS: Statuses = [200, 200, 200, 200, 404]
+const ADMINS: Statuses = [200, 403, 403, 403, 200]
+const OUR_ADMINS: Statuses = [200, 403, 403, 403, 404]
+const WRITERS_CREATE: Statuses = [201, 201, 201, 403, 201]
+const MISSION_READERS: Statuses = [200, 200, 404, 200, 404]
+const OWNERS: Statuses = [403, 200, 404, 403, 404]
+const OWNERS_AND_ADMINS: Statuses = [200, 200, 404, 403, 404]
+const MAKER_AND_ADMINS: Statuses = [200, 200, 404, 404, 404]
+/** Whom an agent's `permissions.trigger` refuses is told what an unknown agent would tell them. */
+const STARTERS: Statuses = [200, 200, 404, 404, 404]
+
+const nothing = () => ({})
+const agent = (w: World) => ({ name: w.agent })
+const schedule = (w: World) => ({ id: w.scheduleId })
+
+export const TABLE: { [Name in EndpointName]: Row<Name> } = {
+  listAgents: [ANYONE, nothing],
+  getAgent: [INSIDERS, agent],
+  getAgentForm: [INSIDERS, agent],
+  getAgentDefinition: [INSIDERS, agent],
+  getAgentUsage: [INSIDERS, agent],
+  updateAgent: [OUR_ADMINS, (w) => ({ ...agent(w), enabled: true, limits: { maxConcurrentTasks: 900 } })],
+  handOverAgent: [OUR_ADMINS, async (w) => ({ ...agent(w), keyId: await w.newKey(w.people.admin, 'agent') })],
+  listRegistrations: [ANYONE, nothing],
+  getConnectionSettings: [ANYONE, nothing],
+
+  listMissions: [ANYONE, nothing],
+  createMission: [WRITERS_CREATE, (w) => ({ name: w.newName('mission') })],
+  getMission: [MISSION_READERS, (w) => ({ id: w.missionId })],
+  updateMission: [OWNERS_AND_ADMINS, (w) => ({ id: w.missionId, ownerIds: [w.people.owner.userId as string] })],
+
+  previewCron: [ANYONE, () => ({ cron: '0 9 * * MON', timezone: 'Europe/Paris' })],
+  previewSchedule: [INSIDERS, (w) => ({ cron: '0 9 * * MON', timezone: 'UTC', agent: w.agent })],
+  listSchedules: [ANYONE, nothing],
+  createSchedule: [[403, 201, 404, 403, 404], (w) => w.newTerms()],
+  getSchedule: [MISSION_READERS, schedule],
+  explainSchedule: [MISSION_READERS, (w) => ({ ...schedule(w), at: w.t.studio.clock.now().toISOString() })],
+  getAgentSchedule: [MISSION_READERS, (w) => ({ ...agent(w), scheduleId: w.scheduleId })],
+  updateSchedule: [OWNERS, async (w) => ({ id: await w.newSchedule(), cron: '0 9 2 1 *' })],
+  deleteSchedule: [OWNERS, async (w) => ({ id: await w.newSchedule() })],
+  pauseSchedule: [OWNERS_AND_ADMINS, async (w) => ({ id: await w.newSchedule() })],
+  resumeSchedule: [OWNERS, async (w) => ({ id: await w.newPausedSchedule() })],
+  pauseSchedules: [[200, 200, 200, 403, 200], async (w) => ({ which: [await w.newSchedule()] })],
+  resumeSchedules: [[200, 200, 200, 403, 200], async (w) => ({ which: [await w.newPausedSchedule()] })],
+
+  triggerSchedule: [STARTERS, schedule],
+  triggerAgentSchedule: [STARTERS, (w) => ({ ...agent(w), scheduleId: w.scheduleId })],
+  executeAgent: [STARTERS, (w) => ({ ...agent(w), missionId: w.missionId, input: { topic: 'Sales' } })],
+  rerun: [[202, 202, 404, 404, 404], async (w) => ({ id: await w.newTimedOutRun(false) })],
+  listRuns: [ANYONE, nothing],
+  getRun: [MISSION_READERS, (w) => ({ id: w.runId })],
+  stopRun: [OWNERS_AND_ADMINS, async (w) => ({ id: await w.newWaitingRun() })],
+  releaseRun: [OWNERS_AND_ADMINS, async (w) => ({ id: await w.newTimedOutRun(true) })],
+  approveRun: [OWNERS_AND_ADMINS, async (w) => ({ id: await w.newWaitingRun() })],
+  rejectRun: [OWNERS_AND_ADMINS, async (w) => ({ id: await w.newWaitingRun() })],
+
+  listCalendars: [ANYONE, nothing],
+  createCalendar: [WRITERS_CREATE, (w) => ({ name: w.newName('calendar'), days: ['2030-12-25'] })],
+  updateCalendar: [[200, 200, 403, 403, 404], async (w) => ({ id: await w.newCalendar(), days: '2030-12-26' })],
+  deleteCalendar: [[200, 200, 403, 403, 404], async (w) => ({ id: await w.newCalendar() })],
+
+  getMe: [ANYONE, nothing],
+  listMembers: [ANYONE, nothing],
+  changeRole: [OUR_ADMINS, async (w) => ({ id: await w.newMember(), role: 'member' })],
+  removeMember: [OUR_ADMINS, async (w) => ({ id: await w.newMember() })],
+  createResetLink: [[201, 403, 403, 403, 404], (w) => ({ id: w.people.viewer.userId as string })],
+  listInvitations: [ADMINS, nothing],
+  createInvitation: [[201, 403, 403, 403, 201], (w) => ({ email: `${w.newName('invited')}@example.com` })],
+  revokeInvitation: [OUR_ADMINS, async (w) => ({ id: await w.newInvitation() })],
+  listKeys: [ANYONE, nothing],
+  createKey: [[201, 201, 201, 201, 201], () => ({ name: 'Script' })],
+  revokeKey: [MAKER_AND_ADMINS, async (w) => ({ id: await w.newKey(w.people.owner, 'api') })],
+
+  listAlerts: [ANYONE, nothing],
+  countUnreadAlerts: [ANYONE, nothing],
+  markAlerts: [ANYONE, nothing],
+  getAlertEmail: [ANYONE, nothing],
+  updateAlertEmail: [ANYONE, () => ({ enabled: true })],
+  testAlertEmail: [ANYONE, nothing],
+  listEmailDeliveries: [ANYONE, nothing],
+  listWebhooks: [ANYONE, nothing],
+  createWebhook: [WRITERS_CREATE, (w) => ({ ...w.newWebhookTerms(), name: 'Chat' })],
+  updateWebhook: [[403, 200, 404, 404, 404], async (w) => ({ id: await w.newWebhook(), name: 'Chat' })],
+  deleteWebhook: [MAKER_AND_ADMINS, async (w) => ({ id: await w.newWebhook() })],
+  testWebhook: [MAKER_AND_ADMINS, async (w) => ({ id: await w.newWebhook() })],
+  listWebhookDeliveries: [MAKER_AND_ADMINS, async (w) => ({ id: await w.newWebhook() })],
+
+  exportConfig: [ADMINS, nothing],
+  applyConfig: [ADMINS, () => ({ yaml: 'agents: [{name: digest, systemPrompt: Sum up.}]', dryRun: true })],
+  listAudit: [ADMINS, nothing],
+  exportAudit: [ADMINS, nothing],
+  exportRuns: [ANYONE, nothing],
+  getOverview: [ANYONE, nothing],
+  getRunTotals: [ANYONE, nothing],
+  getTimeline: [ANYONE, () => ({ day: '2028-01-01' })],
+  getTimelineLoad: [ANYONE, () => ({ day: '2028-01-01' })],
+  getStatus: [ANYONE, nothing],
+
+  getWorkspace: [ANYONE, nothing],
+  // Nothing starts between these two rows.
+  freezeWorkspace: [ADMINS, nothing],
+  unfreezeWorkspace: [ADMINS, nothing],
+}
+
+export const NAMES = Object.keys(TABLE) as EndpointName[]
