@@ -1,4 +1,4 @@
-import { keyBy, sortBy } from 'es-toolkit'
+import { groupBy, sortBy } from 'es-toolkit'
 import type { Studio } from '@/lib/core/studio'
 import type { Tx } from '@/lib/db/client'
 import type { CalledAgent } from '@/lib/db/sql/admission'
@@ -38,20 +38,23 @@ export async function claimRuns(studio: Studio, tx: Tx, wanted: Wanted[]): Promi
     wanted.map(({ agentId }) => agentId),
   )
   const now = studio.clock.now()
-  const wishes = keyBy(wanted, ({ id }) => id)
+  const wishes = groupBy(wanted, ({ id }) => id)
+  // A stale delivery of the same run may be in the batch too.
+  const wishFor = (run: StartRow): Wanted =>
+    wishes[run.id]?.find((wish) => wish.deliveryId === run.deliveryId) as Wanted
   const stored = await selectRows<StartRow>(tx, 'runs', START_COLUMNS, anyOf('id', Object.keys(wishes)))
-  const runs = stored.filter(({ id, deliveryId }) => deliveryId === wishes[id]?.deliveryId)
+  const runs = stored.filter(wishFor)
   if (runs.length === 0) return wanted.map(() => null)
 
   const gates = await openGates(studio, tx, runs, now)
-  const verdicts = new Map<string, Verdict>()
+  const verdicts = new Map<Wanted, Verdict>()
   const changes: RunChange[] = []
 
   function decide(run: StartRow, patch: RunPatch): void {
     changes.push({ run, patch })
     const { attemptAt, attemptCount: attempt, timeoutSeconds = run.timeoutSeconds } = patch
     if (!attemptAt || !attempt) return
-    verdicts.set(run.id, {
+    verdicts.set(wishFor(run), {
       kind: 'start',
       run,
       agent: gates.of(run.agentId),
@@ -68,19 +71,19 @@ export async function claimRuns(studio: Studio, tx: Tx, wanted: Wanted[]): Promi
 
   for (const run of sortBy(runs, ['dueAt']).filter(({ state }) => state === 'planned')) {
     const patch = gates.consider(run)
-    const aheadIds = patch.reason === 'overlap' && !wishes[run.id]?.asked ? jobsToAskAbout(studio, gates, run) : []
+    const aheadIds = patch.reason === 'overlap' && !wishFor(run).asked ? jobsToAskAbout(studio, gates, run) : []
     if (run.dueAt > now) {
       // The clock stepped back after the timer fired.
       changes.push({ run, patch: {}, deliverAt: run.dueAt })
     } else if (aheadIds.length > 0) {
-      verdicts.set(run.id, { kind: 'ask_first', aheadIds })
+      verdicts.set(wishFor(run), { kind: 'ask_first', aheadIds })
     } else {
       gates.take(run, patch)
       decide(run, patch.state === 'starting' ? { ...patch, ...beginAttempt(0, now) } : patch)
     }
   }
   await saveRunChanges(studio, tx, changes, now)
-  return wanted.map(({ id }) => verdicts.get(id) ?? null)
+  return wanted.map((wish) => verdicts.get(wish) ?? null)
 }
 
 /** A job may have ended since its last check, and a slot must not give way to one that has. */

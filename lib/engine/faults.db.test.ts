@@ -72,7 +72,9 @@ test.each([`cron = 'nonsense'`, `timezone = 'Nowhere/Land'`, `"createdAt" = 'inf
     await sql(`UPDATE schedules SET ${damage} WHERE id = '${id}'`)
     await t.advance(MINUTE)
     expect(await history()).toEqual(['08:01 succeeded'])
-    expect((await sql(`SELECT "pauseReason" FROM schedules WHERE id = '${id}'`)).rows).toEqual([{ pauseReason: 'unreadable' }])
+    expect((await sql(`SELECT "pauseReason" FROM schedules WHERE id = '${id}'`)).rows).toEqual([
+      { pauseReason: 'unreadable' },
+    ])
   },
 )
 

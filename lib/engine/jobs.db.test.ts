@@ -30,7 +30,11 @@ test('retries end half-way to the next slot, and the agent shows as unreachable'
   const { t, agent, first } = await setUp()
   agent.down = true
   await t.advance(6 * MINUTE)
-  expect(await first()).toMatchObject({ state: 'failed', reason: 'agent_unreachable', finishedAt: '2027-03-01T08:15:00.000Z' })
+  expect(await first()).toMatchObject({
+    state: 'failed',
+    reason: 'agent_unreachable',
+    finishedAt: '2027-03-01T08:15:00.000Z',
+  })
   expect((await t.call(t.admin, 'getAgent', { name: 'writer' })).reachable).toBe(false)
 })
 
@@ -38,7 +42,11 @@ test("a refusal is final, and shows the agent's words", async () => {
   const { t, agent, first } = await setUp()
   agent.onStart = () => ({ kind: 'refused', message: 'No such report' })
   await t.advance(MINUTE)
-  expect(await first()).toMatchObject({ state: 'failed', attemptCount: 1, message: expect.stringContaining('No such report') })
+  expect(await first()).toMatchObject({
+    state: 'failed',
+    attemptCount: 1,
+    message: expect.stringContaining('No such report'),
+  })
 })
 
 test('a pause ends retries', async () => {
@@ -90,7 +98,11 @@ test('a timeout stops the job', async () => {
   const { t, agent, first } = await setUp({ timeoutSeconds: 90 })
   agent.onStart = () => ({ status: 'running' })
   await t.advance(2 * MINUTE)
-  expect(await first()).toMatchObject({ state: 'timed_out', finishedAt: '2027-03-01T08:11:30.000Z', stillRunning: false })
+  expect(await first()).toMatchObject({
+    state: 'timed_out',
+    finishedAt: '2027-03-01T08:11:30.000Z',
+    stillRunning: false,
+  })
   expect(agent.stops).toEqual([agent.starts[0].id])
 })
 
@@ -114,7 +126,10 @@ test('the timeout stands still while the job awaits a person', async () => {
 })
 
 test('a job that cannot be followed ends as unknown, which is no failure and can be settled', async () => {
-  const { t, agent, id, history } = await setUp({ timeoutSeconds: 60, pauseAfterFailures: 1 }, { syncAction: null, canStop: false })
+  const { t, agent, id, history } = await setUp(
+    { timeoutSeconds: 60, pauseAfterFailures: 1 },
+    { syncAction: null, canStop: false },
+  )
   agent.onStart = () => ({ status: 'running' })
   await t.advance(2 * MINUTE)
   expect(await history()).toEqual(['08:10 unknown not_followed'])

@@ -18,7 +18,10 @@ test('each slot starts once, at its instant, with the input untouched', async ()
   await t.advance(30 * SECOND - 1)
   expect(agent.starts).toEqual([])
   await t.advance(MINUTE + 1)
-  expect(agent.starts.map(({ at }) => at.toISOString())).toEqual(['2027-03-01T08:01:00.000Z', '2027-03-01T08:02:00.000Z'])
+  expect(agent.starts.map(({ at }) => at.toISOString())).toEqual([
+    '2027-03-01T08:01:00.000Z',
+    '2027-03-01T08:02:00.000Z',
+  ])
   expect(JSON.stringify(agent.starts[0].input)).toBe(JSON.stringify(input))
   expect((await runsOf(t, schedule)).map(({ jobId }) => jobId)).toEqual(agent.starts.map(({ id }) => id))
   expect(await history()).toEqual(['08:01 succeeded', '08:02 succeeded'])
@@ -32,7 +35,11 @@ test('a pause in the last seconds wins, and a resume in them loses no slot', asy
   await t.call(t.admin, 'resumeSchedule', { id })
   await t.advance(2 * SECOND)
   expect(await history()).toEqual(['08:02 succeeded'])
-  expect(await explain('08:01')).toMatchObject({ outcome: 'paused', reason: 'manual', message: expect.stringContaining('Audit week') })
+  expect(await explain('08:01')).toMatchObject({
+    outcome: 'paused',
+    reason: 'manual',
+    message: expect.stringContaining('Audit week'),
+  })
 })
 
 test('an edit in the last seconds decides the input, and the past keeps its old timing', async () => {

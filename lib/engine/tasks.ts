@@ -11,7 +11,9 @@ export function createTasks(log: Logger): Tasks {
   const running = new Set<Promise<unknown>>()
   return {
     add(name, task) {
-      const tracked: Promise<unknown> = task.catch((err) => log.warn({ err }, `Could not ${name}`)).then(() => running.delete(tracked))
+      const tracked: Promise<unknown> = task
+        .catch((err) => log.warn({ err }, `Could not ${name}`))
+        .then(() => running.delete(tracked))
       running.add(tracked)
     },
     async drained() {

@@ -27,7 +27,9 @@ test('permissions.trigger hides the agent from a caller, and is not applied to a
     expect(await post(`writer/${way}`)).toEqual({ ...(await post(`nobody/${way}`)), status: 404 })
   }
   await expect(t.addSchedule(agent)).rejects.toMatchObject({ code: 'forbidden' })
-  await expect(t.call(t.admin, 'updateSchedule', { id: schedule.id, name: 'x' })).rejects.toMatchObject({ code: 'forbidden' })
+  await expect(t.call(t.admin, 'updateSchedule', { id: schedule.id, name: 'x' })).rejects.toMatchObject({
+    code: 'forbidden',
+  })
   await t.advance(MINUTE)
   expect(await history()).toEqual(['08:01 succeeded'])
 })
@@ -63,7 +65,16 @@ test('a built-in agent with no provider answers 503, and its slot is skipped', a
   const t = await createTestStudio()
   const at = t.clock.now()
   await t.studio.db.agent.create({
-    data: { workspaceId: t.admin.workspaceId, slug: 'digest', displayName: 'Digest', kind: 'builtin', schedulable: true, startable: true, createdAt: at, capabilityChangedAt: at },
+    data: {
+      workspaceId: t.admin.workspaceId,
+      slug: 'digest',
+      displayName: 'Digest',
+      kind: 'builtin',
+      schedulable: true,
+      startable: true,
+      createdAt: at,
+      capabilityChangedAt: at,
+    },
   })
   const schedule = await t.addSchedule({ slug: 'digest' }, { input: { taskPrompt: 'Sum up.' } })
   await expect(t.call(t.admin, 'triggerSchedule', { id: schedule.id })).rejects.toMatchObject({ code: 'no_provider' })
@@ -90,20 +101,33 @@ test('approval holds callers and slots, expires at the next slot, and checks the
   const asked = await post()
   expect(asked).toMatchObject({ status: 202, body: { status: 'pending_approval' } })
   await t.advance(2 * MINUTE)
-  expect(await history()).toEqual(['manual pending_approval approval', '08:01 skipped approval_expired', '08:02 pending_approval approval'])
+  expect(await history()).toEqual([
+    'manual pending_approval approval',
+    '08:01 skipped approval_expired',
+    '08:02 pending_approval approval',
+  ])
   expect(agent.starts).toEqual([])
   await t.call(t.admin, 'approveRun', { id: (await runsOf(t, schedule))[2].id, note: 'Fine' })
   await t.advance(30 * SECOND)
   await t.call(t.admin, 'rejectRun', { id: (await runsOf(t, schedule))[3].id })
   await t.call(t.admin, 'updateAgent', { name: 'writer', enabled: false })
   await t.call(t.admin, 'approveRun', { id: asked.body.runId })
-  expect(await history()).toEqual(['manual skipped agent_disabled', '08:01 skipped approval_expired', '08:02 succeeded', '08:03 skipped rejected'])
+  expect(await history()).toEqual([
+    'manual skipped agent_disabled',
+    '08:01 skipped approval_expired',
+    '08:02 succeeded',
+    '08:03 skipped rejected',
+  ])
 })
 
 test('a member may not approve their own request, which expires after a day', async () => {
   const t = await createTestStudio()
   const member = await t.addMember('member')
-  const schedule = await t.addSchedule(await t.addAgent('writer', { approvalMode: 'all' }), { cron: '0 0 1 1 *' }, member)
+  const schedule = await t.addSchedule(
+    await t.addAgent('writer', { approvalMode: 'all' }),
+    { cron: '0 0 1 1 *' },
+    member,
+  )
   const { runId: id } = await t.call(member, 'triggerSchedule', { id: schedule.id })
   await expect(t.call(member, 'approveRun', { id })).rejects.toMatchObject({ code: 'forbidden' })
   await t.advance(DAY)
@@ -114,7 +138,11 @@ test('without room, callers queue and start in order, and a slot waits until its
   const { t, agent, post, history } = await setUp({ maxConcurrentTasks: 1 })
   agent.onStart = () => ({ status: agent.starts.length === 1 ? 'running' : 'succeeded' })
   const answers = [await post(), await post(), await post()]
-  expect(answers.map(({ status, body }) => [status, body.status])).toEqual([[200, 'started'], [202, 'queued'], [202, 'queued']])
+  expect(answers.map(({ status, body }) => [status, body.status])).toEqual([
+    [200, 'started'],
+    [202, 'queued'],
+    [202, 'queued'],
+  ])
   await t.advance(100 * SECOND)
   await t.restart()
   expect((await history()).slice(3)).toEqual(['08:01 skipped no_capacity', '08:02 queued no_capacity'])

@@ -1,0 +1,87 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { clamp, median, range, round } from 'es-toolkit'
+import { SECOND } from '@/lib/core/time'
+import type { Contender, Load } from './contender'
+import { type Behaviour, type StandIn, startStandIn } from './stand-in'
+import { cpuMs, memoryMb } from './usage'
+
+export interface BurstOptions extends Behaviour, Pick<Load, 'mixed' | 'history'> {
+  sizes: number[]
+  rounds: number
+}
+
+interface Round {
+  p50: number
+  p99: number
+  /** Starts that arrived, and those of them that came before their slot. */
+  arrived: number
+  early: number
+}
+
+export function agentsFor(size: number): number {
+  return clamp(size / 10, 1, 1000)
+}
+
+/** Prints each round as it ends, then the medians and their ratio to the fastest durable peer's. */
+export async function measureBursts(contenders: Contender[], options: BurstOptions): Promise<void> {
+  for (const size of options.sizes) {
+    const results = []
+    for (const contender of contenders) results.push({ contender, ...(await measure(contender, size, options)) })
+    const best = Math.min(...results.filter(({ contender }) => contender.durablePeer).map(({ p99 }) => p99))
+    console.log(`\nN = ${size}: lateness in ms, median of ${options.rounds} rounds`)
+    console.table(
+      results.map(({ contender: { name }, ...figures }) => ({
+        name,
+        ...figures,
+        ratio: round(figures.p99 / best, 2) || '',
+      })),
+    )
+  }
+}
+
+async function measure(
+  contender: Contender,
+  size: number,
+  options: BurstOptions,
+): Promise<{ p50: number; p99: number; peakMb: number }> {
+  const { name, periodMs, leadMs } = contender
+  const standIn = await startStandIn(options)
+  const running = await contender.start({ ...options, size, agents: agentsFor(size), standInUrl: standIn.url })
+  try {
+    const firstSlot = Math.ceil((Date.now() + leadMs) / periodMs) * periodMs
+    const rounds: Round[] = []
+    for (const index of range(options.rounds)) {
+      const cpuBefore = cpuMs(running.pid)
+      const expected = options.hangs ? size * 0.9 : size
+      const measured = await watch(standIn, firstSlot + index * periodMs, periodMs, expected)
+      const usage = { cpuMs: cpuMs(running.pid) - cpuBefore, memoryMb: memoryMb(running.pid, 'now') }
+      console.log(
+        JSON.stringify({
+          name,
+          size,
+          round: index + 1,
+          ...measured,
+          ...usage,
+          queueBytes: await running.queueBytes?.(),
+        }),
+      )
+      rounds.push(measured)
+    }
+    const middle = (which: 'p50' | 'p99'): number => median(rounds.map((each) => each[which]))
+    return { p50: middle('p50'), p99: middle('p99'), peakMb: memoryMb(running.pid, 'peak') }
+  } finally {
+    await running.stop()
+    standIn.stop()
+  }
+}
+
+/** A start that never arrives counts as infinitely late. */
+async function watch(standIn: StandIn, slot: number, periodMs: number, expected: number): Promise<Round> {
+  await sleep(slot - SECOND - Date.now())
+  await standIn.take()
+  do await sleep(1.5 * SECOND)
+  while ((await standIn.count()) < expected && Date.now() < slot + periodMs - 3 * SECOND)
+  const late = (await standIn.take()).map((at) => at - slot)
+  const quantile = (share: number): number => late[Math.ceil(expected * share) - 1] ?? Number.POSITIVE_INFINITY
+  return { p50: quantile(0.5), p99: quantile(0.99), arrived: late.length, early: late.filter((ms) => ms < 0).length }
+}

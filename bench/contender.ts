@@ -1,0 +1,27 @@
+/** What each contender is asked to schedule. */
+export interface Load {
+  size: number
+  agents: number
+  standInUrl: string
+  /** Studio only: mixed expressions and zones, and this many runs already stored. */
+  mixed?: boolean
+  history?: number
+}
+
+export interface Running {
+  pid: number
+  /** The bytes in the queue's tables, where they can be read while it runs. */
+  queueBytes?(): Promise<number>
+  stop(): Promise<void>
+}
+
+export interface Contender {
+  name: string
+  /** Whether it is a peer that syncs every commit to disk, and so one to compare with. */
+  durablePeer: boolean
+  /** The time between its slots. */
+  periodMs: number
+  /** How long it needs between being set up and its first measured slot. */
+  leadMs: number
+  start(load: Load): Promise<Running>
+}

@@ -1,0 +1,42 @@
+import { randomBytes } from 'node:crypto'
+import { mkdtemp, rm } from 'node:fs/promises'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { openDatabase } from '@/lib/db/open'
+import { startPostgres } from '@/lib/testing/postgres'
+import { initStudio, type Keys, type Place } from '@/lib/testing/process'
+import { silentLog } from '@/lib/testing/template'
+import { type Seeded, type Size, seedHistory } from './seed'
+
+export type DatabaseKind = 'postgres' | 'embedded'
+
+/** Stored data that is ready for `studio start`. */
+export interface Installation {
+  place: Place
+  keys: Keys
+  seeded?: Seeded
+  remove(): Promise<void>
+}
+
+export async function install(kind: DatabaseKind, env: Place['env'], history?: Size): Promise<Installation> {
+  const server = kind === 'postgres' ? await startPostgres({ fsync: true }) : undefined
+  const dataDir = await mkdtemp(join(tmpdir(), 'studio-bench-'))
+  const place = { dataDir, databaseUrl: server?.url, secret: randomBytes(32).toString('hex'), env }
+  const keys = await initStudio(place)
+
+  async function seed(size: Size): Promise<Seeded> {
+    const { db, pool, close } = await openDatabase(place, silentLog)
+    const { id } = await db.workspace.findFirstOrThrow()
+    return seedHistory(pool, id, size).finally(close)
+  }
+
+  return {
+    place,
+    keys,
+    seeded: history && (await seed(history)),
+    async remove() {
+      await server?.stop()
+      await rm(dataDir, { recursive: true })
+    },
+  }
+}

@@ -1,0 +1,35 @@
+import { program } from 'commander'
+import { type BurstOptions, measureBursts } from './burst'
+import { measureIdle } from './idle'
+import { PEERS } from './peers'
+import { studioOn } from './studio'
+
+const CONTENDERS = [studioOn('postgres'), studioOn('embedded'), ...PEERS]
+
+const list = (text: string): string[] => text.split(',')
+
+program.name('npm run bench --').description('Needs Linux, the PostgreSQL server programs and redis-server.')
+
+program
+  .command('burst', { isDefault: true })
+  .description('How late N schedules start when they fall due together')
+  .option('--sizes <list>', 'values of N', (text) => list(text).map(Number), [1, 1000, 10_000])
+  .option('--rounds <count>', 'consecutive slots to measure', Number, 3)
+  .option('--only <list>', `some of ${CONTENDERS.map(({ name }) => name).join(',')}`, list)
+  .option('--mixed', 'Studio: mixed expressions and zones')
+  .option('--history <runs>', 'Studio: runs already stored', Number)
+  .option('--hangs', 'one agent in ten never answers')
+  .option('--job-ms <ms>', 'jobs run this long, and are followed meanwhile', Number)
+  .action(({ only, ...options }: BurstOptions & { only?: string[] }) =>
+    measureBursts(
+      CONTENDERS.filter(({ name }) => only?.includes(name) ?? true),
+      options,
+    ),
+  )
+
+program
+  .command('idle')
+  .description('CPU and memory with 10,000 schedules and nothing due')
+  .action(async () => void (await Promise.all([measureIdle('postgres'), measureIdle('embedded')])))
+
+await program.parseAsync()

@@ -1,0 +1,80 @@
+import { execFileSync, fork, spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { existsSync } from 'node:fs'
+import { mkdtemp, rm } from 'node:fs/promises'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { MINUTE, SECOND } from '@/lib/core/time'
+import { freePort } from '@/lib/testing/ports'
+import { startPostgres } from '@/lib/testing/postgres'
+import type { Contender } from './contender'
+
+const FOLDER = join(import.meta.dirname, 'peers')
+
+interface Store {
+  setting: object
+  stop(): Promise<void>
+}
+
+async function postgres(): Promise<Store> {
+  const server = await startPostgres({ fsync: true })
+  return { setting: { databaseUrl: server.url }, stop: server.stop }
+}
+
+async function redis(appendfsync: 'always' | 'everysec'): Promise<Store> {
+  const dir = await mkdtemp(join(tmpdir(), 'studio-bench-redis-'))
+  const port = await freePort()
+  const options = { dir, port, bind: '127.0.0.1', save: '', appendonly: 'yes', appendfsync }
+  const args = Object.entries(options).flatMap(([name, value]) => [`--${name}`, String(value)])
+  const server = spawn('redis-server', args, { stdio: 'ignore' })
+  await once(server, 'spawn')
+  return {
+    setting: { redisPort: port },
+    async stop() {
+      server.kill('SIGKILL')
+      await once(server, 'exit')
+      await rm(dir, { recursive: true, force: true })
+    },
+  }
+}
+
+function peer(
+  name: string,
+  script: string,
+  periodMs: number,
+  open: () => Promise<Store>,
+  durablePeer = true,
+): Contender {
+  return {
+    name,
+    durablePeer,
+    periodMs,
+    leadMs: 5 * SECOND,
+    async start(load) {
+      if (!existsSync(join(FOLDER, 'node_modules'))) execFileSync('npm', ['ci', '--loglevel=error'], { cwd: FOLDER })
+      const store = await open()
+      const setting = JSON.stringify({ ...load, ...store.setting, periodMs })
+      const child = fork(join(FOLDER, script), [setting], { execArgv: [] })
+      const exited = once(child, 'exit')
+      async function stop(): Promise<void> {
+        child.kill('SIGKILL')
+        await exited
+        await store.stop()
+      }
+      if (await Promise.race([once(child, 'message').then(() => true), exited.then(() => false)])) {
+        return { pid: child.pid ?? 0, stop }
+      }
+      await stop()
+      throw new Error(`${name} could not be set up.`)
+    },
+  }
+}
+
+// BullMQ's patterns have a seconds field, so its rounds need not wait for a whole minute.
+export const PEERS: Contender[] = [
+  peer('floor', 'floor.js', 5 * SECOND, async () => ({ setting: {}, stop: async () => {} }), false),
+  peer('bullmq', 'bullmq.js', 15 * SECOND, () => redis('always')),
+  peer('bullmq-everysec', 'bullmq.js', 15 * SECOND, () => redis('everysec'), false),
+  peer('graphile', 'graphile.js', MINUTE, postgres),
+  peer('pg-boss', 'pg-boss.js', MINUTE, postgres),
+]

@@ -1,0 +1,97 @@
+import { chunk, range } from 'es-toolkit'
+import pg from 'pg'
+import { MINUTE, SECOND } from '@/lib/core/time'
+import { zoneNames } from '@/lib/cron/zone'
+import { buildRegistration } from '@/lib/protocol/kit/registration'
+import { createStudioClient } from '@/lib/protocol/kit/studio-client'
+import { type Keys, startStudioProcess } from '@/lib/testing/process'
+import { createRest } from '@/lib/testing/rest'
+import type { Contender, Load } from './contender'
+import { type DatabaseKind, install } from './installation'
+
+/** Each is due every minute. */
+const EXPRESSIONS = ['* * * * *', '0-59 0-23 * * *', '*/1 * * * MON-SUN', '* * 1-31 * *', '0-29,30-59 * * JAN-DEC *']
+const MOST_PER_FILE = 10_000
+// The guards stay on, with room for every schedule of an agent.
+const ENV = { STUDIO_MAX_CONCURRENT_TASKS: '1000', STUDIO_API_RATE_PER_MINUTE: '1000000' }
+
+/** Registers the agents and creates the schedules, as any user could. */
+export async function arm(
+  url: string,
+  keys: Keys,
+  { size, agents, standInUrl, mixed }: Load,
+  cron?: string,
+): Promise<void> {
+  const rest = createRest(url, keys.apiKey)
+  const zones = zoneNames()
+  const termsOf = (index: number): object => ({
+    name: `schedule-${index}`,
+    cron: cron ?? EXPRESSIONS[mixed ? index % EXPRESSIONS.length : 0],
+    timezone: mixed ? zones[index % zones.length] : 'UTC',
+    input: { index },
+  })
+
+  // Nothing may fire while the schedules are still being made.
+  await rest('POST /api/workspace/freeze', {})
+  const definitions = range(agents).map((index) => ({
+    slug: `agent-${index}`,
+    scheduledStart: true,
+    run: async () => {},
+  }))
+  const client = createStudioClient({ apiUrl: url, workspace: keys.workspace, apiKey: keys.agentKey }, () => new Date())
+  const identity = { workspace: keys.workspace, serverId: 'stand-in', url: standInUrl, apiKey: 'stand-in' }
+  await client.register(buildRegistration(identity, definitions))
+
+  const inFile = Math.min(size, MOST_PER_FILE)
+  const entries = range(agents).map((agent) => ({
+    name: `agent-${agent}`,
+    schedules: range(agent, inFile, agents).map(termsOf),
+  }))
+  await rest('POST /api/config', { yaml: JSON.stringify({ agents: entries }) })
+  const { id: missionId } = await rest<'createMission'>('POST /api/missions', { name: 'Burst' })
+  for (const some of chunk(range(inFile, size), 20)) {
+    await Promise.all(
+      some.map((index) =>
+        rest('POST /api/schedules', { ...termsOf(index), missionId, agent: `agent-${index % agents}` }),
+      ),
+    )
+  }
+  await rest('POST /api/workspace/unfreeze', {})
+}
+
+export function studioOn(kind: DatabaseKind, cron?: string): Contender {
+  return {
+    name: `studio-${kind}`,
+    durablePeer: false,
+    periodMs: MINUTE,
+    leadMs: 10 * SECOND,
+    async start(load) {
+      const { place, keys, remove } = await install(
+        kind,
+        ENV,
+        load.history ? { schedules: 1000, runs: load.history } : undefined,
+      )
+      const studio = await startStudioProcess(place)
+      async function stop(): Promise<void> {
+        await studio.stop()
+        await remove()
+      }
+      await arm(studio.url, keys, load, cron).catch(async (error: unknown) => {
+        await stop()
+        throw error
+      })
+      const { databaseUrl } = place
+      return { pid: studio.child.pid ?? 0, stop, queueBytes: databaseUrl ? () => queueBytes(databaseUrl) : undefined }
+    },
+  }
+}
+
+async function queueBytes(databaseUrl: string): Promise<number> {
+  const client = new pg.Client(databaseUrl)
+  await client.connect()
+  const { rows } = await client
+    .query(`SELECT sum(pg_total_relation_size(oid))::int AS bytes FROM pg_class
+      WHERE relnamespace = 'pgboss'::regnamespace AND relkind = 'r'`)
+    .finally(() => client.end())
+  return rows[0].bytes
+}
