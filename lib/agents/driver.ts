@@ -69,7 +69,7 @@ export interface Driver {
   prepare(workspaceSlug: string, jobCount: number): Promise<void>
   /** Waits for the answer until the signal aborts, since an agent may do all its work first. */
   start(job: Job, signal: AbortSignal): Promise<Answer>
-  /** Absent when the agent cannot be asked. `job.input` is the sync's own input, usually empty. */
+  /** Absent when the agent cannot be asked. `job.input` is the start's, unless the agent asked for another. */
   sync?(job: Job): Promise<Answer>
   stop?(job: Job): Promise<Answer>
   /** The start form with its options filled in, null when the agent has none, or why it could not be asked. */

@@ -1,13 +1,13 @@
 import { NIL } from 'uuid'
 import type { z } from 'zod'
 import type { Actor } from '@/lib/core/actor'
-import { StudioError } from '@/lib/core/errors'
 import { say } from '@/lib/core/phrase'
 import type { Studio } from '@/lib/core/studio'
 import { toIso } from '@/lib/core/time'
 import { type Agent, Prisma } from '@/lib/db/client'
 import { lockAgents } from '@/lib/db/sql/agents'
 import type { Form } from '@/lib/forms/schema'
+import { findMission } from '@/lib/missions/access'
 import { flagRejectedInputs } from '@/lib/schedules/input-check'
 import type { Driver } from './driver'
 import { findAgent } from './find'
@@ -20,7 +20,7 @@ export async function getAgentForm(
   { name, missionId }: z.output<typeof agentFormQuerySchema>,
 ): Promise<AgentFormView> {
   const agent = await findAgent(studio.db, actor, name)
-  if (missionId) await requireVisibleMission(studio, actor, missionId)
+  if (missionId) await findMission(studio.db, actor, missionId, 'missionId')
   if (agent.kind === 'remote' && !agent.hasForm) return { form: null, live: true, loadedAt: null, notice: null }
 
   const loaded = await loadForm(studio, agent, { workspaceSlug: actor.workspaceSlug, missionId, userId: actor.userId })
@@ -66,10 +66,4 @@ export async function loadForm(
     if (count > 0) await flagRejectedInputs(tx, agent.id, loaded.form, now)
   })
   return loaded
-}
-
-async function requireVisibleMission(studio: Studio, actor: Actor, id: string): Promise<void> {
-  const owners = actor.role === 'member' ? { some: { userId: actor.userId ?? '' } } : undefined
-  if (await studio.db.mission.count({ where: { id, workspaceId: actor.workspaceId, owners } })) return
-  throw new StudioError('not_found', 'protocol.unknownMission', { field: 'missionId' })
 }
