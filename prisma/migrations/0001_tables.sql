@@ -588,7 +588,7 @@ CREATE UNIQUE INDEX "agents_workspaceId_slug_key" ON "agents"("workspaceId", "sl
 CREATE INDEX "registrations_workspaceId_receivedAt_idx" ON "registrations"("workspaceId", "receivedAt");
 
 -- CreateIndex
-CREATE INDEX "alert_events_at_idx" ON "alert_events"("at");
+CREATE INDEX "alert_events_at_id_idx" ON "alert_events"("at", "id");
 
 -- CreateIndex
 CREATE INDEX "alert_messages_webhookId_id_idx" ON "alert_messages"("webhookId", "id");

@@ -1,0 +1,43 @@
+import { expect, onTestFinished } from 'vitest'
+import { QUIET_MS } from '@/lib/alerts/digest'
+import type { AlertView } from '@/lib/alerts/schemas'
+import type { Actor } from '@/lib/core/actor'
+import { SECOND } from '@/lib/core/time'
+import { type Mailbox, type Receiver, startMailbox, startReceiver } from './receivers'
+import type { ScriptedAgent } from './scripted-agent'
+import { createTestStudio, type TestStudio } from './studio'
+
+export interface AlertsTest {
+  t: TestStudio
+  mailbox: Mailbox
+  receiver: Receiver
+  /** Its jobs fail. */
+  broken: ScriptedAgent
+  inbox(actor?: Actor): Promise<AlertView[]>
+  /** Lets time pass, by default enough for a message to leave, and waits for the attempts that this starts. */
+  wait(milliseconds?: number): Promise<void>
+}
+
+/** A test Studio with a mail server and a webhook receiver. */
+export async function createAlertsTest(start?: Date): Promise<AlertsTest> {
+  const [mailbox, receiver] = await Promise.all([startMailbox(), startReceiver()])
+  onTestFinished(async () => void (await Promise.all([mailbox.close(), receiver.close()])))
+  const t = await createTestStudio({ start, settings: { smtp: { url: mailbox.url, from: 'studio@example.com' } } })
+  const broken = await t.addAgent('broken')
+  broken.onStart = () => ({ status: 'failed' })
+  const sending = (): Promise<unknown[]> =>
+    t.studio.db.$queryRaw`SELECT id FROM pgboss.job WHERE name = 'alerts' AND state = 'active'`
+
+  return {
+    t,
+    mailbox,
+    receiver,
+    broken,
+    inbox: async (actor = t.admin) => (await t.call(actor, 'listAlerts', {})).items,
+    async wait(milliseconds = QUIET_MS + 45 * SECOND) {
+      await t.advance(milliseconds)
+      await expect.poll(sending).toEqual([])
+      await t.settle()
+    },
+  }
+}
