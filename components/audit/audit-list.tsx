@@ -64,7 +64,7 @@ function Subject({ entry }: { entry: AuditEntryView }): ReactNode {
 }
 
 function Details({ details }: Pick<AuditEntryView, 'details'>): ReactNode {
-  const fields: Record<string, string> = useMessages().audit.fields
+  const { fields, reasons }: Record<'fields' | 'reasons', Record<string, string>> = useMessages().audit
   const given = Object.entries(details).filter(
     ([field, value]) => value !== null && value !== '' && field !== 'scheduleId',
   )
@@ -75,7 +75,7 @@ function Details({ details }: Pick<AuditEntryView, 'details'>): ReactNode {
         <div key={field} className="min-w-0 *:inline">
           <dt className="text-muted">{fields[field] ?? field} </dt>
           <dd className="wrap-anywhere">
-            <Value value={value} />
+            <Value value={(field === 'reason' && reasons[String(value)]) || value} />
           </dd>
         </div>
       ))}

@@ -56,7 +56,10 @@ function NeedGroup({ need: { kind, count, capped, items } }: { need: Need }): Re
         <Icon className={cn('mt-0.5 size-4 shrink-0', TONE_TEXT[tone])} />
         <div className="flex min-w-0 @3xl:flex-col flex-wrap gap-x-3">
           <h3 className="font-medium">
-            {title} <Badge tone={tone}>{capped ? t('atLeast', { count }) : format.number(count)}</Badge>
+            {title}{' '}
+            <Badge tone={tone} className="ml-1">
+              {capped ? t('atLeast', { count }) : format.number(count)}
+            </Badge>
           </h3>
           {count > items.length && (
             <TextLink href={`${base}/${list}`} className="w-fit py-0.5">

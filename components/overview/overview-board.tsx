@@ -58,28 +58,26 @@ export function OverviewBoard({ input, initial }: { input: InputOf<'getOverview'
       )}
       {(!firstStep || needs.length > 0) && <Needs needs={needs} />}
       {(!firstStep || latestRuns.length > 0) && (
-        <div className="grid items-start gap-5 xl:grid-cols-[minmax(0,1fr)_21rem]">
-          <div className="flex min-w-0 flex-col gap-5">
-            <Section title={t('ran.title')}>
-              <Totals totals={lastDay} />
-            </Section>
-            {latestRuns.length > 0 && (
-              <Section
-                title={t('ran.latest')}
-                actions={
-                  <ButtonLink size="sm" variant="ghost" href={`${base}/runs`}>
-                    {t('ran.all')}
-                  </ButtonLink>
-                }
-              >
-                <RunsTable runs={latestRuns} />
-              </Section>
-            )}
-          </div>
-          <div className="flex min-w-0 flex-col gap-5">
+        <div className="grid items-start gap-5 xl:grid-cols-[minmax(0,1fr)_21rem] xl:grid-rows-[auto_1fr]">
+          <Section title={t('ran.title')}>
+            <Totals totals={lastDay} />
+          </Section>
+          <div className="flex min-w-0 flex-col gap-5 xl:row-span-2">
             <ComingUp next={next} />
             <TokensToday {...tokensToday} />
           </div>
+          {latestRuns.length > 0 && (
+            <Section
+              title={t('ran.latest')}
+              actions={
+                <ButtonLink size="sm" variant="ghost" href={`${base}/runs`}>
+                  {t('ran.all')}
+                </ButtonLink>
+              }
+            >
+              <RunsTable runs={latestRuns} />
+            </Section>
+          )}
         </div>
       )}
     </>

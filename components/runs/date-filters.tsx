@@ -12,10 +12,11 @@ import { instantOf, localTime } from '@/lib/cron/zone'
 /** `from` and `to`, typed in the reader's zone. The address holds instants, so that a shared link means the same. */
 export function DateFilters(): ReactNode {
   return (
-    <>
+    <div className="flex flex-wrap items-center gap-2 max-sm:w-full">
       <DateFilter name="from" withinMinuteMs={0} />
       <DateFilter name="to" withinMinuteMs={MINUTE - 1} />
-    </>
+      <span className="text-muted text-xs">{useReaderZone()}</span>
+    </div>
   )
 }
 
@@ -36,7 +37,7 @@ function DateFilter({ name, withinMinuteMs }: { name: 'from' | 'to'; withinMinut
 
   return (
     // biome-ignore lint/a11y/noLabelWithoutControl: Input is the control.
-    <label title={zone} className="flex items-center gap-1.5 text-muted text-sm max-sm:w-full">
+    <label className="flex items-center gap-1.5 text-muted text-sm max-sm:w-full">
       <span className="max-sm:w-10">{t(name)}</span>
       <Input
         ref={input}

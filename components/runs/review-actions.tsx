@@ -67,7 +67,7 @@ export function ReviewDialog({ run, verdict, onClose }: Review & { onClose(): vo
     >
       {verdict === 'approve' && <InputOfRun id={run.id} />}
       <Field label={t('note')} name="note" hint={t('noteHint')} optional>
-        <Textarea autoFocus />
+        <Textarea />
       </Field>
     </FormDialog>
   )

@@ -38,9 +38,7 @@ export function RunFilters({ reasons, scheduleName }: RunFiltersProps): ReactNod
         anyLabel={t('runs.filters.anyOrigin')}
         options={(['schedule', 'manual'] as const).map((value) => ({ value, label: t(`runs.origin.${value}`) }))}
       />
-      <div className="flex flex-wrap gap-2 max-sm:w-full">
-        <DateFilters />
-      </div>
+      <DateFilters />
     </FilterBar>
   )
 }

@@ -14,6 +14,7 @@ type Case = RunDetail['cases'][number]
 const LOOKS = {
   completed: RUN_LOOKS.succeeded,
   failed: RUN_LOOKS.failed,
+  active: RUN_LOOKS.running,
   in_progress: RUN_LOOKS.running,
   awaiting: RUN_LOOKS.pending_approval,
   cancelled: RUN_LOOKS.cancelled,
@@ -47,7 +48,7 @@ export function RunSteps({ cases }: { cases: Case[] }): ReactNode {
               <li key={step.id} className="flex items-start justify-between gap-3">
                 {step.detail ? (
                   <Disclosure
-                    summary={<span className="min-w-0">{step.title ?? step.id}</span>}
+                    summary={<span className="min-w-0 font-normal">{step.title ?? step.id}</span>}
                     className="min-w-0 flex-1"
                   >
                     <pre className="wrap-anywhere whitespace-pre-wrap rounded-md bg-canvas p-2.5 text-xs">
@@ -55,7 +56,7 @@ export function RunSteps({ cases }: { cases: Case[] }): ReactNode {
                     </pre>
                   </Disclosure>
                 ) : (
-                  <p className="min-w-0">{step.title ?? step.id}</p>
+                  <p className="min-w-0 py-0.5 pl-5">{step.title ?? step.id}</p>
                 )}
                 <StepStatus status={step.status} />
               </li>

@@ -24,7 +24,7 @@ export function RunsTable({ runs, oneSchedule, empty }: RunsTableProps): ReactNo
   const name: Column<RunView> = { header: t('run'), cell: (run) => <RunTitle run={run} /> }
   const due: Column<RunView> = {
     header: t('due'),
-    width: 'w-52',
+    width: 'w-48',
     cell: (run) => (
       <>
         {oneSchedule ? (
@@ -58,9 +58,10 @@ export function RunsTable({ runs, oneSchedule, empty }: RunsTableProps): ReactNo
       </div>
     ),
   }
+  const hideBelow = oneSchedule ? 'md' : 'lg'
   const figures: Column<RunView>[] = [
-    { header: t('duration'), width: 'w-24', align: 'end', hideBelow: 'md', cell: (run) => <RunDuration run={run} /> },
-    { header: t('tokens'), width: 'w-24', align: 'end', hideBelow: 'md', cell: (run) => <Tokens value={run.tokens} /> },
+    { header: t('duration'), width: 'w-24', align: 'end', hideBelow, cell: (run) => <RunDuration run={run} /> },
+    { header: t('tokens'), width: 'w-24', align: 'end', hideBelow, cell: (run) => <Tokens value={run.tokens} /> },
   ]
   return (
     <Table

@@ -57,7 +57,8 @@ export function Axis({ period, span, zone }: AxisProps): ReactNode {
         >
           {span === 'day'
             ? format.dateTime(tick, { timeZone: zone, hour: '2-digit', minute: '2-digit', hourCycle: 'h23' })
-            : `${format.dateTime(tick, { timeZone: zone, weekday: 'short' })} ${Number(localDay(tick, zone).slice(8))}`}
+            : format.dateTime(tick, { timeZone: zone, weekday: 'short' })}
+          {span === 'week' && <span className="@max-lg:hidden"> {Number(localDay(tick, zone).slice(8))}</span>}
         </span>
       ))}
     </div>

@@ -64,7 +64,7 @@ export function Lane({ lane, period }: { lane: LaneView; period: Period }): Reac
   const drawn = marks.map((mark, index) => ({ mark, index, ...MARK_LOOKS[lookOf(mark)] }))
   return (
     <li className={cn(ROW_STYLE, '@max-2xl:pt-1.5 hover:bg-canvas/60')}>
-      <div className="flex min-w-0 items-center gap-2 py-0.5 text-sm">
+      <div className="flex min-w-0 items-center gap-2 pt-0.5 @2xl:pb-1.5 text-sm">
         <div className="min-w-0 flex-1">
           <NameLink href={`${base}/schedules/${id}`}>{name}</NameLink>
           <CellNote>{`${lane.description} · ${lane.timezone}`}</CellNote>

@@ -113,7 +113,10 @@ export const timelineSchema = z.object({
 export const timelineLoadSchema = z.object({
   ...periodFields,
   cells: z.array(z.int()).describe('The slots in each cell, by the timings that active schedules have now'),
-  peak: z.object({ at: isoSchema, count: z.int() }).nullable().describe('The minute that most schedules share'),
+  peak: z
+    .object({ at: isoSchema, count: z.int() })
+    .nullable()
+    .describe('The minute that most schedules share, less those whose start is spread'),
   schedules: z.int(),
   counted: z.int().describe('Fewer than `schedules` when the rarest timings were left out'),
 })

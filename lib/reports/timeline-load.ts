@@ -3,7 +3,7 @@ import { sumBy } from 'es-toolkit'
 import { isDayOff, loadDaysOff } from '@/lib/calendars/days-off'
 import type { Actor } from '@/lib/core/actor'
 import type { Studio } from '@/lib/core/studio'
-import { later, MINUTE } from '@/lib/core/time'
+import { later, MINUTE, SECOND } from '@/lib/core/time'
 import { matching } from '@/lib/schedules/list'
 import { cellOf, periodOf, slotsIn, viewPeriod } from './period'
 import type { TimelineLoad, TimelineLoadQuery } from './schemas'
@@ -24,7 +24,7 @@ export async function getTimelineLoad(
   const where = matching(actor, { ...query, state: 'active' })
   const timings = await db.schedule.groupBy({
     where,
-    by: ['cron', 'timezone', 'startsAt', 'endsAt', 'calendarIds'],
+    by: ['cron', 'timezone', 'startsAt', 'endsAt', 'calendarIds', 'spreadSeconds'],
     _count: { cron: true },
     _min: { createdAt: true },
     orderBy: [{ _count: { cron: 'desc' } }, { cron: 'asc' }, { timezone: 'asc' }],
@@ -45,7 +45,7 @@ export async function getTimelineLoad(
       if (slot <= createdAt || (timing.calendarIds.length > 0 && isDayOff(daysOff, timing, new Date(slot)))) continue
       const [cell, minute] = [cellOf(period, slot), (slot - Number(period.from)) / MINUTE]
       cells[cell] = (cells[cell] ?? 0) + count
-      minutes[minute] = (minutes[minute] ?? 0) + count
+      if (timing.spreadSeconds * SECOND < MINUTE) minutes[minute] = (minutes[minute] ?? 0) + count
     }
     counted += count
     worked += slots.length

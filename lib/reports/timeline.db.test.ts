@@ -1,7 +1,6 @@
 import { sum, sumBy } from 'es-toolkit'
-import { v7 as newId } from 'uuid'
 import { expect, test } from 'vitest'
-import { HOUR, later, MINUTE } from '@/lib/core/time'
+import { HOUR, MINUTE } from '@/lib/core/time'
 import { createTestStudio, TEST_START } from '@/lib/testing/studio'
 import type { Lane } from './schemas'
 
@@ -67,16 +66,12 @@ test('a lane with more runs than one answer reads says which stretch it left out
   const t = await createTestStudio()
   const agent = await t.addAgent('writer')
   const { id: scheduleId, missionId } = await t.addSchedule(agent)
-  const run = { workspaceId: t.admin.workspaceId, agentId: agent.id, missionId, scheduleId, input: {}, open: false }
-  await t.studio.db.run.createMany({
-    data: Array.from({ length: 6000 }, (_, back) => ({
-      ...run,
-      id: newId(),
-      origin: 'schedule' as const,
-      state: 'succeeded' as const,
-      dueAt: later(TEST_START, -back * MINUTE),
-    })),
-  })
+  await t.database.pool.query(
+    `INSERT INTO runs (id, "workspaceId", "agentId", "missionId", "scheduleId", origin, input, open, state, "dueAt")
+     SELECT gen_random_uuid(), $1, $2, $3, $4, 'schedule', '{}', false, 'succeeded', $5::timestamptz - back * interval '1 minute'
+     FROM generate_series(1, 6000) AS back`,
+    [t.admin.workspaceId, agent.id, missionId, scheduleId, TEST_START],
+  )
   const laneOf = async (span: 'day' | 'week') =>
     (await t.call(t.admin, 'getTimeline', { span, day: '2027-02-28' })).items[0]
   const day = await laneOf('day')
@@ -93,12 +88,13 @@ test('the load counts every active schedule that the caller may see, and finds t
   const owner = await t.addMember('member')
   await t.addSchedule(agent, { cron: '0 9 * * *' })
   await t.addSchedule(agent, { cron: '0 9 * * *' })
+  await t.addSchedule(agent, { cron: '0 9 * * *', spreadSeconds: 600 })
   await t.addSchedule(agent, { cron: '0 10,18 * * *', timezone: 'Europe/Paris' }, owner)
   await t.call(t.admin, 'pauseSchedule', { id: (await t.addSchedule(agent)).id })
 
   const load = await t.call(t.admin, 'getTimelineLoad', {})
-  expect(load).toMatchObject({ schedules: 3, counted: 3, peak: { at: '2027-03-01T09:00:00.000Z', count: 3 } })
-  expect([sum(load.cells), load.cells[9 * 4], load.cells[17 * 4]]).toEqual([4, 3, 1])
+  expect(load).toMatchObject({ schedules: 4, counted: 4, peak: { at: '2027-03-01T09:00:00.000Z', count: 3 } })
+  expect([sum(load.cells), load.cells[9 * 4], load.cells[17 * 4]]).toEqual([5, 4, 1])
   expect(await t.call(t.admin, 'getTimelineLoad', { day: '2027-02-28' })).toMatchObject({ peak: null })
   expect(await t.call(owner, 'getTimelineLoad', {})).toMatchObject({ schedules: 1 })
   expect(await t.call(owner, 'getTimeline', {})).toMatchObject({ total: 1 })

@@ -1,0 +1,51 @@
+import { expect, expectAccessible } from './support'
+import { runUntil, worker } from './support/runs'
+import { test, visit } from './support/schedules'
+
+test.use({ ownServer: {} })
+
+test('one screen says whether everything is fine, and each need leads to its fix', async ({
+  page,
+  api,
+  host,
+  addSchedule,
+}) => {
+  await visit(page, '/w/acme')
+  await expect(page.getByText('Connect your first agent')).toBeVisible()
+  await expectAccessible(page)
+
+  const controller = await host(worker('writer'), worker('careful'), worker('leaver'))
+  await expect(page.getByText('Create your first schedule')).toBeVisible()
+  const digest = await addSchedule({ agent: 'writer', name: 'Digest' })
+  await runUntil(api, digest, 'succeeded')
+  await expect(page.getByText('Nothing needs you')).toBeVisible()
+  await expect(page.getByRole('region', { name: 'Totals' })).toContainText(/Runs1.*Tokens900Cost\$0\.02/)
+  await expect(page.getByRole('region', { name: 'Coming up' })).toContainText(/Digest.*Jan 1/)
+  await expect(page.getByRole('region', { name: 'Tokens today' })).toContainText('900 of 200,000')
+
+  await runUntil(
+    api,
+    await addSchedule({ agent: 'writer', name: 'Import', input: { fail: 'No such folder' } }),
+    'failed',
+  )
+  await api('PATCH /api/agents/writer', { limits: { maxTokensPerDay: 2000 } })
+  await api('PATCH /api/agents/careful', { approval: { mode: 'all' } })
+  await runUntil(api, await addSchedule({ agent: 'careful', name: 'Payout' }), 'pending_approval')
+  await addSchedule({ agent: 'leaver', name: 'Sweep' })
+  await controller.register([worker('writer'), worker('careful')])
+
+  const needs = [
+    ['Schedules in trouble', /Sweep.*stopped accepting/, 'Resume'],
+    ['Awaiting approval', /Payout/, 'Approve'],
+    ['Manual runs that failed', /Import.*No such folder/, 'Run again'],
+    ['Agents near their budget', /writer.*90%/, 'Start now'],
+  ] as const
+  const link = (list: string, name: RegExp) => page.getByRole('list', { name: list }).getByRole('link', { name })
+  for (const [list, name] of needs) await expect(link(list, name)).toBeVisible()
+  await expectAccessible(page)
+  for (const [list, name, fix] of needs) {
+    await link(list, name).click()
+    await expect(page.getByRole('main').getByText(fix, { exact: true }).first()).toBeVisible()
+    await page.goBack()
+  }
+})

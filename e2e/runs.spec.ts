@@ -1,0 +1,131 @@
+import { text } from 'node:stream/consumers'
+import { expect, expectAccessible } from './support'
+import { confirm, join, rowOf } from './support/people'
+import { runUntil, worker } from './support/runs'
+import { choose, test, visit } from './support/schedules'
+
+const RUNS = '/w/acme/runs'
+
+test('history is filtered in the address, totalled, charted and exported', async ({ page, api, host, addSchedule }) => {
+  await host(worker('historian'))
+  await runUntil(api, await addSchedule({ agent: 'historian', name: 'Good day' }), 'succeeded')
+  await runUntil(api, await addSchedule({ agent: 'historian', name: '=1+1', input: { fail: 'No data' } }), 'failed')
+  const totals = page.getByRole('region', { name: 'Totals' })
+
+  await visit(page, RUNS)
+  await choose(page, 'Agent', 'historian')
+  await expect(totals).toContainText(/Runs2.*Succeeded1.*Failed or timed out1.*Tokens1,800/)
+  const chart = page.getByRole('figure', { name: 'Runs by outcome' })
+  await expect(chart.locator('.recharts-bar-rectangle path')).toHaveCount(2)
+  await expectAccessible(page)
+  await chart.getByRole('button', { name: 'Table' }).click()
+  await expect(chart.getByRole('columnheader')).toHaveText(['Time', 'Succeeded', 'Failed or timed out'])
+
+  await page.getByLabel('Reason').selectOption('Job failed')
+  await expect(page).toHaveURL(/agent=historian&reason=job_failed/)
+  await expect(totals).toContainText('Runs1')
+  await expect(rowOf(page, '=1+1')).toContainText('No data')
+  const [download] = await Promise.all([page.waitForEvent('download'), page.getByText('Export CSV').click()])
+  const [, ...rows] = (await text(await download.createReadStream())).trim().split('\r\n')
+  expect(rows).toEqual([expect.stringContaining(",'=1+1,")])
+
+  await page.getByLabel('To', { exact: true }).fill('2020-01-01T12:00')
+  await expect(page).toHaveURL(/to=2020-01-01T12%3A00%3A59/)
+  await expect(page.getByText('No run matches these filters')).toBeVisible()
+  await visit(page, `${RUNS}?from=yesterday`)
+  await expect(page.getByText('This address holds a filter that cannot be used')).toBeVisible()
+  await expectAccessible(page)
+})
+
+test('a live update keeps focus and scroll', async ({ page, api, host, addSchedule }) => {
+  await host(worker('lively'))
+  const schedule = await addSchedule({ agent: 'lively', name: 'Lively' })
+  const runId = await runUntil(api, schedule, 'succeeded')
+  for (let count = 0; count < 7; count++) await runUntil(api, schedule, 'succeeded')
+  await page.setViewportSize({ width: 1280, height: 300 })
+  await visit(page, `${RUNS}?scheduleId=${schedule.id}`)
+  const oldest = page.locator(`a[href$="${runId}"]`)
+  await oldest.focus()
+  await page.evaluate(() => scrollTo(0, document.body.scrollHeight))
+  const before = await oldest.boundingBox()
+
+  await runUntil(api, schedule, 'succeeded')
+  await expect(rowOf(page, 'Lively')).toHaveCount(9)
+  await expect(oldest).toBeFocused()
+  expect((await oldest.boundingBox())?.y).toBeCloseTo(before?.y ?? Number.NaN, -1)
+})
+
+test("a run's page tells its story, runs it again and stops it", async ({ page, api, host, addSchedule }) => {
+  await host(worker('teller'))
+  const done = await runUntil(
+    api,
+    await addSchedule({ agent: 'teller', name: 'Told', input: { topic: 'Sales' } }),
+    'succeeded',
+  )
+  const region = (name: string) => page.getByRole('region', { name, exact: true })
+  await visit(page, `${RUNS}/${done}`)
+  await expect(region('What happened').getByRole('listitem')).toHaveText([
+    /Asked for by/,
+    /Admitted/,
+    /Attempt 1/,
+    /Succeeded/,
+  ])
+  await expect(region('Steps')).toContainText('Read the tickets')
+  await expect(region('Result')).toContainText('Three tickets are <b>open</b>.')
+  await expect(region('Input')).toContainText('"topic": "Sales"')
+  await expect(region('Details')).toContainText('Tokens900Cost$0.02')
+  await expectAccessible(page)
+  await page.getByRole('button', { name: 'Run again' }).click()
+  await expect(page.getByRole('link', { name: 'An earlier run' })).toHaveAttribute('href', `${RUNS}/${done}`)
+
+  const hung = await runUntil(
+    api,
+    await addSchedule({ agent: 'teller', name: 'Hung', input: { hang: true } }),
+    'running',
+  )
+  await visit(page, `${RUNS}/${hung}`)
+  await page.getByRole('button', { name: 'Stop' }).click()
+  await confirm(page, 'Stop')
+  await expect(region('What happened')).toContainText(/Cancelled.*A person stopped it/)
+})
+
+test('the inbox approves and rejects with a note, and tells a viewer why they may not', async ({
+  page,
+  guestPage,
+  api,
+  host,
+  addSchedule,
+}) => {
+  await host(worker('guarded'))
+  await api('PATCH /api/agents/guarded', { approval: { mode: 'all' } })
+  const ask = async (name: string) =>
+    runUntil(api, await addSchedule({ agent: 'guarded', name, input: { amount: 125 } }), 'pending_approval')
+  const [wanted, unwanted] = [await ask('Wanted payout'), await ask('Doubtful payout')]
+
+  await join(api, guestPage, 'Inbox Viewer', 'viewer')
+  await visit(guestPage, '/w/acme/approvals')
+  const barred = rowOf(guestPage, 'Wanted payout').getByRole('button', { name: 'Approve' })
+  await expect(barred).toBeDisabled()
+  await expect(barred).toHaveAccessibleDescription(/\w/)
+
+  await visit(page, '/w/acme/approvals')
+  await expectAccessible(page)
+  await rowOf(page, 'Wanted payout').getByRole('button', { name: 'Approve' }).click()
+  await expect(page.getByRole('dialog')).toContainText('"amount": 125')
+  await page.getByLabel('Note').fill('Checked with finance')
+  await expectAccessible(page)
+  await confirm(page, 'Approve')
+  await expect(page.getByRole('dialog')).toBeHidden()
+  await expect(rowOf(page, 'Wanted payout')).toBeHidden()
+
+  await rowOf(page, 'Doubtful payout').getByRole('button', { name: 'Reject' }).click()
+  await page.getByLabel('Note').fill('Paid already')
+  await confirm(page, 'Reject')
+  await expect(page.getByRole('dialog')).toBeHidden()
+
+  const story = page.getByRole('region', { name: 'What happened' })
+  await visit(page, `${RUNS}/${wanted}`)
+  await expect(story).toContainText(/Approved by.*Checked with finance.*Succeeded/)
+  await visit(page, `${RUNS}/${unwanted}`)
+  await expect(story).toContainText(/Rejected by.*Paid already.*Skipped/)
+})

@@ -1,0 +1,40 @@
+import { range } from 'es-toolkit'
+import { expect, expectAccessible } from './support'
+import { runUntil, worker } from './support/runs'
+import { test, visit } from './support/schedules'
+
+test('the timeline shows runs, pauses, coming slots and pile-ups, by day and week', async ({
+  page,
+  api,
+  host,
+  addSchedule,
+}) => {
+  await host(worker('charted'))
+  const ran = await addSchedule({ agent: 'charted', name: 'A report', input: { fail: 'No data' } })
+  const runId = await runUntil(api, ran, 'failed')
+  const { dueAt } = await api<'getRun'>(`GET /api/runs/${runId}`)
+  await api(`POST /api/schedules/${ran.id}/pause`, {})
+  const later = { agent: 'charted', cron: '0 9 * * *', startsAt: '2099-01-01T00:00:00Z' }
+  for (const number of range(10, 36)) await addSchedule({ ...later, name: `Morning ${number}` })
+  const lane = (name: string) => page.getByRole('link', { name: `Runs of ${name}.` })
+
+  await visit(page, `/w/acme/timeline?agent=charted&day=${dueAt.slice(0, 10)}`)
+  await expect(lane('A report')).toHaveAccessibleName(/Failed: 1, Paused/)
+  await expectAccessible(page)
+  await lane('A report').locator('rect').click()
+  await expect(page).toHaveURL(new RegExp(`/runs/${runId}`))
+
+  await visit(page, '/w/acme/timeline?agent=charted&day=2099-06-02')
+  await page.getByRole('link', { name: 'Next day' }).click()
+  await expect(page.getByRole('heading', { name: 'Wednesday, Jun 3, 2099' })).toBeVisible()
+  await expect(page.getByText(/Biggest pile-up: 26 schedules at Wed, Jun 3, 2099, 09:00 UTC/)).toBeVisible()
+  await page.getByRole('link', { name: 'Week', exact: true }).click()
+  await expect(lane('Morning 10')).toHaveAccessibleName(/Coming: 7/)
+  await expect(page.getByRole('img', { name: '182 slots in this period' })).toBeVisible()
+  await expectAccessible(page)
+
+  await page.getByRole('link', { name: 'Next page' }).click()
+  await expect(lane('Morning 35')).toHaveAccessibleName(/Coming: 7/)
+  await page.getByLabel('Search schedules').fill('morning 2')
+  await expect(page.getByText('10 of 10 schedules')).toBeVisible()
+})
