@@ -7,6 +7,10 @@ export function later(instant: Date, milliseconds: number): Date {
   return new Date(instant.getTime() + milliseconds)
 }
 
+export function earliest(one: Date, other: Date): Date {
+  return new Date(Math.min(one.getTime(), other.getTime()))
+}
+
 export function latest(one: Date, other: Date): Date {
   return new Date(Math.max(one.getTime(), other.getTime()))
 }

@@ -31,6 +31,11 @@ export interface Claim {
 /** Null when there is nothing to send: the run waits, has ended, or belongs to another delivery. */
 export type Verdict = Claim | { kind: 'ask_first'; aheadIds: string[] } | null
 
+export interface Judgement {
+  verdicts: Map<Wanted, Verdict>
+  changes: RunChange[]
+}
+
 /** Checks every guard again, under the agents' locks, and stores an attempt for each run that passes. */
 export async function claimRuns(studio: Studio, tx: Tx, wanted: Wanted[]): Promise<Verdict[]> {
   await lockAgents(
@@ -38,17 +43,23 @@ export async function claimRuns(studio: Studio, tx: Tx, wanted: Wanted[]): Promi
     wanted.map(({ agentId }) => agentId),
   )
   const now = studio.clock.now()
+  const { verdicts, changes } = await judgeRuns(studio, tx, wanted, now)
+  await saveRunChanges(studio, tx, changes, now)
+  return wanted.map((wish) => verdicts.get(wish) ?? null)
+}
+
+/** What becomes of each run at an instant. It stores nothing, and the agents must be locked. */
+export async function judgeRuns(studio: Studio, tx: Tx, wanted: Wanted[], now: Date): Promise<Judgement> {
   const wishes = groupBy(wanted, ({ id }) => id)
   // A stale delivery of the same run may be in the batch too.
   const wishFor = (run: StartRow): Wanted =>
     wishes[run.id]?.find((wish) => wish.deliveryId === run.deliveryId) as Wanted
   const stored = await selectRows<StartRow>(tx, 'runs', START_COLUMNS, anyOf('id', Object.keys(wishes)))
   const runs = stored.filter(wishFor)
-  if (runs.length === 0) return wanted.map(() => null)
-
-  const gates = await openGates(studio, tx, runs, now)
   const verdicts = new Map<Wanted, Verdict>()
   const changes: RunChange[] = []
+  if (runs.length === 0) return { verdicts, changes }
+  const gates = await openGates(studio, tx, runs, now)
 
   function decide(run: StartRow, patch: RunPatch): void {
     changes.push({ run, patch })
@@ -82,8 +93,7 @@ export async function claimRuns(studio: Studio, tx: Tx, wanted: Wanted[]): Promi
       decide(run, patch.state === 'starting' ? { ...patch, ...beginAttempt(0, now) } : patch)
     }
   }
-  await saveRunChanges(studio, tx, changes, now)
-  return wanted.map((wish) => verdicts.get(wish) ?? null)
+  return { verdicts, changes }
 }
 
 /** A job may have ended since its last check, and a slot must not give way to one that has. */

@@ -180,3 +180,31 @@ test('deleting keeps the history and its explanations', async () => {
   expect(await explain('08:02')).toMatchObject({ outcome: 'ended', reason: 'deleted' })
   await expect(t.call(t.admin, 'getSchedule', { id })).rejects.toMatchObject({ code: 'not_found' })
 })
+
+test.each([
+  ['pause', (t, id) => t.call(t.admin, 'pauseSchedule', { id }), []],
+  ['deletion', (t, id) => t.call(t.admin, 'deleteSchedule', { id }), []],
+  ['freeze', (t) => t.call(t.admin, 'freezeWorkspace', {}), ['08:01 skipped frozen']],
+  [
+    'disabling',
+    (t) => t.call(t.admin, 'updateAgent', { name: 'writer', enabled: false }),
+    ['08:01 skipped agent_disabled'],
+  ],
+  ['renaming', (t, id) => t.call(t.admin, 'updateSchedule', { id, name: 'New' }), ['08:01 succeeded']],
+])('a %s in the last millisecond, once the run has been judged, still counts', async (_, change, expected) => {
+  const { t, agent, id, history } = await setUp()
+  await t.advance(30 * SECOND - 1)
+  expect(await t.studio.db.clearance.count()).toBe(1)
+  await change(t, id)
+  await t.advance(SECOND)
+  expect(await history()).toEqual(expected)
+  expect(agent.starts).toHaveLength(expected.filter((line) => line.endsWith('succeeded')).length)
+})
+
+test('a start that has begun is shown as such while its agent is silent, and a pause does not lose it', async () => {
+  const { t, agent, id, history } = await setUp()
+  agent.onStart = () => 'hang'
+  await t.advance(30 * SECOND)
+  await t.call(t.admin, 'pauseSchedule', { id })
+  expect(await history()).toEqual(['08:01 starting'])
+})

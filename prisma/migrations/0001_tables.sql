@@ -460,6 +460,16 @@ CREATE TABLE "nodes" (
 );
 
 -- CreateTable
+CREATE TABLE "clearances" (
+    "agentId" UUID NOT NULL,
+    "burstId" UUID NOT NULL,
+    "begunAt" TIMESTAMPTZ(3),
+    "patches" JSON NOT NULL,
+
+    CONSTRAINT "clearances_pkey" PRIMARY KEY ("agentId")
+);
+
+-- CreateTable
 CREATE TABLE "schedules" (
     "id" UUID NOT NULL,
     "workspaceId" UUID NOT NULL,

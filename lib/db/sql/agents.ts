@@ -1,17 +1,24 @@
-import type { Tx } from '@/lib/db/client'
+import { Prisma, type Tx } from '@/lib/db/client'
+import { settleClearances } from './clearances'
+import { anyOf } from './rows'
 
 /**
- * Makes every other writer of these agents, their schedules and their runs wait for this transaction. Take all of a
- * transaction's agents in one call: the shared order is what prevents deadlocks.
+ * Makes every other writer of these agents, their schedules and their runs wait for this transaction, and brings their
+ * runs up to date. Take all of a transaction's agents in one call: the shared order is what prevents deadlocks.
  */
-export async function lockAgents(tx: Tx, ids: Iterable<string>): Promise<void> {
-  await tx.$executeRaw`SELECT FROM agents WHERE id = ANY(${[...new Set(ids)]}::uuid[]) ORDER BY id FOR NO KEY UPDATE`
+export function lockAgents(tx: Tx, ids: Iterable<string>): Promise<void> {
+  return lock(tx, anyOf('id', new Set(ids)))
 }
 
-export async function lockAllAgents(tx: Tx): Promise<void> {
-  await tx.$executeRaw`SELECT FROM agents ORDER BY id FOR NO KEY UPDATE`
+export function lockWorkspaceAgents(tx: Tx, workspaceId: string): Promise<void> {
+  return lock(tx, Prisma.sql`"workspaceId" = ${workspaceId}::uuid`)
 }
 
-export async function lockWorkspaceAgents(tx: Tx, workspaceId: string): Promise<void> {
-  await tx.$executeRaw`SELECT FROM agents WHERE "workspaceId" = ${workspaceId}::uuid ORDER BY id FOR NO KEY UPDATE`
+export function lockAllAgents(tx: Tx): Promise<void> {
+  return lock(tx, Prisma.sql`true`)
+}
+
+async function lock(tx: Tx, agents: Prisma.Sql): Promise<void> {
+  await tx.$executeRaw`SELECT FROM agents WHERE ${agents} ORDER BY id FOR NO KEY UPDATE`
+  await settleClearances(tx, agents)
 }

@@ -53,5 +53,6 @@ export async function countOwnedMissions(
 export async function moveSchedulesToOwners(tx: Tx, workspaceId: string, formerOwnerId: string): Promise<void> {
   await tx.$executeRaw`
     UPDATE schedules s SET "actorId" = (SELECT min(o."userId") FROM mission_owners o WHERE o."missionId" = s."missionId")
-    WHERE s."workspaceId" = ${workspaceId}::uuid AND s."actorId" = ${formerOwnerId}`
+    WHERE s."workspaceId" = ${workspaceId}::uuid AND s."actorId" = ${formerOwnerId}
+      AND NOT EXISTS (SELECT FROM mission_owners o WHERE o."missionId" = s."missionId" AND o."userId" = s."actorId")`
 }

@@ -1,0 +1,146 @@
+import { setImmediate as turn } from 'node:timers/promises'
+import { chunk, countBy, groupBy, noop, sumBy } from 'es-toolkit'
+import type { Studio } from '@/lib/core/studio'
+import { earliest, later, SECOND } from '@/lib/core/time'
+import { selectCalledAgents } from '@/lib/db/sql/admission'
+import { lockAgents } from '@/lib/db/sql/agents'
+import { createBatcher } from './batcher'
+import { type Claim, claimRuns, type Verdict, type Wanted } from './claim'
+import { byWholeAgents, claimAhead } from './claim-ahead'
+import { type Delivery, HEARTBEAT_SECONDS } from './deliveries'
+import type { Follower } from './follower'
+import { setRunAside } from './recorder'
+import type { RightOfWay } from './right-of-way'
+import { type Sending, sendStarts } from './sender'
+import type { Tasks } from './tasks'
+
+const RUNS_PER_BATCH = 250
+/** Tokens are signed and connections opened this long before runs are judged. */
+const PREPARE_MS = 1.5 * SECOND
+
+/** What judging, or sending, this many runs is given. Past it they are only slower. */
+function allowanceMs(runCount: number): number {
+  return Math.min(100 + runCount / 5, 8 * SECOND)
+}
+
+export interface BurstParts {
+  studio: Studio
+  tasks: Tasks
+  follower: Follower
+  rightOfWay: RightOfWay
+  /** No start is claimed once this aborts. */
+  stopping: AbortSignal
+  /** No answer is waited for once this aborts. */
+  cutOff: AbortSignal
+}
+
+/** Starts the runs of one instant. */
+export interface Bursts {
+  /** Waits until it is time to judge these deliveries, which others may join meanwhile. */
+  approach(at: Date, deliveries: Delivery[]): Promise<void>
+  /** Resolves once each of their runs has an outcome in the database. */
+  fire(at: Date, deliveries: Delivery[]): Promise<void>
+}
+
+export function createBursts({ studio, tasks, follower, rightOfWay, stopping, cutOff }: BurstParts): Bursts {
+  const { clock, db } = studio
+  const send = (claims: Claim[]): Sending => sendStarts(studio, tasks, claims, cutOff)
+  // A process that was suspended in the middle of a claim may have lost its runs to another node.
+  const stillHeld = (sinceMs: number): boolean => performance.now() - sinceMs < HEARTBEAT_SECONDS * SECOND
+
+  const claim = createBatcher<Wanted, Verdict>(studio, stopping, {
+    most: RUNS_PER_BATCH,
+    async work(wanted) {
+      const began = performance.now()
+      const verdicts = stopping.aborted ? [] : await db.$transaction((tx) => claimRuns(studio, tx, wanted))
+      return wanted.map((_, index) => (stillHeld(began) && verdicts[index]) || null)
+    },
+    setAside: (run, error) => setRunAside(studio, run, error).then(() => null),
+  })
+
+  async function prepare(deliveries: Delivery[]): Promise<void> {
+    const counts = countBy(
+      deliveries.flatMap(({ runs }) => runs),
+      ({ agentId }) => agentId,
+    )
+    const agents = await selectCalledAgents(db, Object.keys(counts))
+    await Promise.all(agents.map((each) => studio.drivers.of(each).prepare(each.workspaceSlug, counts[each.id] ?? 0)))
+  }
+
+  async function claimAndSend(wanted: Wanted[]): Promise<Sending> {
+    const verdicts = await Promise.all(wanted.map(claim))
+    const claims = verdicts.filter((verdict) => verdict?.kind === 'start')
+    const { answered, recorded } = send(claims)
+    if (claims.length < wanted.length) studio.nudge()
+
+    const doubtful = wanted.flatMap((run, index) => {
+      const verdict = verdicts[index]
+      return verdict?.kind === 'ask_first' ? { run, aheadIds: verdict.aheadIds } : []
+    })
+    // Agent by agent, so that one which is slow to say delays no other.
+    const asked = Object.values(groupBy(doubtful, ({ run }) => run.agentId)).map(async (some) => {
+      await follower.checkNow(some.flatMap(({ aheadIds }) => aheadIds))
+      await (await claimAndSend(some.map(({ run }) => ({ ...run, asked: true })))).recorded
+    })
+    return { answered, recorded: Promise.all([recorded, ...asked]) }
+  }
+
+  /** Answers show that their runs have begun. This does the same for agents that are slow to give one. */
+  async function showAsBegun(begun: Wanted[]): Promise<void> {
+    for (const batch of byWholeAgents(begun)) {
+      await rightOfWay.giveWay()
+      const agentIds = batch.map(({ agentId }) => agentId)
+      await db.$transaction((tx) => lockAgents(tx, agentIds))
+    }
+  }
+
+  return {
+    async approach(at, deliveries) {
+      const judgeAt = (): Date => later(at, -allowanceMs(sumBy(deliveries, ({ runs }) => runs.length)))
+      while (clock.now() < later(judgeAt(), -PREPARE_MS) && !stopping.aborted) {
+        await clock.until(earliest(later(judgeAt(), -PREPARE_MS), later(clock.now(), SECOND)), stopping)
+      }
+      if (clock.now() < at && !stopping.aborted) tasks.add('prepare starts', prepare(deliveries))
+      await clock.until(judgeAt(), stopping)
+    },
+
+    async fire(at, deliveries) {
+      const wanted = deliveries.flatMap(({ id: deliveryId, runs }) => runs.map((run) => ({ ...run, deliveryId })))
+      const began = performance.now() + Math.max(0, at.getTime() - clock.now().getTime())
+
+      async function leave(): Promise<Sending[]> {
+        const ahead = await claimAhead(studio, wanted, at, stopping)
+        const others = chunk(
+          wanted.filter((run) => !ahead.has(run)),
+          RUNS_PER_BATCH,
+        ).map(claimAndSend)
+        const sendings = others.map(unwrap)
+        for (const claims of stillHeld(began) ? chunk([...ahead.values()], RUNS_PER_BATCH) : []) {
+          sendings.push(send(claims))
+          // Lets these requests leave while the next are being written.
+          await turn()
+        }
+        tasks.add('show starts as begun', showAsBegun([...ahead.keys()]))
+        return sendings
+      }
+
+      const { answered, recorded } = unwrap(leave().then(together))
+      rightOfWay.take(answered, began - performance.now() + allowanceMs(wanted.length))
+      await recorded
+    },
+  }
+}
+
+function unwrap(sending: Promise<Sending>): Sending {
+  return {
+    answered: sending.then(({ answered }) => answered, noop),
+    recorded: sending.then(({ recorded }) => recorded),
+  }
+}
+
+function together(sendings: Sending[]): Sending {
+  return {
+    answered: Promise.all(sendings.map(({ answered }) => answered)),
+    recorded: Promise.all(sendings.map(({ recorded }) => recorded)),
+  }
+}

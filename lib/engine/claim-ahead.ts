@@ -1,0 +1,73 @@
+import { groupBy } from 'es-toolkit'
+import { v7 as newId } from 'uuid'
+import type { Studio } from '@/lib/core/studio'
+import { later, SECOND } from '@/lib/core/time'
+import type { Tx } from '@/lib/db/client'
+import { lockAgents } from '@/lib/db/sql/agents'
+import { beginClearances, insertClearances } from '@/lib/db/sql/clearances'
+import type { Owned } from '@/lib/db/sql/engine'
+import { type Claim, judgeRuns, type Wanted } from './claim'
+
+const RUNS_PER_BATCH = 500
+/** A judgement made for an instant does not hold for long after it. */
+const HOLDS_FOR_MS = 2 * SECOND
+
+/**
+ * Judges runs just before their instant, so that the claim itself is one small commit however many they are. Any change
+ * to an agent meanwhile voids its part. Resolves at the instant with the starts that have begun; the rest, and all of
+ * them if anything fails, are left to the ordinary claim.
+ */
+export async function claimAhead(
+  studio: Studio,
+  wanted: Wanted[],
+  at: Date,
+  stopping: AbortSignal,
+): Promise<Map<Wanted, Claim>> {
+  const { clock, db, log } = studio
+  const burstId = newId()
+  const cleared: [Wanted, Claim][] = []
+  try {
+    for (const batch of byWholeAgents(wanted)) {
+      if (clock.now() >= at || stopping.aborted) break
+      cleared.push(...(await db.$transaction((tx) => clear(studio, tx, batch, burstId, at))))
+    }
+    await clock.until(at, stopping)
+    const now = clock.now()
+    if (cleared.length === 0 || stopping.aborted || now > later(at, HOLDS_FOR_MS)) return new Map()
+    const begun = await beginClearances(db, burstId, now)
+    return new Map(cleared.filter(([{ agentId }]) => begun.has(agentId)))
+  } catch (err) {
+    log.warn({ err }, 'Could not claim starts ahead of their instant')
+    await clock.until(at, stopping)
+    return new Map()
+  }
+}
+
+/** An agent has one clearance at a time, so its runs stay together. */
+export function byWholeAgents<Run extends Owned>(runs: Run[]): Run[][] {
+  const batches: Run[][] = []
+  for (const ofAgent of Object.values(groupBy(runs, ({ agentId }) => agentId))) {
+    const last = batches.at(-1)
+    if (last && last.length + ofAgent.length <= RUNS_PER_BATCH) last.push(...ofAgent)
+    else batches.push(ofAgent)
+  }
+  return batches
+}
+
+async function clear(studio: Studio, tx: Tx, wanted: Wanted[], burstId: string, at: Date): Promise<[Wanted, Claim][]> {
+  await lockAgents(
+    tx,
+    wanted.map(({ agentId }) => agentId),
+  )
+  const { verdicts, changes } = await judgeRuns(studio, tx, wanted, at)
+  const starts = changes.filter(({ run, patch }) => run.state === 'planned' && patch.state === 'starting')
+  if (starts.length === 0) return []
+  const clearances = Object.entries(groupBy(starts, ({ run }) => run.agentId)).map(([agentId, some]) => ({
+    agentId,
+    patches: some.map(({ run, patch }) => ({ ...patch, id: run.id })),
+  }))
+  await insertClearances(tx, burstId, clearances)
+  return [...verdicts].filter(
+    (entry): entry is [Wanted, Claim] => entry[1]?.kind === 'start' && entry[1].run.state === 'planned',
+  )
+}
