@@ -57,8 +57,8 @@ export function createCrew(getStudio: () => Studio): Crew {
     add(runId, work) {
       const studio = getStudio()
       const abort = new AbortController()
-      // Each of a job's servers listens to it.
-      setMaxListeners(0, abort.signal)
+      // Each of a job's servers listens to it. On Node 20, a limit of 0 makes `fetch` throw.
+      setMaxListeners(Number.POSITIVE_INFINITY, abort.signal)
       if (closing) abort.abort(new JobEnded(INTERRUPTED))
       const done = work(abort.signal)
         .catch((error: unknown) => studio.log.error({ err: error, runId }, "A built-in job's end could not be stored"))

@@ -1,4 +1,4 @@
-import { generateText, type LanguageModelUsage, type ModelMessage, type ToolSet } from 'ai'
+import { AISDKError, generateText, type LanguageModelUsage, type ModelMessage, type ToolSet } from 'ai'
 import type { Clock } from '@/lib/core/clock'
 import { MINUTE, SECOND } from '@/lib/core/time'
 import type { AiSettings } from '@/lib/server/settings'
@@ -55,7 +55,11 @@ export async function askModel(
       maxOutputTokens,
       maxRetries: 0,
       abortSignal: signal,
-    }).catch(readFault)
+    }).catch((error: unknown) => {
+      // Any other error is Studio's own, and belongs in the log.
+      if (signal.aborted || AISDKError.isInstance(error)) return readFault(error)
+      throw error
+    })
 
     if ('text' in outcome) {
       const { text, toolCalls, finishReason, usage, response } = outcome
