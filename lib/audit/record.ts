@@ -1,7 +1,8 @@
 import { v7 as newId } from 'uuid'
 import type { Actor } from '@/lib/core/actor'
 import type { JsonObject } from '@/lib/core/schemas'
-import type { Prisma, Tx } from '@/lib/db/client'
+import type { Tx } from '@/lib/db/client'
+import { insertRows } from '@/lib/db/sql/rows'
 
 /** A member, an agent key, or Studio acting by itself. */
 export type Author = Pick<Actor, 'userId' | 'name'> & { via: Actor['via'] | 'agent' | 'engine' }
@@ -20,16 +21,7 @@ export interface Change {
 
 /** Call in the transaction that makes the changes. */
 export async function audit(tx: Tx, author: Author, at: Date, changes: Change[]): Promise<void> {
-  if (changes.length === 0) return
-  await tx.auditEntry.createMany({
-    data: changes.map((change) => ({
-      ...change,
-      id: newId(),
-      at,
-      authorId: author.userId,
-      authorName: author.name,
-      via: author.via,
-      details: (change.details ?? {}) as Prisma.InputJsonObject,
-    })),
-  })
+  const stamp = { at, authorId: author.userId, authorName: author.name, via: author.via }
+  const entries = changes.map((change) => ({ ...change, ...stamp, id: newId(), details: change.details ?? {} }))
+  await insertRows(tx, 'audit_entries', entries)
 }

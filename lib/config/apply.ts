@@ -2,6 +2,7 @@ import type { z } from 'zod'
 import { type Actor, requireAdmin } from '@/lib/core/actor'
 import { StudioError } from '@/lib/core/errors'
 import type { Studio } from '@/lib/core/studio'
+import { MINUTE } from '@/lib/core/time'
 import type { Tx } from '@/lib/db/client'
 import { lockWorkspaceAgents } from '@/lib/db/sql/agents'
 import { lockMembers } from '@/lib/db/sql/people'
@@ -13,6 +14,9 @@ import { type Config, readConfig } from './read'
 import type { ApplyResult, applyConfigSchema } from './schemas'
 import { storePlan } from './store'
 import { loadStored } from './stored'
+
+/** The largest file, on a busy machine, needs more than the usual minute. */
+const PATIENT = { timeout: 4 * MINUTE }
 
 type Request = z.output<typeof applyConfigSchema>
 type Consent = Omit<Request, 'yaml'>
@@ -45,7 +49,7 @@ export async function reconcile(studio: Studio, actor: Actor, config: Config, co
       await storePlan(studio, tx, actor, plan, now)
     }
     return { workspace, applied, changes, removals, warnings: viewProblems(plan.warnings.map(config.locate), locale) }
-  })
+  }, PATIENT)
   if (result.applied) studio.nudge()
   return result
 }

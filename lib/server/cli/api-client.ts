@@ -6,7 +6,7 @@ import { MINUTE } from '@/lib/core/time'
 import { OperatorError } from '../operator-error'
 import type { OutputOptions } from './output'
 
-const ANSWER_TIMEOUT = 3 * MINUTE
+const ANSWER_TIMEOUT = 5 * MINUTE
 
 /** Repeated from the operations, because importing those would load the server. */
 export const ROUTES = {
