@@ -12,8 +12,11 @@ export async function runFilterSql(db: Tx, actor: Actor, filter: RunFilter): Pro
   // Looked up first, so that the planner knows how common the agent's runs are.
   const agent =
     slug && (await db.agent.findUnique({ where: { workspaceId_slug: { workspaceId, slug } }, select: { id: true } }))
+  // IS TRUE hides the workspace's index, which the planner would walk from end to end for an agent that has gone quiet.
+  const hasOwnIndex = (slug || scheduleId || missionId) && !state && !reason && origin !== 'manual'
+  const inWorkspace = Prisma.sql`"workspaceId" = ${workspaceId}::uuid`
   const conditions = [
-    Prisma.sql`"workspaceId" = ${workspaceId}::uuid`,
+    hasOwnIndex ? Prisma.sql`(${inWorkspace}) IS TRUE` : inWorkspace,
     missionIds && Prisma.sql`(${anyOf('missionId', missionIds)} OR (origin = 'manual' AND "actorId" = ${userId}))`,
     slug && (agent ? Prisma.sql`"agentId" = ${agent.id}::uuid` : Prisma.sql`false`),
     scheduleId && Prisma.sql`"scheduleId" = ${scheduleId}::uuid`,
