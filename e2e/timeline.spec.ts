@@ -27,7 +27,7 @@ test('the timeline shows runs, pauses, coming slots and pile-ups, by day and wee
   await visit(page, '/w/acme/timeline?agent=charted&day=2099-06-02')
   await page.getByRole('link', { name: 'Next day' }).click()
   await expect(page.getByRole('heading', { name: 'Wednesday, Jun 3, 2099' })).toBeVisible()
-  await expect(page.getByText(/Biggest pile-up: 26 schedules at Wed, Jun 3, 2099, 09:00 UTC/)).toBeVisible()
+  await expect(page.getByText(/Biggest pile-up: 26 schedules on Wed, Jun 3, 2099, 09:00 UTC/)).toBeVisible()
   await page.getByRole('link', { name: 'Week', exact: true }).click()
   await expect(lane('Morning 10')).toHaveAccessibleName(/Coming: 7/)
   await expect(page.getByRole('img', { name: '182 slots in this period' })).toBeVisible()

@@ -45,9 +45,9 @@ export function ApprovalsInbox({ input, initial }: ApprovalsInboxProps): ReactNo
     {
       header: t('ui.actions'),
       width: 'w-56',
-      control: true,
+      align: 'end',
       cell: (run) => (
-        <div className="flex justify-end gap-2">
+        <div className="flex @lg:justify-end gap-2">
           <ReviewButtons run={run} size="sm" onChoose={(verdict) => setReview({ run, verdict })} />
         </div>
       ),

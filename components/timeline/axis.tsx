@@ -14,6 +14,9 @@ export type Period = Pick<Timeline, 'day' | 'from' | 'to' | 'cellMs'>
 /** A name beside its lane, or above it where there is no room. */
 export const ROW_STYLE = 'grid @2xl:grid-cols-[16rem_minmax(0,1fr)] items-center gap-x-4 px-4'
 
+/** Above its lane, a name hides the gridlines that would cross it. */
+export const NAME_STYLE = 'min-w-0 @max-2xl:bg-surface @max-2xl:pt-1.5'
+
 /** Where an instant falls, from 0 to 1. */
 export function shareOf({ from, to }: Period, instant: string | Date): number {
   return (Number(new Date(instant)) - Date.parse(from)) / (Date.parse(to) - Date.parse(from))

@@ -10,7 +10,7 @@ import { Link, NameLink } from '@/components/ui/link'
 import { ScheduleStateBadge } from '@/components/ui/state-badge'
 import { CellNote } from '@/components/ui/table'
 import type { Lane as LaneView, Mark } from '@/lib/reports/schemas'
-import { cellCount, type Period, percent, ROW_STYLE, shareOf } from './axis'
+import { cellCount, NAME_STYLE, type Period, percent, ROW_STYLE, shareOf } from './axis'
 import { BAND_LOOKS, lookOf, MARK_LOOKS } from './looks'
 
 export const WHEN = {
@@ -63,8 +63,8 @@ export function Lane({ lane, period }: { lane: LaneView; period: Period }): Reac
   ]
   const drawn = marks.map((mark, index) => ({ mark, index, ...MARK_LOOKS[lookOf(mark)] }))
   return (
-    <li className={cn(ROW_STYLE, '@max-2xl:pt-1.5 hover:bg-canvas/60')}>
-      <div className="flex min-w-0 items-center gap-2 pt-0.5 @2xl:pb-1.5 text-sm">
+    <li className={cn(ROW_STYLE, '@2xl:hover:bg-canvas/60')}>
+      <div className={cn(NAME_STYLE, 'flex items-center gap-2 pt-0.5 @2xl:pb-1.5 text-sm')}>
         <div className="min-w-0 flex-1">
           <NameLink href={`${base}/schedules/${id}`}>{name}</NameLink>
           <CellNote>{`${lane.description} · ${lane.timezone}`}</CellNote>

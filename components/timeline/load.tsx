@@ -4,11 +4,11 @@ import { sum } from 'es-toolkit'
 import { useFormatter, useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
 import { cn } from '@/components/ui/cn'
-import { Notice } from '@/components/ui/notice'
+import { Skeleton } from '@/components/ui/skeleton'
 import { CellNote } from '@/components/ui/table'
 import { Time } from '@/components/ui/time'
 import type { TimelineLoad } from '@/lib/reports/schemas'
-import { cellCount, ROW_STYLE } from './axis'
+import { cellCount, NAME_STYLE, ROW_STYLE } from './axis'
 import { WHEN } from './lane'
 
 /** Fewer schedules than this in one minute are no pile-up. */
@@ -20,13 +20,13 @@ export function LoadRow({ load }: { load?: TimelineLoad }): ReactNode {
   const format = useFormatter()
   const most = Math.max(PILE_UP, ...(load?.cells ?? []))
   return (
-    <div className={cn(ROW_STYLE, 'border-y @max-2xl:pt-1.5')}>
-      <div className="min-w-0 text-sm">
+    <div className={cn(ROW_STYLE, 'relative border-y')}>
+      <div className={cn(NAME_STYLE, 'text-sm')}>
         <p className="font-medium">{t('title')}</p>
         <CellNote>{t('note')}</CellNote>
       </div>
       <div className="relative h-14 pt-2">
-        {load && (
+        {load ? (
           <svg
             role="img"
             aria-label={t('label', { count: sum(load.cells) })}
@@ -45,20 +45,27 @@ export function LoadRow({ load }: { load?: TimelineLoad }): ReactNode {
               )
             })}
           </svg>
+        ) : (
+          <Skeleton className="h-full" />
         )}
       </div>
+      <p className="col-span-full -mx-4 min-h-7 bg-canvas px-4 py-1.5 text-muted text-xs">
+        {load && <LoadNotes load={load} />}
+      </p>
     </div>
   )
 }
 
-export function LoadNotes({ load: { peak, counted, schedules } }: { load: TimelineLoad }): ReactNode {
+function LoadNotes({ load: { peak, counted, schedules } }: { load: TimelineLoad }): ReactNode {
   const t = useTranslations('timeline.load')
-  const piledUp = peak && peak.count >= PILE_UP
-  if (!piledUp && counted === schedules) return null
   return (
-    <Notice tone="neutral">
-      {piledUp && <p>{t.rich('peak', { count: peak.count, time: () => <Time value={peak.at} format="weekday" /> })}</p>}
-      {counted < schedules && <p>{t('capped', { counted, total: schedules })}</p>}
-    </Notice>
+    <>
+      {peak &&
+        t.rich(peak.count >= PILE_UP ? 'peak' : 'calm', {
+          count: peak.count,
+          time: () => <Time value={peak.at} format="weekday" />,
+        })}{' '}
+      {counted < schedules && t('capped', { counted, total: schedules })}
+    </>
   )
 }

@@ -8,10 +8,10 @@ export const MARK_LOOKS: Record<MarkLook, { height: number; fill: string; swatch
   failed: { height: 84, fill: 'fill-danger-solid', swatch: 'h-3.5 w-1.5 bg-danger-solid' },
   unknown: { height: 70, fill: 'fill-warning-solid', swatch: 'h-3 w-1.5 bg-warning-solid' },
   open: { height: 58, fill: 'fill-info-solid', swatch: 'h-3 w-1.5 bg-info-solid' },
-  coming: { height: 44, fill: 'fill-accent/35', swatch: 'w-1.5 bg-accent/35' },
+  coming: { height: 44, fill: 'fill-accent/45', swatch: 'w-1.5 bg-accent/45' },
   succeeded: { height: 44, fill: 'fill-success-solid', swatch: 'w-1.5 bg-success-solid' },
   skipped: { height: 16, fill: 'fill-muted', swatch: 'h-1 w-1.5 bg-muted' },
-  will_skip: { height: 16, fill: 'fill-accent/35', swatch: 'h-1 w-1.5 bg-accent/35' },
+  will_skip: { height: 16, fill: 'fill-accent/45', swatch: 'h-1 w-1.5 bg-accent/45' },
 }
 
 export const BAND_LOOKS: Record<Band['kind'], string> = {

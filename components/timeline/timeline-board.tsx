@@ -19,7 +19,7 @@ import type { Band, Timeline } from '@/lib/reports/schemas'
 import type { InputOf } from '@/lib/server/runtime'
 import { Axis, Gridlines, ROW_STYLE } from './axis'
 import { Lane } from './lane'
-import { LoadNotes, LoadRow } from './load'
+import { LoadRow } from './load'
 import { BAND_LOOKS, lookOf, MARK_LOOKS, type MarkLook } from './looks'
 import { PeriodPicker } from './period-picker'
 
@@ -77,7 +77,6 @@ export function TimelineBoard({ input, initial }: TimelineBoardProps): ReactNode
             </ul>
           </div>
           <TimelineLegend lanes={items} />
-          {load && <LoadNotes load={load} />}
         </div>
       )}
       <Pager nextCursor={nextCursor} />

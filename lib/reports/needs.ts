@@ -13,8 +13,15 @@ import { scanOf } from './scan'
 import type { Need } from './schemas'
 
 const SHOWN = 3
-/** For each kind of need, so that the overview stays quick in the middle of a burst. */
-export const MAX_SCANNED_RUNS = 2000
+/** The rows read for each kind of need, so that the overview stays quick in the middle of a burst. */
+export const MAX_COUNTED = 1000
+
+/** Those that Studio paused come first, as they run no more. */
+const MOST_PRESSING: Prisma.ScheduleOrderByWithRelationInput[] = [
+  { state: 'desc' },
+  { failureStreak: 'desc' },
+  { id: 'asc' },
+]
 
 /** What waits for a person, most pressing first. `tokens` is today's use, with the fullest budget first. */
 export async function findNeeds({ db, clock }: Studio, actor: Actor, tokens: AgentTokens[]): Promise<Need[]> {
@@ -46,17 +53,18 @@ export async function findNeeds({ db, clock }: Studio, actor: Actor, tokens: Age
 }
 
 async function schedulesInTrouble(db: Db, actor: Actor): Promise<Need> {
-  const where = matching(actor, { trouble: true })
-  const first = await db.schedule.findMany({
-    where,
-    // Those that Studio paused come first, as they run no more.
-    orderBy: [{ state: 'desc' }, { failureStreak: 'desc' }, { name: 'asc' }],
-    take: SHOWN,
+  const troubled = await db.schedule.findMany({
+    where: matching(actor, { trouble: true }),
+    select: { id: true },
+    orderBy: MOST_PRESSING,
+    take: MAX_COUNTED,
   })
+  const shownIds = troubled.slice(0, SHOWN).map(({ id }) => id)
+  const first = await db.schedule.findMany({ where: { id: { in: shownIds } }, orderBy: MOST_PRESSING })
   return {
     kind: 'trouble',
-    count: first.length < SHOWN ? first.length : await db.schedule.count({ where }),
-    capped: false,
+    count: troubled.length,
+    capped: troubled.length === MAX_COUNTED,
     items: first.map((schedule) => ({
       id: schedule.id,
       name: schedule.name,
@@ -101,7 +109,7 @@ async function runs(
   filter: RunFilter,
   also = Prisma.sql`true`,
 ): Promise<Need> {
-  const scan = await scanOf(db, actor, filter, MAX_SCANNED_RUNS)
+  const scan = await scanOf(db, actor, filter, MAX_COUNTED)
   const { scanned, count, ids } = await sampleRuns(
     db,
     { ...scan, wanted: Prisma.sql`${scan.wanted} AND ${also}` },
@@ -111,7 +119,7 @@ async function runs(
   return {
     kind,
     count,
-    capped: scanned >= MAX_SCANNED_RUNS,
+    capped: scanned >= MAX_COUNTED,
     items: found.map((run) => ({
       id: run.id,
       name: run.name,

@@ -10,7 +10,7 @@ import { scanOf } from './scan'
 import type { RunTotals } from './schemas'
 
 /** Few enough that a slot never waits long for the embedded database's one connection. */
-export const MAX_TOTALLED_RUNS = 10_000
+export const MAX_TOTALLED_RUNS = 5000
 
 const MAX_STEPS = 60
 const STEP_SIZES_MS = [
