@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { existsSync } from 'node:fs'
+import { setFlagsFromString } from 'node:v8'
 
 const main = new URL('../dist/server/main.js', import.meta.url)
 if (!existsSync(main)) {
@@ -10,4 +11,6 @@ if (!existsSync(main)) {
 // Libraries read these as they load.
 process.env.NODE_ENV = 'production'
 process.env.NEXT_TELEMETRY_DISABLED = '1'
+// Left to itself on a large machine, V8 lets a burst's garbage grow the heap to several times what is live.
+setFlagsFromString('--heap-growing-percent=40')
 await import(main.href)

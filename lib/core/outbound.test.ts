@@ -2,7 +2,8 @@ import { getEventListeners, once } from 'node:events'
 import { createServer } from 'node:http'
 import { range } from 'es-toolkit'
 import { expect, onTestFinished, test } from 'vitest'
-import { createOutbound, SHARED_CONNECTIONS } from './outbound'
+import { createOutbound } from './outbound'
+import { SHARED_CONNECTIONS } from './turns'
 
 async function serve(handle) {
   const paths = []

@@ -1,18 +1,14 @@
 import { lookup } from 'node:dns/promises'
 import { setMaxListeners } from 'node:events'
-import { once, Semaphore } from 'es-toolkit'
 import { LRUCache } from 'lru-cache'
 import { Agent, buildConnector, type Dispatcher } from 'undici'
 import { ADDRESS_REFUSED, guardConnector, guardLookup } from './address-guard'
 import { SECOND } from './time'
+import { createTurns, type TakeTurn } from './turns'
 
 export const CONNECT_TIMEOUT_MS = 10 * SECOND
 /** The longest silence in the middle of an answer. */
 export const BODY_TIMEOUT_MS = 30 * SECOND
-/** A burst shares this many connections to an origin, which is far cheaper for both ends than one each. */
-export const SHARED_CONNECTIONS = 64
-/** A request that takes longer stops counting among them, so slow answers hold no other request back. */
-const TURN_MS = 50
 const MAX_TRACKED_ORIGINS = 10_000
 /** A connection that breaks this soon, with no word of an answer, was most likely closed for being idle. */
 const STALE_WITHIN_MS = SECOND
@@ -51,10 +47,7 @@ export function createOutbound(): Outbound {
   const options = { connect, headersTimeout: 0, bodyTimeout: BODY_TIMEOUT_MS }
   const keptAlive = new Agent(options)
   const singleUse = new Agent({ ...options, pipelining: 0 })
-  const turnsByOrigin = new LRUCache<string, Semaphore>({
-    max: MAX_TRACKED_ORIGINS,
-    memoMethod: () => new Semaphore(SHARED_CONNECTIONS),
-  })
+  const turnsByOrigin = new LRUCache<string, TakeTurn>({ max: MAX_TRACKED_ORIGINS, memoMethod: createTurns })
 
   async function deliver(request: OutboundRequest): Promise<Reply> {
     if (!request.repeatable) return (await exchange(singleUse, request)).reply
@@ -70,12 +63,8 @@ export function createOutbound(): Outbound {
       const { protocol, origin } = request.url
       if (protocol !== 'http:' && protocol !== 'https:')
         return { kind: 'failure', cause: 'address_refused', sent: false }
-      const turns = turnsByOrigin.memo(origin)
-      await turns.acquire()
-      const endTurn = once(() => turns.release())
-      const overdue = setTimeout(endTurn, TURN_MS)
+      const endTurn = await turnsByOrigin.memo(origin)()
       const reply = await deliver(request)
-      clearTimeout(overdue)
       // undici frees the connection in an immediate; a request let in sooner would open another.
       setImmediate(endTurn)
       return reply

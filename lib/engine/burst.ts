@@ -1,4 +1,4 @@
-import { setImmediate as turn } from 'node:timers/promises'
+import { setTimeout as wait } from 'node:timers/promises'
 import { chunk, countBy, groupBy, noop, sumBy } from 'es-toolkit'
 import type { Studio } from '@/lib/core/studio'
 import { earliest, later, SECOND } from '@/lib/core/time'
@@ -15,6 +15,8 @@ import { type Sending, sendStarts } from './sender'
 import type { Tasks } from './tasks'
 
 const RUNS_PER_BATCH = 250
+const RUNS_PER_SENDING = 100
+const PACE_MS = 5
 /** Tokens are signed and connections opened this long before runs are judged. */
 const PREPARE_MS = 1.5 * SECOND
 
@@ -115,10 +117,11 @@ export function createBursts({ studio, tasks, follower, rightOfWay, stopping, cu
           RUNS_PER_BATCH,
         ).map(claimAndSend)
         const sendings = others.map(unwrap)
-        for (const claims of stillHeld(began) ? chunk([...ahead.values()], RUNS_PER_BATCH) : []) {
+        for (const claims of stillHeld(began) ? chunk([...ahead.values()], RUNS_PER_SENDING) : []) {
+          const earlier = sendings.at(-2)
+          // Writing requests much faster than they can leave only fills the heap.
+          if (earlier) await Promise.race([earlier.answered, wait(PACE_MS)])
           sendings.push(send(claims))
-          // Lets these requests leave while the next are being written.
-          await turn()
         }
         tasks.add('show starts as begun', showAsBegun([...ahead.keys()]))
         return sendings

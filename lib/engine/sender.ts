@@ -1,3 +1,4 @@
+import { noop } from 'es-toolkit'
 import type { Answer } from '@/lib/agents/driver'
 import type { Studio } from '@/lib/core/studio'
 import { SECOND } from '@/lib/core/time'
@@ -32,8 +33,9 @@ export function sendStarts(studio: Studio, tasks: Tasks, claims: Claim[], cutOff
       reachable: newReachability(agent, answer),
       decide: (stored, now) => afterStartAnswer(stored, attempt, answer, now),
     })
+    // Its failure is reported where all of them are awaited.
+    recorded.catch(noop)
     records.push(recorded)
-    tasks.add('store an answer', recorded)
   }
 
   const answered = Promise.all(
@@ -56,6 +58,7 @@ export function sendStarts(studio: Studio, tasks: Tasks, claims: Claim[], cutOff
     await studio.clock.until(new Date(studio.clock.now().getTime() + longestMs), done.signal)
     firstAttempts.abort()
     await answered
+    await Promise.all(records)
   }
 
   async function waitForAnswers(): Promise<void> {

@@ -6,6 +6,7 @@ import { jobStateSchema, labelSchema, messageSchema, toReport } from './job-stat
 import { RPC_ERRORS } from './kit/names'
 import { lenient, MAX_MESSAGE_LENGTH, soundList, storable } from './text'
 
+const UTF_8 = new TextDecoder()
 const MAX_EFFECTS = 1000
 const MAX_PROBLEMS = 20
 const STOPPED_EFFECT = 'job.stopped'
@@ -83,7 +84,7 @@ export function readReply(reply: Reply): Outcome {
     return reply.cause === 'too_large' ? BAD_ANSWER : unsure('no_answer', reply.code)
   }
   if (reply.status >= 300) return readHttpRefusal(reply.status)
-  const [, envelope] = attempt(() => envelopeSchema.parse(JSON.parse(new TextDecoder().decode(reply.body))))
+  const [, envelope] = attempt(() => envelopeSchema.parse(JSON.parse(UTF_8.decode(reply.body))))
   if (envelope?.error) {
     const failure = readRpcError(envelope.error)
     return { ...failure, mayHaveArrived: reply.repeated ?? failure.mayHaveArrived, rpcCode: envelope.error.code }

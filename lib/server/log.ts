@@ -1,3 +1,4 @@
+import { once } from 'es-toolkit'
 import { type DestinationStream, type Logger, pino, stdSerializers } from 'pino'
 import type { Settings } from './settings'
 
@@ -23,9 +24,7 @@ export function createLog(settings: Settings, destination: DestinationStream = s
 }
 
 /** A full disk or a closed pipe loses log lines, but must not stop the schedules. */
-function stderr(): DestinationStream {
-  return process.stderr.on('error', () => {})
-}
+const stderr = once((): DestinationStream => process.stderr.on('error', () => {}))
 
 function atAnyUsualDepth(key: string): string[] {
   const step = key.startsWith('[') ? key : `.${key}`
