@@ -1,6 +1,7 @@
 import { createRemoteJWKSet, jwtVerify } from 'jose'
 import { expect, test } from 'vitest'
 import { MINUTE, SECOND } from '@/lib/core/time'
+import { PATIENCE_MS } from '@/lib/engine/sender'
 import captured from '@/lib/protocol/fixtures/answers.json'
 import { freePort } from '@/lib/testing/ports'
 import { connectAgents, quickAgent, serveRawAgents, startJob } from '@/lib/testing/remote'
@@ -128,6 +129,18 @@ test('another agent is asked, not started again, when a start may have arrived',
     expect.soft(calls.map(({ action }) => action).slice(1), slug).toEqual(following[sequel])
     expect.soft(run.state, slug).toBe(sequel === 'final' ? 'failed' : 'succeeded')
   }
+})
+
+test('a start that gets no answer is repeated with the same key', async () => {
+  const t = await createTestStudio()
+  const received = await serveRawAgents(t, [quickAgent('writer')], (_, response) => {
+    if (received.length > 1) send(captured.completed)(response)
+  })
+  const id = await startJob(t, 'writer')
+  await expect.poll(() => received.length).toBe(1)
+  await t.advance(PATIENCE_MS + 5 * SECOND)
+  await expect.poll(() => runOf(t, id)).toMatchObject({ state: 'succeeded', attempts: [{ failure: 'no_answer' }, {}] })
+  expect(received.map(({ params }) => params.idempotency_key)).toEqual([id, id])
 })
 
 test('a start made while the agent restarts reaches it with its new key', async () => {
