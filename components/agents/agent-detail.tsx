@@ -61,6 +61,13 @@ export function AgentDetail({ initial, usage, children }: AgentDetailProps): Rea
           {agent.reasonText}
         </Notice>
       )}
+      {/* It accepts schedules, yet none of them would run. */}
+      {agent.can.schedule.allowed && !agent.can.start.allowed && (
+        <Notice tone="warning">{agent.can.start.whyNot}</Notice>
+      )}
+      {agent.kind === 'remote' && agent.reachable === false && (
+        <Notice tone="danger">{t('agents.unreachableText', { address: agent.address ?? '–' })}</Notice>
+      )}
       <RefusedKey agent={agent} />
       <div className="grid items-start gap-6 xl:grid-cols-[minmax(0,1fr)_24rem]">
         <div className="flex min-w-0 flex-col gap-6">

@@ -4,7 +4,10 @@ import { Badge } from '@/components/ui/badge'
 import { Card, Section } from '@/components/ui/card'
 import { CopyBlock } from '@/components/ui/copy-block'
 import { Description, DescriptionList } from '@/components/ui/description-list'
+import { Disclosure } from '@/components/ui/disclosure'
 import type { DefinitionView } from '@/lib/agents/definition'
+
+const FOLDED_ABOVE_LENGTH = 2000
 
 export function AgentPrompt({ definition }: { definition: DefinitionView }): ReactNode {
   const t = useTranslations('agents.prompt')
@@ -21,7 +24,9 @@ export function AgentPrompt({ definition }: { definition: DefinitionView }): Rea
             </div>
           </Description>
         </DescriptionList>
-        <CopyBlock label={t('systemPrompt')} text={systemPrompt} />
+        <Disclosure summary={t('systemPrompt')} defaultOpen={systemPrompt.length <= FOLDED_ABOVE_LENGTH}>
+          <CopyBlock label={t('systemPrompt')} text={systemPrompt} />
+        </Disclosure>
       </Card>
     </Section>
   )

@@ -17,7 +17,7 @@ export function AgentTable({ agents }: { agents: AgentView[] }): ReactNode {
       cell: ({ name, displayName }) => (
         <>
           <NameLink href={`/w/${workspace}/agents/${encodeURIComponent(name)}`}>{displayName}</NameLink>
-          <CellNote>{name}</CellNote>
+          {name !== displayName && <CellNote>{name}</CellNote>}
         </>
       ),
     },

@@ -38,14 +38,16 @@ export function BriefSchedules({ of, initial }: { of: ScheduleScope; initial: Ou
       header: t('rhythm'),
       cell: ({ description, timezone }) => (
         <>
-          <span title={description}>{description}</span>
+          <span title={description} className="line-clamp-2 whitespace-normal">
+            {description}
+          </span>
           <CellNote>{timezone}</CellNote>
         </>
       ),
     },
     {
       header: t('next'),
-      width: 'w-40',
+      width: 'w-36',
       cell: ({ nextRunAt }) => (nextRunAt ? <Time value={nextRunAt} format="relative" /> : '–'),
     },
   ]

@@ -2,7 +2,7 @@
 
 import { UserPlus } from 'lucide-react'
 import { useTranslations } from 'next-intl'
-import { type ReactNode, useState } from 'react'
+import type { ReactNode } from 'react'
 import { useOperation } from '@/components/data/use-operation'
 import { Button } from '@/components/ui/button'
 import { Section } from '@/components/ui/card'
@@ -14,43 +14,35 @@ import { CellNote, type Column, Table } from '@/components/ui/table'
 import { Time } from '@/components/ui/time'
 import type { Page } from '@/lib/core/paging'
 import type { InvitationView } from '@/lib/people/schemas'
-import type { OutputOf } from '@/lib/server/runtime'
 import { RoleChoice } from './role-choice'
 import { ShownOnce } from './shown-once'
 
 export function Invite({ whyNot }: { whyNot: string | null }): ReactNode {
   const t = useTranslations('settings.invitations')
-  const [made, setMade] = useState<OutputOf<'createInvitation'>>()
   const create = useOperation('createInvitation')
   return (
-    <>
-      <FormDialog
-        title={t('invite')}
-        description={t('inviteText')}
-        trigger={
-          <Button variant="primary" icon={<UserPlus />} disabledReason={whyNot}>
-            {t('invite')}
-          </Button>
-        }
-        submitLabel={t('create')}
-        action={create}
-        toInput={(data) => textsOf(data, ['email', 'role'])}
-        onDone={setMade}
-      >
-        <Field name="email" label={t('email')}>
-          <Input type="email" required autoComplete="off" />
-        </Field>
-        <RoleChoice defaultValue="member" />
-      </FormDialog>
-      {made && (
-        <ShownOnce
-          title={t('link')}
-          description={t.rich('linkText', { email: made.email, time: () => <Time value={made.expiresAt} /> })}
-          secret={made.link}
-          onClose={() => setMade(undefined)}
-        />
+    <FormDialog
+      title={t('invite')}
+      description={t('inviteText')}
+      trigger={
+        <Button variant="primary" icon={<UserPlus />} disabledReason={whyNot}>
+          {t('invite')}
+        </Button>
+      }
+      submitLabel={t('create')}
+      action={create}
+      toInput={(data) => textsOf(data, ['email', 'role'])}
+      showResult={({ link, email, expiresAt }) => (
+        <ShownOnce label={t('link')} secret={link}>
+          {t.rich('linkText', { email, time: () => <Time value={expiresAt} /> })}
+        </ShownOnce>
       )}
-    </>
+    >
+      <Field name="email" label={t('email')}>
+        <Input type="email" required autoComplete="off" />
+      </Field>
+      <RoleChoice defaultValue="member" />
+    </FormDialog>
   )
 }
 

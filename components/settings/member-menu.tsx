@@ -3,12 +3,11 @@ import { useTranslations } from 'next-intl'
 import { type ReactNode, useState } from 'react'
 import { useOperation } from '@/components/data/use-operation'
 import { OwnerField } from '@/components/missions/owner-field'
-import { FormDialog } from '@/components/ui/dialog'
+import { Confirm, FormDialog } from '@/components/ui/dialog'
 import { textOf } from '@/components/ui/form'
 import { Menu, MenuItem, MenuSeparator } from '@/components/ui/menu'
 import { Time } from '@/components/ui/time'
 import type { MemberView } from '@/lib/people/schemas'
-import type { OutputOf } from '@/lib/server/runtime'
 import { RoleChoice } from './role-choice'
 import { ShownOnce } from './shown-once'
 
@@ -65,12 +64,30 @@ function Remove({ member, onClose }: StepProps): ReactNode {
   )
 }
 
+function ResetLink({ member: { id, name }, onClose }: StepProps): ReactNode {
+  const t = useTranslations('settings')
+  return (
+    <Confirm
+      open
+      onOpenChange={onClose}
+      title={t('people.resetLink')}
+      description={t('people.resetText', { name })}
+      submitLabel={t('invitations.create')}
+      action={useOperation('createResetLink')}
+      input={{ id }}
+      showResult={({ link, expiresAt }) => (
+        <ShownOnce label={t('people.resetLink')} secret={link}>
+          {t.rich('people.resetLinkText', { name, time: () => <Time value={expiresAt} /> })}
+        </ShownOnce>
+      )}
+    />
+  )
+}
+
 export function MemberMenu({ member }: { member: MemberView }): ReactNode {
   const t = useTranslations('settings.people')
-  const [step, setStep] = useState<'role' | 'remove'>()
-  const [reset, setReset] = useState<OutputOf<'createResetLink'>>()
-  const createResetLink = useOperation('createResetLink')
-  const { id, name, blocked } = member
+  const [step, setStep] = useState<'role' | 'reset' | 'remove'>()
+  const { name, blocked } = member
   const close = (): void => setStep(undefined)
   return (
     <>
@@ -78,11 +95,7 @@ export function MemberMenu({ member }: { member: MemberView }): ReactNode {
         <MenuItem icon={<UserCog />} disabledReason={blocked.changeRole} onSelect={() => setStep('role')}>
           {t('changeRole')}
         </MenuItem>
-        <MenuItem
-          icon={<KeyRound />}
-          disabledReason={blocked.resetPassword}
-          onSelect={async () => setReset(await createResetLink.run({ id }))}
-        >
+        <MenuItem icon={<KeyRound />} disabledReason={blocked.resetPassword} onSelect={() => setStep('reset')}>
           {t('makeResetLink')}
         </MenuItem>
         <MenuSeparator />
@@ -92,14 +105,7 @@ export function MemberMenu({ member }: { member: MemberView }): ReactNode {
       </Menu>
       {step === 'role' && <ChangeRole member={member} onClose={close} />}
       {step === 'remove' && <Remove member={member} onClose={close} />}
-      {reset && (
-        <ShownOnce
-          title={t('resetLink')}
-          description={t.rich('resetLinkText', { name, time: () => <Time value={reset.expiresAt} /> })}
-          secret={reset.link}
-          onClose={() => setReset(undefined)}
-        />
-      )}
+      {step === 'reset' && <ResetLink member={member} onClose={close} />}
     </>
   )
 }

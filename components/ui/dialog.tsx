@@ -80,28 +80,54 @@ interface FormDialogProps<Input, Output>
   danger?: boolean
   /** Why it cannot be submitted. */
   disabledReason?: string | null
+  /** Keeps it open on success, with this in place of the form. */
+  showResult?(output: Output): ReactNode
 }
 
 /** Closes when its action succeeds, and shows the refusal when it does not. */
 export function FormDialog<Input, Output>(props: FormDialogProps<Input, Output>): ReactNode {
-  const { action, toInput, onDone, submitLabel, danger, disabledReason, open, onOpenChange, children, ...dialog } =
-    props
+  const {
+    action,
+    toInput,
+    onDone,
+    showResult,
+    submitLabel,
+    danger,
+    disabledReason,
+    open,
+    onOpenChange,
+    children,
+    ...dialog
+  } = props
   const t = useTranslations('ui')
   const [ownOpen, setOwnOpen] = useState(false)
+  const [result, setResult] = useState<ReactNode>()
 
   function toggle(next: boolean): void {
     action.reset()
+    setResult(undefined)
     setOwnOpen(next)
     onOpenChange?.(next)
   }
 
+  if (result) {
+    return (
+      <Dialog {...dialog} description={undefined} open onOpenChange={toggle}>
+        {result}
+        <Button variant="primary" className="self-end" onClick={() => toggle(false)}>
+          {t('done')}
+        </Button>
+      </Dialog>
+    )
+  }
   return (
     <Dialog {...dialog} open={open ?? ownOpen} onOpenChange={toggle}>
       <Form
         action={action}
         toInput={toInput}
         onDone={(output, form) => {
-          toggle(false)
+          if (showResult) setResult(showResult(output))
+          else toggle(false)
           onDone?.(output, form)
         }}
         footer={

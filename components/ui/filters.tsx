@@ -14,7 +14,7 @@ export function FilterBar({ names, children }: { names: string[]; children: Reac
   const t = useTranslations('ui')
   const { params, set } = useUrlFilters()
   return (
-    <search className="flex flex-wrap items-center gap-2">
+    <search className="flex flex-wrap items-center gap-2 max-sm:w-full">
       {children}
       {names.some((name) => params.has(name)) && (
         <Button variant="ghost" icon={<X />} onClick={() => set(Object.fromEntries(names.map((name) => [name, null])))}>

@@ -8,7 +8,7 @@ export interface Column<Row> {
   /** A width class such as `w-32`. Columns without one share the rest. */
   width?: string
   align?: 'end'
-  /** Left out when the table is narrower than 48rem (`md`) or 60rem (`lg`). */
+  /** Left out when the table is narrower than 48rem (`md`) or 60rem (`lg`), until rows stack and have room again. */
   hideBelow?: keyof typeof HIDDEN
   /** A column of checkboxes or buttons: its header is read out but not shown, unless `headerCell` replaces it. */
   control?: boolean
@@ -24,7 +24,7 @@ interface TableProps<Row> {
   empty?: ReactNode
 }
 
-const HIDDEN = { md: '@max-3xl:hidden', lg: '@max-[60rem]:hidden' }
+const HIDDEN = { md: '@lg:@max-3xl:hidden', lg: '@lg:@max-[60rem]:hidden' }
 
 /** Cells are cut to fit. Where there is no room for columns, a row becomes a title over labelled lines. */
 export function Table<Row>({ label, columns, rows, rowKey, empty }: TableProps<Row>): ReactNode {
