@@ -9,3 +9,10 @@ export async function expectAccessible(page: Page): Promise<void> {
   const lines = violations.flatMap(({ id, help, nodes }) => nodes.map(({ html }) => `${id} (${help}): ${html}`))
   expect(lines, `Accessibility of ${page.url()}`).toEqual([])
 }
+
+export async function expectAccessibleInBothThemes(page: Page): Promise<void> {
+  for (const colorScheme of ['dark', 'light'] as const) {
+    await page.emulateMedia({ colorScheme })
+    await expectAccessible(page)
+  }
+}

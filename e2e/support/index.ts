@@ -5,7 +5,7 @@ import { type Server, type Settings, startBlankServer, startInitialisedServer } 
 import { signIn } from './sign-in'
 
 export { ADMIN } from '@/lib/testing/process'
-export { expectAccessible } from './accessibility'
+export { expectAccessible, expectAccessibleInBothThemes } from './accessibility'
 export { expect, signIn }
 
 type ReadyServer = Server & Keys
@@ -21,10 +21,19 @@ interface TestFixtures {
   guestPage: Page
 }
 
-/** Fails a test in which the page threw, as it does when hydration goes wrong. */
+/** Fails a test in which the page threw or logged an error, as for bad hydration or a missing message, or broke its CSP. */
 async function watched(page: Page, use: (page: Page) => Promise<void>): Promise<void> {
   const errors: string[] = []
   page.on('pageerror', ({ message }) => errors.push(message))
+  page.on('console', (entry) => {
+    // The browser logs every refusal, and tests ask for those.
+    if (entry.type() === 'error' && !entry.text().startsWith('Failed to load resource')) errors.push(entry.text())
+  })
+  await page.addInitScript(() =>
+    addEventListener('securitypolicyviolation', (event) =>
+      console.error(`CSP: ${event.blockedURI} ${event.sourceFile}`),
+    ),
+  )
   await use(page)
   expect(errors, 'Errors thrown in the page').toEqual([])
 }
