@@ -6,6 +6,8 @@ export interface Load {
   /** Studio only: mixed expressions and zones, and this many runs already stored. */
   mixed?: boolean
   history?: number
+  /** Studio only: the policies of every schedule. */
+  terms?: object
 }
 
 export interface Running {

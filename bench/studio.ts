@@ -13,13 +13,13 @@ import { type DatabaseKind, install } from './installation'
 const EXPRESSIONS = ['* * * * *', '0-59 0-23 * * *', '*/1 * * * MON-SUN', '* * 1-31 * *', '0-29,30-59 * * JAN-DEC *']
 const MOST_PER_FILE = 10_000
 // The guards stay on, with room for every schedule of an agent.
-const ENV = { STUDIO_MAX_CONCURRENT_TASKS: '1000', STUDIO_API_RATE_PER_MINUTE: '1000000' }
+export const ROOMY = { STUDIO_MAX_CONCURRENT_TASKS: '1000', STUDIO_API_RATE_PER_MINUTE: '1000000' }
 
 /** Registers the agents and creates the schedules, as any user could. */
 export async function arm(
   url: string,
   keys: Keys,
-  { size, agents, standInUrl, mixed }: Load,
+  { size, agents, standInUrl, mixed, terms }: Load,
   cron?: string,
 ): Promise<void> {
   const rest = createRest(url, keys.apiKey)
@@ -29,6 +29,7 @@ export async function arm(
     cron: cron ?? EXPRESSIONS[mixed ? index % EXPRESSIONS.length : 0],
     timezone: mixed ? zones[index % zones.length] : 'UTC',
     input: { index },
+    ...terms,
   })
 
   // Nothing may fire while the schedules are still being made.
@@ -68,7 +69,7 @@ export function studioOn(kind: DatabaseKind, cron?: string): Contender {
     async start(load) {
       const { place, keys, remove } = await install(
         kind,
-        ENV,
+        ROOMY,
         load.history ? { schedules: 1000, runs: load.history } : undefined,
       )
       const studio = await startStudioProcess(place)
