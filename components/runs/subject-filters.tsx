@@ -29,7 +29,7 @@ export function LookupFilter({ name, label, anyLabel, options, ...rest }: Lookup
         options={[{ value: '', label: anyLabel }, ...(options ?? [])]}
         value={params.get(name) ?? ''}
         onChange={(value) => set({ [name]: value })}
-        className="w-40 max-sm:grow max-sm:basis-36"
+        className="w-44 max-sm:grow max-sm:basis-36"
       />
       {pending && <Navigating />}
     </>
