@@ -53,9 +53,12 @@ export function createBursts({ studio, tasks, follower, rightOfWay, stopping, cu
   const claim = createBatcher<Wanted, Verdict>(studio, stopping, {
     most: RUNS_PER_BATCH,
     async work(wanted) {
-      const began = performance.now()
-      const verdicts = stopping.aborted ? [] : await db.$transaction((tx) => claimRuns(studio, tx, wanted))
-      return wanted.map((_, index) => (stillHeld(began) && verdicts[index]) || null)
+      if (stopping.aborted) return wanted.map(() => null)
+      // Counted from the commit: no other node can take the runs while this one waits for, or holds, their locks.
+      const [verdicts, claimedMs] = await db.$transaction(
+        async (tx) => [await claimRuns(studio, tx, wanted), performance.now()] as const,
+      )
+      return verdicts.map((verdict) => (stillHeld(claimedMs) ? verdict : null))
     },
     setAside: (run, error) => setRunAside(studio, run, error).then(() => null),
   })
