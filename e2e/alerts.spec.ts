@@ -62,7 +62,7 @@ test('each channel has a test button and a delivery log', async ({ page, mailbox
   await page.getByRole('button', { name: 'Add a webhook' }).click()
   await dialog.getByLabel('Name').fill('On call')
   await dialog.getByLabel('Address').fill('no address')
-  await dialog.getByText('Choose the kinds of alert').click()
+  await dialog.getByText('Leave some alerts out').click()
   await dialog.getByLabel('Recovery').uncheck()
   await dialog.getByRole('button', { name: 'Add' }).click()
   await expect(dialog.getByRole('alert')).toContainText('http or https')

@@ -83,7 +83,7 @@ export function AddWebhook({ blocked }: Pick<WebhookList, 'blocked'>): ReactNode
         title={t('add')}
         trigger={
           <Button variant="primary" icon={<Plus />} disabledReason={blocked.add}>
-            {t('add')}
+            <span className="max-sm:sr-only">{t('add')}</span>
           </Button>
         }
         action={create}

@@ -60,9 +60,9 @@ function WebhookRow({ webhook, blocked }: { webhook: WebhookView } & Pick<Webhoo
     kinds.length < ALERT_KINDS.length && t('someKinds', { count: kinds.length }),
   ]
   return (
-    <li className="flex flex-wrap items-center gap-x-6 gap-y-2.5 px-4 py-3 text-sm">
+    <li className="relative flex flex-wrap items-center gap-x-6 gap-y-2.5 px-4 py-3 text-sm">
       <div className="flex min-w-0 flex-1 basis-72 flex-col gap-0.5">
-        <h3 title={name} className="truncate font-medium">
+        <h3 title={name} className="truncate font-medium max-sm:pr-8">
           {name}
         </h3>
         <p className="wrap-anywhere text-muted text-xs">{facts.filter(Boolean).join(' · ')}</p>
@@ -77,19 +77,21 @@ function WebhookRow({ webhook, blocked }: { webhook: WebhookView } & Pick<Webhoo
       </div>
       <div className="flex flex-wrap gap-2">
         <ChannelButtons name={name} webhookId={id} whyNoTest={webhook.blocked.test} />
-        <Menu label={t('actions', { name })}>
-          <MenuItem icon={<Pencil />} disabledReason={webhook.blocked.edit} onSelect={() => setDialog('edit')}>
-            {t('edit')}
-          </MenuItem>
-          <MenuItem
-            danger
-            icon={<Trash2 />}
-            disabledReason={webhook.blocked.delete}
-            onSelect={() => setDialog('delete')}
-          >
-            {t('delete')}
-          </MenuItem>
-        </Menu>
+        <div className="top-2 right-2 max-sm:absolute">
+          <Menu label={t('actions', { name })}>
+            <MenuItem icon={<Pencil />} disabledReason={webhook.blocked.edit} onSelect={() => setDialog('edit')}>
+              {t('edit')}
+            </MenuItem>
+            <MenuItem
+              danger
+              icon={<Trash2 />}
+              disabledReason={webhook.blocked.delete}
+              onSelect={() => setDialog('delete')}
+            >
+              {t('delete')}
+            </MenuItem>
+          </Menu>
+        </div>
       </div>
       <EditWebhook webhook={webhook} blocked={blocked} open={dialog === 'edit'} onOpenChange={close} />
       <Confirm

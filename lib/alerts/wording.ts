@@ -31,7 +31,7 @@ function reasonInWords(locale: Locale, reason: string | null): string | undefine
 
 function itemDetail(locale: Locale, kind: AlertKind, { missionId, agentName, reason }: Item): string {
   const why = !SELF_EVIDENT.includes(kind) && reasonInWords(locale, reason)
-  return [missionId && oneLine(agentName), why].filter(Boolean).join(' · ')
+  return [why, missionId && say(locale, 'alerts.agent', { name: oneLine(agentName) })].filter(Boolean).join(' · ')
 }
 
 /** A test message has no group. */
