@@ -11,7 +11,6 @@ import { Disclosure } from '@/components/ui/disclosure'
 import { Duration } from '@/components/ui/duration'
 import { TextLink } from '@/components/ui/link'
 import { Time } from '@/components/ui/time'
-import { MAX_PAGE_SIZE } from '@/lib/core/schemas'
 import { SECOND } from '@/lib/core/time'
 import type { ScheduleView } from '@/lib/schedules/schemas'
 
@@ -21,7 +20,7 @@ export function ScheduleTerms({ schedule }: { schedule: ScheduleView }): ReactNo
   const format = useFormatter()
   const base = `/w/${useWorkspace()}`
   const { calendarIds, pauseAfterFailures } = schedule
-  const calendars = useRead('listCalendars', { limit: MAX_PAGE_SIZE }, { enabled: calendarIds.length > 0 }).data?.items
+  const calendars = useRead('listCalendars', { limit: 500 }, { enabled: calendarIds.length > 0 }).data?.items
   const observed = calendars?.filter(({ id }) => calendarIds.includes(id)).map(({ name }) => name) ?? []
   return (
     <Card className="flex flex-col gap-3">
