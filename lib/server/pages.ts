@@ -15,6 +15,8 @@ export function servePages(settings: Settings, log: Logger): RequestListener {
       response.writeHead(403, { 'content-type': 'text/plain' }).end('Studio refuses changes sent from another site.')
       return
     }
+    // Next compares an action's origin with this header or with Host, which a proxy may have rewritten.
+    if (request.headers.origin === settings.url) request.headers['x-forwarded-host'] = new URL(settings.url).host
     try {
       const handle = await loaded
       await handle(request, response)
