@@ -3,7 +3,7 @@ import { DAY, later } from '@/lib/core/time'
 import { outcomeOf } from './outcome'
 
 export const KEPT_DAYS = 90
-/** Far past the last retry: only a long stop, or a restore (which leaves the queue behind), gets a message there. */
+/** Far past the last retry: only a long stop, or the restore of an old backup, gets a message there. */
 const PENDING_DAYS = 3
 const PRUNE_BATCH = 500
 

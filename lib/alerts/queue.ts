@@ -19,11 +19,15 @@ const RETRIES = {
 export type Attempt = Pick<Job, 'id' | 'retryCount'>
 
 /** Does nothing if the queue is there. Never call it inside a transaction. */
-export function openQueue({ boss }: Studio): Promise<void> {
+export function openQueue({ boss }: Pick<Studio, 'boss'>): Promise<void> {
   return boss.createQueue(QUEUE)
 }
 
-export async function enqueueMessages({ boss }: Studio, tx: Tx, messages: { id: string }[]): Promise<void> {
+export async function enqueueMessages(
+  { boss }: Pick<Studio, 'boss'>,
+  tx: Tx,
+  messages: { id: string }[],
+): Promise<void> {
   const jobs = messages.map(({ id }) => ({ id, ...RETRIES }))
   if (jobs.length > 0) await boss.insert(QUEUE, jobs, { db: fromPrisma(tx) })
 }

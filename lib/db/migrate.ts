@@ -1,11 +1,12 @@
-import { readdirSync } from 'node:fs'
+import { readdirSync, readFileSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { difference } from 'es-toolkit'
-import { runner } from 'node-pg-migrate'
+import { PG_MIGRATE_LOCK_ID, runner } from 'node-pg-migrate'
 import type pg from 'pg'
 import type { Logger } from 'pino'
 import { OperatorError } from '@/lib/server/operator-error'
 import { PACKAGE_ROOT } from '@/lib/server/root'
+import type { Tx } from './client'
 
 export const MIGRATIONS_DIR = join(PACKAGE_ROOT, 'prisma/migrations')
 
@@ -15,10 +16,9 @@ export function migrationFiles(): string[] {
     .map((name) => join(MIGRATIONS_DIR, name))
 }
 
-/** The migrations that this database lacks. It only reads, and refuses a database that has any unknown to us. */
-export async function pendingMigrations(client: pg.ClientBase): Promise<string[]> {
+/** The migrations that come after these. Refuses any that is unknown to us. */
+export function migrationsAfter(applied: string[]): string[] {
   const known = migrationFiles().map((file) => basename(file, '.sql'))
-  const applied = await appliedMigrations(client)
   const unknown = difference(applied, known)
   if (unknown.length > 0) {
     throw new OperatorError(
@@ -28,18 +28,33 @@ export async function pendingMigrations(client: pg.ClientBase): Promise<string[]
   return difference(known, applied)
 }
 
-/** Applies all pending migrations or none. Nodes that start together take turns. */
-export async function migrate(client: pg.ClientBase, log: Logger): Promise<void> {
+/** The migrations that this database lacks. It only reads. */
+export async function pendingMigrations(client: pg.ClientBase): Promise<string[]> {
+  return migrationsAfter(await appliedMigrations(client))
+}
+
+/** Applies the pending migrations, or the first `count` of them: all or none. Nodes that start together take turns. */
+export async function migrate(client: pg.ClientBase, log: Logger, count = Number.POSITIVE_INFINITY): Promise<void> {
   const applied = await runner({
     dbClient: client,
     dir: MIGRATIONS_DIR,
     direction: 'up',
+    count,
     migrationsTable: 'migrations',
     singleTransaction: true,
     advisoryLockMode: 'wait',
     log: (message) => log.debug(message),
   })
   if (applied.length > 0) log.info({ migrations: applied.map(({ name }) => name) }, 'Migrated the database')
+}
+
+/** The same inside a larger transaction, which the runner would commit. `migrate` must have made its table. */
+export async function migrateWithin(tx: Tx, names: string[]): Promise<void> {
+  await tx.$executeRaw`SELECT FROM pg_advisory_xact_lock(${PG_MIGRATE_LOCK_ID}::bigint)`
+  for (const name of names) {
+    await tx.$executeRawUnsafe(readFileSync(join(MIGRATIONS_DIR, `${name}.sql`), 'utf8'))
+    await tx.$executeRaw`INSERT INTO migrations (name, run_on) VALUES (${name}, now())`
+  }
 }
 
 export async function hasTable(client: pg.ClientBase, table: string): Promise<boolean> {

@@ -22,11 +22,29 @@ export interface Database {
 export type DatabaseSettings = Pick<Settings, 'databaseUrl' | 'dataDir' | 'secret'>
 
 /** Opens and migrates the database. Data from a newer Studio, or under another secret, is refused untouched. */
-export async function openDatabase(settings: DatabaseSettings, log: Logger): Promise<Database> {
-  const { databaseUrl, dataDir } = settings
+export function openDatabase(settings: DatabaseSettings, log: Logger): Promise<Database> {
+  const secrets = createSecretBox(settings.secret)
+  return connectDatabase(settings, log, async (client) => {
+    const pending = await pendingMigrations(client)
+    await checkSecret(client, secrets)
+    if (pending.length > 0) await migrate(client, log)
+    await rememberSecret(client, secrets)
+  })
+}
+
+/** Opens the database as it is. If `prepare` throws, it is closed again. */
+export async function connectDatabase(
+  { databaseUrl, dataDir }: DatabaseSettings,
+  log: Logger,
+  prepare: (client: pg.ClientBase) => Promise<void>,
+): Promise<Database> {
   const { pool, close } = databaseUrl ? connectPostgres(databaseUrl, log) : connectEmbedded(dataDir, log)
   try {
-    await prepare(pool, settings, log)
+    const client = await pool.connect().catch((cause: NodeJS.ErrnoException) => {
+      const place = databaseUrl ? 'at DATABASE_URL' : `in ${dataDir}`
+      throw new OperatorError(`The database ${place} cannot be opened: ${cause.message || cause.code}`, { cause })
+    })
+    await prepare(client).finally(() => client.release())
   } catch (error) {
     await close()
     throw error
@@ -36,20 +54,4 @@ export async function openDatabase(settings: DatabaseSettings, log: Logger): Pro
     transactionOptions: { maxWait: 30 * SECOND, timeout: MINUTE },
   })
   return { db, pool, embedded: !databaseUrl, close: once(() => db.$disconnect().finally(close)) }
-}
-
-async function prepare(pool: pg.Pool, { databaseUrl, dataDir, secret }: DatabaseSettings, log: Logger): Promise<void> {
-  const secrets = createSecretBox(secret)
-  const client = await pool.connect().catch((cause: NodeJS.ErrnoException) => {
-    const place = databaseUrl ? 'at DATABASE_URL' : `in ${dataDir}`
-    throw new OperatorError(`The database ${place} cannot be opened: ${cause.message || cause.code}`, { cause })
-  })
-  try {
-    const pending = await pendingMigrations(client)
-    await checkSecret(client, secrets)
-    if (pending.length > 0) await migrate(client, log)
-    await rememberSecret(client, secrets)
-  } finally {
-    client.release()
-  }
 }

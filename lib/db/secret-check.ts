@@ -8,10 +8,14 @@ import { hasTable } from './migrate'
 export async function checkSecret(client: pg.ClientBase, secrets: SecretBox): Promise<void> {
   if (!(await hasTable(client, 'secret_check'))) return
   const { rows } = await client.query<{ sealed: string }>('SELECT sealed FROM secret_check')
-  const [error] = attempt(() => rows.map(({ sealed }) => secrets.open(sealed)))
+  for (const { sealed } of rows) checkSeal(sealed, secrets)
+}
+
+export function checkSeal(sealed: string, secrets: SecretBox): void {
+  const [error] = attempt(() => secrets.open(sealed))
   if (error) {
     throw new OperatorError(
-      'STUDIO_SECRET is not the secret that this data was encrypted with. Start with the original one. Nothing was changed.',
+      'STUDIO_SECRET is not the secret that this data was encrypted with. Give the original one. Nothing was changed.',
     )
   }
 }

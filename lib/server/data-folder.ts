@@ -9,6 +9,10 @@ export function databaseFolder(dataDir: string): string {
   return join(dataDir, 'database')
 }
 
+export function secretFile(dataDir: string): string {
+  return join(dataDir, 'secret')
+}
+
 /**
  * Creates the folder if need be, takes it for this process, and returns the way to give it back.
  * The kernel holds the lock, so a suspended process keeps it and a dead one loses it at once.
@@ -24,7 +28,7 @@ export function lockDataFolder(dataDir: string): () => void {
 
 /** The folder's secret, generated on first use. */
 export function storedSecret(dataDir: string): string {
-  const file = join(dataDir, 'secret')
+  const file = secretFile(dataDir)
   if (!existsSync(file)) generateSecret(dataDir, file)
   return readFileSync(file, 'utf8').trim()
 }

@@ -2,4 +2,5 @@
 declare module 'fs-native-extensions' {
   /** Takes the kernel's exclusive lock on an open file, or answers false if another descriptor holds it. */
   export function tryLock(descriptor: number): boolean
+  export function waitForLock(descriptor: number, options: { shared: boolean }): Promise<void>
 }

@@ -1,7 +1,8 @@
+import { existsSync } from 'node:fs'
 import { isIPv6 } from 'node:net'
 import { resolve } from 'node:path'
 import { mapValues } from 'es-toolkit'
-import { storedSecret } from './data-folder'
+import { secretFile, storedSecret } from './data-folder'
 import { type Environment, environmentSchema, HOW_TO_MAKE_A_SECRET } from './environment'
 import { OperatorError } from './operator-error'
 
@@ -70,6 +71,15 @@ export function readSettings(variables: Variables, flags: SettingFlags = {}): Se
     // Last, so that refused settings leave no new file behind.
     secret: readSecret(env, dataDir),
   }
+}
+
+/** The same for data that exists already, which a new secret could never open. */
+export function readSettingsOfData(variables: Variables, flags: SettingFlags): Settings {
+  const env = readEnvironment(variables, flags)
+  const file = secretFile(resolve(env.STUDIO_DATA))
+  if (env.STUDIO_SECRET || (!env.DATABASE_URL && existsSync(file))) return readSettings(variables, flags)
+  const otherwise = env.DATABASE_URL ? '' : `, or keep it in ${file}`
+  throw new OperatorError(`The secret of the data is needed: set STUDIO_SECRET${otherwise}.`)
 }
 
 /** The settings once the real port is known, which matters for port 0. A STUDIO_URL is left as it is. */

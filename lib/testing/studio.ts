@@ -49,6 +49,8 @@ export interface TestStudio extends Omit<VirtualTime, 'watch' | 'attachQueue'> {
 export interface TestStudioOptions {
   start?: Date
   settings?: Partial<Settings>
+  /** In place of a fresh one. It is closed with the rest. */
+  database?: Database
 }
 
 /** A real database, engine and API, on a manual clock. It closes with the running test. */
@@ -58,8 +60,8 @@ export async function createTestStudio(options: TestStudioOptions = {}): Promise
   return test
 }
 
-export async function openTestStudio({ start = TEST_START, settings: chosen }: TestStudioOptions): Promise<TestStudio> {
-  const database = await openTestDatabase()
+export async function openTestStudio(options: TestStudioOptions): Promise<TestStudio> {
+  const { start = TEST_START, settings: chosen, database = await openTestDatabase() } = options
   const { db } = database
   const { watch, attachQueue, ...time } = createVirtualTime(database, start)
   const listener = await listen('127.0.0.1', 0)

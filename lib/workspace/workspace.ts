@@ -1,5 +1,5 @@
 import type { z } from 'zod'
-import { audit } from '@/lib/audit/record'
+import { type Author, audit } from '@/lib/audit/record'
 import { type Actor, requireAdmin } from '@/lib/core/actor'
 import type { Studio } from '@/lib/core/studio'
 import { toIso } from '@/lib/core/time'
@@ -33,27 +33,37 @@ export function freezeWorkspace(
   actor: Actor,
   terms: z.output<typeof freezeSchema>,
 ): Promise<WorkspaceView> {
-  const { note, until = null } = terms
   return changeFreeze(studio, actor, async (tx, workspace, now) => {
     requireEndAhead(terms, now)
-    const { id, name } = workspace
-    const frozenAt = isFrozen(workspace, now) ? workspace.frozenAt : now
-    await tx.workspace.update({
-      where: { id },
-      data: { frozenAt, frozenUntil: until, frozenBy: actor.name, freezeNote: note || null },
-    })
-    const agents = await tx.agent.findMany({ where: { workspaceId: id }, select: { id: true } })
-    await haltScheduledRuns(
-      tx,
-      agents.map((agent) => agent.id),
-      'frozen',
-      now,
-    )
-    const details = { note, until: until?.toISOString() }
-    await audit(tx, actor, now, [
-      { workspaceId: id, action: 'workspace.frozen', subjectId: id, subjectName: name, details },
-    ])
+    await applyFreeze(tx, actor, workspace, terms, now)
   })
+}
+
+/** The workspace's agents must be locked. With `since`, the freeze also covers the slots from then until now. */
+export async function applyFreeze(
+  tx: Tx,
+  author: Author,
+  workspace: Workspace,
+  { note, until = null, since }: z.output<typeof freezeSchema> & { since?: Date },
+  now: Date,
+): Promise<void> {
+  const { id, name } = workspace
+  const frozenAt = isFrozen(workspace, since ?? now) ? workspace.frozenAt : (since ?? now)
+  await tx.workspace.update({
+    where: { id },
+    data: { frozenAt, frozenUntil: until, frozenBy: author.name, freezeNote: note || null },
+  })
+  const agents = await tx.agent.findMany({ where: { workspaceId: id }, select: { id: true } })
+  await haltScheduledRuns(
+    tx,
+    agents.map((agent) => agent.id),
+    'frozen',
+    now,
+  )
+  const details = { note, until: until?.toISOString() }
+  await audit(tx, author, now, [
+    { workspaceId: id, action: 'workspace.frozen', subjectId: id, subjectName: name, details },
+  ])
 }
 
 export function unfreezeWorkspace(studio: Studio, actor: Actor): Promise<WorkspaceView> {

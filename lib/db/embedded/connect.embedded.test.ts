@@ -54,8 +54,9 @@ test('a new folder is private, and a half-made database in it is no obstacle', a
 })
 
 test('upkeep keeps a busy table and the write-ahead log from growing', async () => {
-  const { pool } = await open()
-  const tidy = createUpkeep(pool)
+  const storage = await createTestStorage()
+  const { pool } = await open(openDatabase(storage, silentLog))
+  const tidy = createUpkeep(pool, storage.dataDir)
   await pool.query(`CREATE TABLE busy AS SELECT n, repeat('x', 1000) AS text FROM generate_series(1, 2000) n`)
   for (let round = 0; round < 25; round++) {
     await pool.query('UPDATE busy SET n = n + 1')

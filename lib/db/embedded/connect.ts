@@ -18,7 +18,7 @@ export function connectEmbedded(dataDir: string, log: Logger): Connections {
     database: 'postgres',
     ssl: false,
   })
-  const stopUpkeep = startUpkeep(pool, log)
+  const stopUpkeep = startUpkeep(pool, dataDir, log)
   return {
     pool: survivingErrors(pool, log),
     async close(): Promise<void> {

@@ -1,6 +1,7 @@
 import type pg from 'pg'
 import type { Logger } from 'pino'
 import { SECOND } from '@/lib/core/time'
+import { unlessBeingCopied } from './snapshot'
 
 const LOOK_EVERY_MS = 5 * SECOND
 /** Slots fall on the minute, and upkeep holds the only connection, so it keeps to these seconds of each. */
@@ -17,8 +18,8 @@ const WORN_TABLES = `
     OR age(relfrozenxid) > 200000000)`
 
 /** PGlite has no background processes. This stands in for autovacuum and the checkpointer; it returns its stop. */
-export function startUpkeep(pool: pg.Pool, log: Logger): () => Promise<void> {
-  const tidy = createUpkeep(pool)
+export function startUpkeep(pool: pg.Pool, dataDir: string, log: Logger): () => Promise<void> {
+  const tidy = createUpkeep(pool, dataDir)
   let working: Promise<void> | undefined
   const timer = setInterval(() => {
     const second = new Date().getUTCSeconds()
@@ -36,7 +37,7 @@ export function startUpkeep(pool: pg.Pool, log: Logger): () => Promise<void> {
 }
 
 /** One round of upkeep. It costs a single light query while next to nothing has been written since the last. */
-export function createUpkeep(pool: pg.Pool): () => Promise<void> {
+export function createUpkeep(pool: pg.Pool, dataDir: string): () => Promise<void> {
   let tidiedAt = 0
   return async () => {
     const written = await readBytes(pool, `SELECT pg_current_wal_insert_lsn() - '0/0' AS bytes`)
@@ -48,7 +49,8 @@ export function createUpkeep(pool: pg.Pool): () => Promise<void> {
     for (const { name } of rows) await pool.query(`VACUUM (ANALYZE) ${name}`)
 
     const checkpointed = await readBytes(pool, `SELECT redo_lsn - '0/0' AS bytes FROM pg_control_checkpoint()`)
-    if (written - checkpointed > CHECKPOINT_AFTER_BYTES) await pool.query('CHECKPOINT')
+    if (written - checkpointed > CHECKPOINT_AFTER_BYTES)
+      await unlessBeingCopied(dataDir, () => pool.query('CHECKPOINT'))
     tidiedAt = written
   }
 }

@@ -47,6 +47,28 @@ program
   .addHelpText('after', '\nGive it the server’s STUDIO_URL or PORT. With the embedded database, stop the server first.')
   .action(async (email, options) => (await import('./reset-password')).resetPassword(email, options))
 
+program
+  .command('backup')
+  .description('Write all the data to one file. Studio may be running.')
+  .argument('[file]', 'which must not exist yet (default: studio-TIME.backup.gz)')
+  .addOption(dataOption)
+  .addOption(jsonOption)
+  .addHelpText('after', '\nThe secret is not in the file, and a restore needs it. Keep it too, apart.')
+  .action(async (file, options) => (await import('./backup')).backup(file, options))
+
+program
+  .command('restore')
+  .description('Fill a new data folder, or an empty PostgreSQL database, from a backup. Its workspaces come up frozen.')
+  .argument('<file>')
+  .addOption(dataOption)
+  .addOption(jsonOption)
+  .addHelpText(
+    'after',
+    '\nIt needs the secret of the data. Example:\n' +
+      '  STUDIO_SECRET=$(cat data/secret) studio restore studio.backup.gz --data restored',
+  )
+  .action(async (file, options) => (await import('./restore')).restore(file, options))
+
 addFileCommands(program, jsonOption)
 addApiCommands(program, jsonOption)
 
