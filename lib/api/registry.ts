@@ -11,7 +11,6 @@ import { peopleOperations } from './operations/people'
 import { reportOperations } from './operations/reports'
 import { runOperations } from './operations/runs'
 import { scheduleOperations } from './operations/schedules'
-import { systemOperations } from './operations/system'
 import { workspaceOperations } from './operations/workspace'
 
 export const operations = {
@@ -27,7 +26,6 @@ export const operations = {
   ...reportOperations,
   ...runOperations,
   ...scheduleOperations,
-  ...systemOperations,
   ...workspaceOperations,
 }
 

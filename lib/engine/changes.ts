@@ -3,6 +3,7 @@ import type { Studio } from '@/lib/core/studio'
 import type { Tx } from '@/lib/db/client'
 import { wakeOverlapWaiters } from '@/lib/db/sql/admission'
 import { patchRows } from '@/lib/db/sql/rows'
+import { logEndings } from '@/lib/ops/log-endings'
 import type { RunChange, StartRow } from '@/lib/runs/row'
 import { isFinal } from '@/lib/runs/states'
 import { noteOutcomes } from '@/lib/schedules/outcomes'
@@ -25,12 +26,15 @@ export async function saveRunChanges(studio: Studio, tx: Tx, changes: RunChange[
   const scheduled = changes.filter(({ run }) => run.origin === 'schedule')
   const closed = scheduled.flatMap(({ run, patch }) => (run.open && patch.open === false && run.scheduleId) || [])
   if (closed.length > 0) await wakeOverlapWaiters(tx, closed)
-  const ended = scheduled.filter(({ run, patch: { state } }) => state && state !== run.state && isFinal(state))
+  const ended = changes
+    .filter(({ run, patch: { state } }) => state && state !== run.state && isFinal(state))
+    .map(({ run, patch }): StartRow => ({ ...run, ...patch }))
   await noteOutcomes(
     tx,
-    ended.map(({ run, patch }): StartRow => ({ ...run, ...patch })),
+    ended.filter(({ origin }) => origin === 'schedule'),
     now,
   )
+  logEndings(studio.log, ended)
 }
 
 function waitForPerson({ run, patch }: RunChange): Happening[] {

@@ -7,6 +7,7 @@ import type { Schedule, Tx } from '@/lib/db/client'
 import { lockAgents } from '@/lib/db/sql/agents'
 import { type Owned, pauseUnseen, selectChangingSchedules, selectDueSchedules } from '@/lib/db/sql/engine'
 import { insertRows, patchRows } from '@/lib/db/sql/rows'
+import { logEndings } from '@/lib/ops/log-endings'
 import { changeSchedules, selectSchedules } from '@/lib/schedules/change'
 import { auditOf } from '@/lib/schedules/notices'
 import { noteOutcomes } from '@/lib/schedules/outcomes'
@@ -76,12 +77,10 @@ async function plan(studio: Studio, tx: Tx, schedules: Schedule[], now: Date): P
     'schedules',
     plans.map(({ id, nextSlotAt, plannedSlotAt }) => ({ id, nextSlotAt, plannedSlotAt })),
   )
-  await noteOutcomes(
-    tx,
-    runs.filter(({ open }) => !open),
-    now,
-  )
+  const skipped = runs.filter(({ open }) => !open)
+  await noteOutcomes(tx, skipped, now)
   await pauseByStudio(tx, unreadable, 'unreadable', now)
+  logEndings(studio.log, skipped)
 }
 
 async function change(studio: Studio, tx: Tx, schedules: Schedule[], now: Date): Promise<void> {

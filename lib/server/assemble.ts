@@ -14,13 +14,16 @@ import type { Database } from '@/lib/db/open'
 import { selectDatabaseTime } from '@/lib/db/sql/engine'
 import { DELIVERY_QUEUE, openDeliveries } from '@/lib/engine/deliveries'
 import { createEngine, type Engine } from '@/lib/engine/engine'
+import { applyTimedChanges } from '@/lib/engine/planner'
 import { createRecorder } from '@/lib/engine/recorder'
 import { createRightOfWay } from '@/lib/engine/right-of-way'
+import { createMeters } from '@/lib/ops/meters'
+import { pruneRuns } from '@/lib/ops/retention'
 import { sweepExpiredAccess } from '@/lib/people/sweep'
 import { openSigner } from '@/lib/protocol/signer'
 import type { Settings } from './settings'
 
-const CHORES: Chore[] = [formRefresh, sweepExpiredAccess, ...alertChores]
+const CHORES: Chore[] = [formRefresh, sweepExpiredAccess, pruneRuns, ...alertChores]
 
 export interface Parts {
   database: Database
@@ -60,11 +63,14 @@ export async function assembleStudio({ database, settings, log, ...given }: Part
     drivers: (given.makeDrivers ?? createDrivers)(() => studio),
     deliveries: await openDeliveries(boss),
     recorder: createRecorder({ clock, log }, () => studio, rightOfWay, closing.signal),
+    meters: createMeters(db, clock),
     nudge: () => engine.nudge(),
   }
   for (const chore of alignment) await chore.run(studio)
   // No other node can hold an embedded database's deliveries, so there is no heartbeat to wait out.
   if (embedded) await boss.deleteAllJobs(DELIVERY_QUEUE)
+  // A pause that ended while no engine ran must be over before anything edits its schedule.
+  while (await applyTimedChanges(studio, clock.now()));
   const engine = createEngine(studio, rightOfWay, [...CHORES, ...alignment])
 
   async function close(): Promise<void> {

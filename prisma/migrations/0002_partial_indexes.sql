@@ -4,6 +4,7 @@ CREATE INDEX runs_open_by_schedule ON runs ("scheduleId") WHERE open;
 CREATE INDEX runs_to_check ON runs ("checkAt") WHERE "checkAt" IS NOT NULL;
 CREATE INDEX runs_queued ON runs ("agentId", origin, "dueAt", id) WHERE state = 'queued' AND reason IS DISTINCT FROM 'overlap';
 CREATE INDEX runs_by_reason ON runs ("workspaceId", reason, "dueAt", id) WHERE reason IS NOT NULL;
+CREATE INDEX runs_finished ON runs ("workspaceId", "finishedAt", id) WHERE "finishedAt" IS NOT NULL;
 CREATE INDEX runs_manual ON runs ("workspaceId", "dueAt", id) WHERE origin = 'manual';
 CREATE INDEX runs_by_requester ON runs ("actorId", "dueAt", id) WHERE origin = 'manual';
 CREATE UNIQUE INDEX runs_request_key ON runs ("workspaceId", "actorId", "requestKey") WHERE "requestKey" IS NOT NULL;

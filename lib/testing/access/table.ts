@@ -117,6 +117,7 @@ export const TABLE: { [Name in EndpointName]: Row<Name> } = {
   getTimeline: [ANYONE, () => ({ day: '2028-01-01' })],
   getTimelineLoad: [ANYONE, () => ({ day: '2028-01-01' })],
   getStatus: [ANYONE, nothing],
+  getMetrics: [[200, 403, 403, 200, 200], nothing],
 
   getWorkspace: [ANYONE, nothing],
   // Nothing starts between these two rows.
