@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest'
 import { DAY, HOUR, MINUTE, SECOND } from '@/lib/core/time'
 import { historyOf } from '@/lib/testing/history'
+import { addNode } from '@/lib/testing/node'
 import { createTestStudio } from '@/lib/testing/studio'
+import { planDueSlots } from './planner'
 
 async function setUp() {
   const t = await createTestStudio()
@@ -108,4 +110,92 @@ test('finished deliveries leave nothing in the queue', async () => {
   await t.call(t.admin, 'pauseSchedule', { id: schedule.id })
   await t.advance(HOUR)
   expect((await sql(`SELECT FROM pgboss.job WHERE name = 'deliveries'`)).rowCount).toBe(0)
+})
+
+test('a slot that waits behind a run which is set aside starts', async () => {
+  const { t, agent, schedule, sql, history } = await setUp()
+  await t.call(t.admin, 'updateSchedule', { id: schedule.id, overlap: 'wait' })
+  agent.onStart = () => ({ status: agent.starts.length === 1 ? 'running' : 'succeeded' })
+  await t.advance(95 * SECOND)
+  await sql(`UPDATE runs SET cases = '7' WHERE state = 'running'`)
+  agent.jobs.set(agent.starts[0].id, { status: 'running', cases: [{ id: 'first' }] })
+  await t.advance(40 * SECOND)
+  expect(await history()).toEqual(['08:01 unknown unreadable', '08:02 succeeded'])
+})
+
+test('slots that fell in a freeze during an outage are not caught up', async () => {
+  const { t, schedule, history } = await setUp()
+  await t.call(t.admin, 'updateSchedule', { id: schedule.id, missed: 'all' })
+  await t.call(t.admin, 'freezeWorkspace', { until: '2027-03-01T08:02:30Z' })
+  await t.restart(4 * MINUTE)
+  await t.advance(5 * SECOND)
+  expect(await history()).toEqual([
+    '08:01 skipped frozen',
+    '08:02 skipped frozen',
+    '08:03 succeeded',
+    '08:04 succeeded',
+  ])
+})
+
+test('a job whose answer was lost is not taken for one that never started when its agent goes out of reach', async () => {
+  const { t, agent, schedule, history } = await setUp()
+  await t.call(t.admin, 'updateSchedule', { id: schedule.id, cron: '1 * * * *', catchUpSeconds: 5 })
+  agent.onStart = () => 'lose_answer'
+  await t.advance(30 * SECOND)
+  agent.down = true
+  await t.advance(MINUTE)
+  agent.down = false
+  agent.jobs.set(agent.starts[0].id, { status: 'succeeded' })
+  await t.advance(MINUTE)
+  expect(await history()).toEqual(['08:01 succeeded'])
+})
+
+test('a job that ends in time is not timed out on an answer that waited for the database', async () => {
+  const { t, agent, schedule, history } = await setUp()
+  await t.call(t.admin, 'updateSchedule', { id: schedule.id, cron: '1 * * * *', timeoutSeconds: 20 })
+  agent.onStart = () => ({ status: 'running' })
+  await t.engine.stop(0)
+  const node = await addNode(t, (stored) => {
+    const driver = t.studio.drivers.of(stored)
+    const sync = (job) => {
+      node.link.cut ||= agent.jobs.get(job.id).status === 'running'
+      return driver.sync(job)
+    }
+    return { ...driver, sync }
+  })
+  await node.engine.start()
+  await t.advance(35 * SECOND)
+  agent.jobs.set(agent.starts[0].id, { status: 'succeeded' })
+  await t.jump(20 * SECOND)
+  node.link.cut = false
+  await t.advance(35 * SECOND)
+  await node.stop()
+  expect(await history()).toEqual(['08:01 succeeded'])
+})
+
+test('an edit made while the engine is down does not prolong a timed pause that is over', async () => {
+  const { t, schedule, history } = await setUp()
+  await t.call(t.admin, 'pauseSchedule', { id: schedule.id, until: '2027-03-01T08:01:30Z' })
+  await t.engine.stop(0)
+  await t.jump(2 * MINUTE)
+  const node = await addNode(t)
+  await node.call(t.admin, 'updateSchedule', { id: schedule.id, name: 'Renamed' })
+  await node.engine.start()
+  await t.advance(SECOND)
+  await node.stop()
+  expect(await history()).toEqual(['08:02 succeeded'])
+})
+
+test('a slot that fell in a freeze does not start late because another freeze came and went', async () => {
+  const { t, history } = await setUp()
+  await t.call(t.admin, 'freezeWorkspace', { until: '2027-03-01T08:01:10Z' })
+  await t.engine.stop(0)
+  await t.jump(20 * SECOND)
+  await planDueSlots(t.studio, t.clock.now())
+  await t.jump(25 * SECOND)
+  await t.call(t.admin, 'freezeWorkspace', {})
+  await t.call(t.admin, 'unfreezeWorkspace', {})
+  await t.restart()
+  await t.advance(SECOND)
+  expect(await history()).toEqual(['08:01 cancelled frozen'])
 })

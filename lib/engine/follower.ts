@@ -64,7 +64,8 @@ export function createFollower(studio: Studio, tasks: Tasks): Follower {
 
 async function check(studio: Studio, run: RunRow, agent: CalledAgent): Promise<void> {
   const { sync, stop } = studio.drivers.of(agent)
-  const found: Check = { asked: null, syncInput: run.syncInput, canSync: Boolean(sync), canStop: Boolean(stop) }
+  const abilities = { canSync: Boolean(sync), canStop: Boolean(stop) }
+  const found: Check = { at: studio.clock.now(), asked: null, syncInput: run.syncInput, ...abilities }
   if (stop && wantsStop(run)) {
     found.asked = 'stop'
     found.answer = await stop(jobOf(run, agent, {}))

@@ -1,5 +1,6 @@
 import type { Studio } from '@/lib/core/studio'
 import type { Tx } from '@/lib/db/client'
+import { wakeOverlapWaiters } from '@/lib/db/sql/admission'
 import { lockAgents } from '@/lib/db/sql/agents'
 import type { Owned } from '@/lib/db/sql/engine'
 import { patchRows } from '@/lib/db/sql/rows'
@@ -46,8 +47,10 @@ export async function setRunAside({ db, clock, log }: Studio, { id, agentId }: O
   log.error({ err, runId: id }, 'A run could not be read or stored, and is set aside')
   await db.$transaction(async (tx) => {
     await lockAgents(tx, [agentId])
-    if (!(await tx.run.count({ where: { id, open: true } }))) return
+    const run = await tx.run.findFirst({ where: { id, open: true }, select: { scheduleId: true } })
+    if (!run) return
     await patchRows(tx, 'runs', [{ id, ...finish('unknown', 'unreadable', clock.now()) }])
+    if (run.scheduleId) await wakeOverlapWaiters(tx, [run.scheduleId])
   })
 }
 
@@ -73,9 +76,6 @@ async function record(studio: Studio, tx: Tx, findings: Finding[]): Promise<void
   }
   await saveRunChanges(studio, tx, [...changes.values()], now)
   await noteReachability(tx, findings, now)
-  for (const { run, patch } of changes.values()) {
-    if (patch.finishedAt) studio.log.debug({ runId: run.id, state: patch.state, reason: patch.reason }, 'A run ended')
-  }
 }
 
 async function noteReachability(tx: Tx, findings: Finding[], now: Date): Promise<void> {

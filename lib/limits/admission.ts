@@ -46,9 +46,9 @@ export function expire(run: Pick<StartRow, 'state'>, now: Date): RunPatch {
  */
 export function admit(run: StartRow, gate: Gate, siblings: Sibling[], now: Date): RunPatch {
   if (hasExpired(run, now)) return expire(run, now)
+  if (run.reason === 'excluded') return finish('skipped', 'excluded', now)
+  if (run.scheduledFor && fellInFreeze(gate, run.scheduledFor)) return finish('skipped', 'frozen', now)
   if (run.state === 'planned' && run.scheduledFor) {
-    if (run.reason === 'excluded') return finish('skipped', 'excluded', now)
-    if (fellInFreeze(gate, run.scheduledFor)) return finish('skipped', 'frozen', now)
     const fate = fateOfSlot(run, now)
     if (fate === 'missed') return finish('skipped', 'missed', now)
     if (fate === 'backlog') return { backlog: true, ...passGuards({ ...run, backlog: true }, gate, siblings, now) }

@@ -95,12 +95,14 @@ export async function stopSchedules(tx: Tx, changes: ScheduleChange[], reason: R
   )
 }
 
-/** The same for a freeze or a disabled agent. Planned runs are left for admission to skip, as it may be over by then. */
+/** The same for a freeze or a disabled agent. Slots still ahead are left for admission to skip, as it may be over by then. */
 export async function haltScheduledRuns(tx: Tx, agentIds: string[], reason: RunReason, now: Date): Promise<void> {
   const runs = await selectUnsettled(tx, 'agentId', agentIds)
   await patchRows(
     tx,
     'runs',
-    runs.filter((run) => run.state !== 'planned').map((run) => ({ id: run.id, ...halt(run, reason, now) })),
+    runs
+      .filter((run) => run.state !== 'planned' || (run.scheduledFor ?? now) <= now)
+      .map((run) => ({ id: run.id, ...halt(run, reason, now) })),
   )
 }

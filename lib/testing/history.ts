@@ -1,7 +1,6 @@
 import { lockAgents } from '@/lib/db/sql/agents'
 import type { RunView } from '@/lib/runs/schemas'
 import { onAgentsSchedulable, onAgentsWithdrawn } from '@/lib/schedules/agent-changes'
-import type { ScriptedAgent } from './scripted-agent'
 import type { TestStudio } from './studio'
 
 /** Oldest first. */
@@ -18,7 +17,7 @@ export async function historyOf(t: TestStudio, schedule: { id: string }): Promis
 }
 
 /** What a registration does when it withdraws a scripted agent, or brings it back. */
-export async function setSchedulable(t: TestStudio, { id }: ScriptedAgent, schedulable: boolean): Promise<void> {
+export async function setSchedulable(t: TestStudio, { id }: { id: string }, schedulable: boolean): Promise<void> {
   await t.studio.db.$transaction(async (tx) => {
     await lockAgents(tx, [id])
     const unschedulableReason = schedulable ? null : 'not_opted_in'

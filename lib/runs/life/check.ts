@@ -12,6 +12,8 @@ const CHECKS_BEFORE_BELIEVING = 3
 
 /** One look at a job: what the agent was asked, if it can be asked anything, and what it answered. */
 export interface Check {
+  /** When it began. It may be stored much later. */
+  at: Date
   asked: 'sync' | 'stop' | null
   answer?: Answer
   syncInput: JsonObject | null
@@ -48,7 +50,7 @@ function hear(run: RunRow, { asked, answer, syncInput, canStop }: Check, now: Da
   return { ...reported, stopSent: !tryAgain, failedChecks: tryAgain ? failedChecks : 0 }
 }
 
-function judge(run: RunRow, { asked, answer, canSync }: Check, now: Date): RunPatch {
+function judge(run: RunRow, { at, asked, answer, canSync }: Check, now: Date): RunPatch {
   const believed = asked === 'sync' && run.failedChecks >= CHECKS_BEFORE_BELIEVING
   const disowned = believed && answer?.kind === 'refused'
 
@@ -56,17 +58,18 @@ function judge(run: RunRow, { asked, answer, canSync }: Check, now: Date): RunPa
   if (isFinal(run.state)) return !wantsStop(run) && (believed || !canSync) ? CLOSED : {}
 
   if (!run.confirmed) {
-    const cause = run.attempts.at(-1)?.failure
     // An agent that has not answered yet may be doing all the work first.
-    const mayBeWorking = cause === 'no_answer'
+    const mayBeWorking = run.attempts.at(-1)?.failure === 'no_answer'
     if (mayBeWorking ? disowned : !canSync) return finish('unknown', 'unconfirmed', now)
-    if (disowned || (believed && !mayBeWorking && cause !== 'interrupted')) return neverStarted(run, now)
+    // Whatever befell later attempts, one that went unanswered may have begun the job.
+    const unheard = run.attempts.some(({ failure }) => failure === 'no_answer' || failure === 'interrupted')
+    if (disowned || (believed && !unheard)) return neverStarted(run, now)
   } else if (disowned) {
     return { ...finish('unknown', 'job_lost', now), detail: answer.message }
   }
 
   // After an outage the job may have ended in time, so it is only timed out on a sync's word.
-  if (now < deadlineOf(run) || (canSync && asked !== 'sync')) return {}
+  if (at < deadlineOf(run) || (canSync && asked !== 'sync')) return {}
   const outcome = canSync ? finish('timed_out', 'timeout', now) : finish('unknown', 'not_followed', now)
   return { ...outcome, detail: null, open: true, stopReason: 'timeout', stopSent: false, failedChecks: 0 }
 }
