@@ -10,7 +10,7 @@ import { Disclosure } from '@/components/ui/disclosure'
 import { Field, FieldGroup } from '@/components/ui/field'
 import { textOf } from '@/components/ui/form'
 import { Input } from '@/components/ui/input'
-import { ALERT_KINDS } from '@/lib/alerts/raise'
+import { ALERT_KINDS } from '@/lib/alerts/kinds'
 import type { WebhookList, WebhookView } from '@/lib/alerts/schemas'
 
 const FORMATS: WebhookView['format'][] = ['standard', 'slack']

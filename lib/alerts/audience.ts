@@ -1,7 +1,7 @@
 import { groupBy, uniq } from 'es-toolkit'
 import type { Tx } from '@/lib/db/client'
 import { selectOwnersOfAgents, type TakenEvent } from '@/lib/db/sql/alerts'
-import type { AlertKind } from './raise'
+import type { AlertKind } from './kinds'
 
 /** A person, or one of their webhooks. */
 export interface Recipient {

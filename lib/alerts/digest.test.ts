@@ -3,7 +3,7 @@ import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { later, MINUTE } from '@/lib/core/time'
 import { addToDigest, closingTime, EMPTY_DIGEST, MAX_LISTED, narrowTo } from './digest'
-import { ALERT_KINDS, type AlertKind } from './raise'
+import { ALERT_KINDS, type AlertKind } from './kinds'
 
 function event(kind: AlertKind, number: number, more = {}) {
   const facts = { at: '2027-03-01T09:00:00.000Z', agent: 'writer', agentName: 'Writer', reason: null }

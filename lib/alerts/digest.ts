@@ -1,5 +1,5 @@
 import { later, MINUTE } from '@/lib/core/time'
-import type { AlertKind } from './raise'
+import type { AlertKind } from './kinds'
 
 /** A message leaves once nothing has joined it for this long. */
 export const QUIET_MS = 2 * MINUTE

@@ -5,8 +5,8 @@ import { Prisma, type Tx } from '@/lib/db/client'
 import { saveGatheringMessages, type TakenEvent, takeAlertEvents, tryLockGathering } from '@/lib/db/sql/alerts'
 import { loadAudience, type Recipient, recipientKey } from './audience'
 import { addToDigest, closingTime, type Digest, EMPTY_DIGEST, type Item } from './digest'
+import type { AlertKind } from './kinds'
 import { enqueueMessages } from './queue'
-import type { AlertKind } from './raise'
 
 /** Small enough that a start never waits long for the embedded database's one connection. */
 export const GATHER_BATCH = 250

@@ -1,5 +1,5 @@
 import type { Group, Item } from './digest'
-import type { AlertKind } from './raise'
+import type { AlertKind } from './kinds'
 
 /** A page under the workspace's address. */
 interface Link {

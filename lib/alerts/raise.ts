@@ -1,21 +1,7 @@
+import { v7 as newId } from 'uuid'
 import type { Tx } from '@/lib/db/client'
-
-export const ALERT_KINDS = [
-  'first_failure',
-  'recovered',
-  'paused_by_studio',
-  'capability_withdrawn',
-  'capability_back',
-  'slot_skipped',
-  'input_rejected',
-  'budget_near',
-  'budget_spent',
-  'approval_waiting',
-  'job_awaiting',
-  'still_broken',
-] as const
-
-export type AlertKind = (typeof ALERT_KINDS)[number]
+import { insertRows } from '@/lib/db/sql/rows'
+import type { AlertKind } from './kinds'
 
 /** Something that owners should hear of. Without a mission, it concerns every mission that schedules the agent. */
 export interface Happening {
@@ -31,5 +17,6 @@ export interface Happening {
 
 /** Call in the transaction that caused them. They are grouped into messages and delivered later. */
 export async function raiseAlerts(tx: Tx, at: Date, happenings: Happening[]): Promise<void> {
-  if (happenings.length > 0) await tx.alertEvent.createMany({ data: happenings.map((each) => ({ ...each, at })) })
+  const events = happenings.map((each) => ({ ...each, id: newId(), at }))
+  await insertRows(tx, 'alert_events', events)
 }

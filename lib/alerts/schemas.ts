@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { flagSchema, idSchema, isoSchema, MAX_PAGE_SIZE, nameSchema, pageOf, pageQuery } from '@/lib/core/schemas'
-import { ALERT_KINDS } from './raise'
+import { ALERT_KINDS } from './kinds'
 
 export const MAX_WEBHOOK_URL_LENGTH = 2000
 export const MAX_WEBHOOKS_PER_PERSON = 20

@@ -5,7 +5,7 @@ import { inWords, type Refusal } from '@/lib/core/refusal'
 import type { AlertWebhook, Prisma, Tx } from '@/lib/db/client'
 import { toDeliveryView } from './delivery-log'
 import { personOf } from './inbox'
-import { ALERT_KINDS } from './raise'
+import { ALERT_KINDS } from './kinds'
 import { MAX_WEBHOOKS_PER_PERSON, type WebhookView } from './schemas'
 
 /** A webhook's log names its creator's schedules, so only they and the admins see it. */

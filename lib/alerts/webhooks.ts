@@ -12,7 +12,7 @@ import type { AlertWebhook } from '@/lib/db/client'
 import { lockMember } from '@/lib/db/sql/alerts'
 import { listDeliveries, sendTest } from './delivery-log'
 import { personOf } from './inbox'
-import { ALERT_KINDS, type AlertKind } from './raise'
+import { ALERT_KINDS, type AlertKind } from './kinds'
 import type { createWebhookSchema, DeliveryView, updateWebhookSchema, WebhookList, WebhookView } from './schemas'
 import {
   findWebhook,

@@ -4,7 +4,7 @@ import { LOCALES, type Locale } from '@/lib/core/locale'
 import { MAX_NAME_LENGTH } from '@/lib/core/schemas'
 import type { Group } from './digest'
 import { asEmail, asSlackBody } from './formats'
-import { ALERT_KINDS, type AlertKind } from './raise'
+import { ALERT_KINDS, type AlertKind } from './kinds'
 import { describeGroups, messageTitle } from './wording'
 
 const HOME = 'https://studio.example.com/w/acme'

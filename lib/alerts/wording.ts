@@ -3,8 +3,8 @@ import type { Locale } from '@/lib/core/locale'
 import { say } from '@/lib/core/phrase'
 import { RUN_REASONS } from '@/lib/runs/states'
 import type { Group, Item } from './digest'
+import type { AlertKind } from './kinds'
 import { groupLink, itemLink } from './links'
-import type { AlertKind } from './raise'
 import type { GroupView } from './schemas'
 
 const SCHEDULE_REASONS = ['failures', 'unreadable', 'failing', 'input_rejected'] as const

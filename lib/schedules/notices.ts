@@ -1,4 +1,5 @@
-import type { AlertKind, Happening } from '@/lib/alerts/raise'
+import type { AlertKind } from '@/lib/alerts/kinds'
+import type { Happening } from '@/lib/alerts/raise'
 import type { Change } from '@/lib/audit/record'
 import type { JsonObject } from '@/lib/core/schemas'
 import type { Schedule } from '@/lib/db/client'

@@ -1,4 +1,4 @@
-import type { AlertKind } from '@/lib/alerts/raise'
+import type { AlertKind } from '@/lib/alerts/kinds'
 import type { AlertMessage, Tx } from '@/lib/db/client'
 
 export interface TakenEvent {

@@ -1,7 +1,7 @@
 import { groupBy } from 'es-toolkit'
 import { Prisma, type Tx } from '@/lib/db/client'
 
-type Table = 'agents' | 'audit_entries' | 'runs' | 'schedules' | 'schedule_periods'
+type Table = 'agents' | 'alert_events' | 'audit_entries' | 'runs' | 'schedules' | 'schedule_periods'
 
 // Names come from the keys of objects that our own code builds, never from input.
 function columnList(names: readonly string[], prefix = ''): Prisma.Sql {
