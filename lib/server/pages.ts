@@ -31,8 +31,12 @@ export function servePages(settings: Settings, log: Logger): RequestListener {
 async function loadNext({ host, port }: Settings): Promise<PageHandler> {
   // Next calls itself after an action's redirect. As under `next start`, this keeps the call off the proxy's scheme.
   process.env.__NEXT_PRIVATE_ORIGIN = originOf(host, port)
+  const NativeDate = Date
   const { default: next } = await import('next')
   const app = next({ dir: PACKAGE_ROOT, hostname: host, port })
   await app.prepare()
+  // Next wraps Date for prerendering, which no page uses. Its wrapper makes every date in the process ten times slower.
+  globalThis.Date = NativeDate
+  NativeDate.prototype.constructor = NativeDate
   return app.getRequestHandler()
 }
