@@ -53,7 +53,7 @@ export function PresetFields({ cron, onChange }: { cron: string; onChange(cron: 
     <div className="flex flex-wrap gap-x-3 gap-y-4">
       <Pick<Preset['kind'] | 'custom'>
         label={t('repeat')}
-        className="w-full sm:w-56"
+        className="w-full sm:w-64"
         value={preset?.kind ?? 'custom'}
         options={PRESET_KINDS}
         nameOf={(kind) => t(`kinds.${kind}`)}

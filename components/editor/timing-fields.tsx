@@ -5,7 +5,7 @@ import { Plus } from 'lucide-react'
 import { useTranslations } from 'next-intl'
 import { type ReactNode, useMemo } from 'react'
 import { CalendarDialog } from '@/components/calendars/calendar-dialog'
-import { useRead } from '@/components/data/use-read'
+import { useCalendars } from '@/components/calendars/use-calendars'
 import { Button } from '@/components/ui/button'
 import { Checkbox } from '@/components/ui/choice'
 import { Combobox } from '@/components/ui/combobox'
@@ -17,8 +17,6 @@ import type { ErrorBody } from '@/lib/core/errors'
 import { zoneNames } from '@/lib/cron/zone'
 import type { DraftProps } from './draft'
 import { PresetFields } from './preset-fields'
-
-const ALL_CALENDARS = { limit: 500 }
 
 interface TimingFieldsProps extends DraftProps {
   zone: string
@@ -67,10 +65,10 @@ export function TimingFields({ draft, change, zone, problem }: TimingFieldsProps
 
 function DaysOff({ draft: { calendarIds }, change }: DraftProps): ReactNode {
   const t = useTranslations('editor.timing')
-  const calendars = useRead('listCalendars', ALL_CALENDARS).data?.items ?? []
+  const calendars = useCalendars()
   return (
     <FieldGroup label={t('daysOff')} name="calendarIds">
-      <div className="grid max-h-48 gap-2 overflow-y-auto p-0.5 empty:hidden sm:grid-cols-2">
+      <div className="grid max-h-48 gap-x-6 gap-y-2 overflow-y-auto p-0.5 empty:hidden sm:grid-cols-2">
         {calendars.map(({ id, name }) => (
           <Checkbox
             key={id}

@@ -28,7 +28,8 @@ export function ScheduleTable({ schedules, selection, empty }: ScheduleTableProp
     { header: t('columns.state'), width: 'w-26', cell: ({ state }) => <ScheduleStateBadge state={state} /> },
     {
       header: t('columns.rhythm'),
-      width: 'w-[22%]',
+      width: 'w-1/5',
+      hideBelow: 'lg',
       cell: ({ description, timezone }) => (
         <>
           <div className="line-clamp-2 whitespace-normal" title={description}>
@@ -38,8 +39,13 @@ export function ScheduleTable({ schedules, selection, empty }: ScheduleTableProp
         </>
       ),
     },
-    { header: t('columns.next'), width: 'w-42', cell: (schedule) => <NextRun {...schedule} /> },
-    { header: t('columns.recent'), width: 'w-30', cell: (schedule) => <OutcomeStrip schedule={schedule} /> },
+    { header: t('columns.next'), width: 'w-44', hideBelow: 'md', cell: (schedule) => <NextRun {...schedule} /> },
+    {
+      header: t('columns.recent'),
+      width: 'w-30',
+      hideBelow: 'md',
+      cell: (schedule) => <OutcomeStrip schedule={schedule} />,
+    },
     {
       header: t('columns.actions'),
       width: 'w-30',
@@ -64,7 +70,8 @@ export function ScheduleTable({ schedules, selection, empty }: ScheduleTableProp
   return <Table label={t('title')} columns={columns} rows={schedules} rowKey={({ id }) => id} empty={empty} />
 }
 
-function Name({ id, name, source, agentDisplayName, missionName, trouble, pause }: ScheduleView): ReactNode {
+function Name(schedule: ScheduleView): ReactNode {
+  const { id, name, source, agentDisplayName, missionName, description, timezone, nextRunAt, trouble, pause } = schedule
   return (
     <>
       <div className="flex items-center gap-2">
@@ -72,6 +79,18 @@ function Name({ id, name, source, agentDisplayName, missionName, trouble, pause 
         {source === 'file' && <FromFileBadge />}
       </div>
       <CellNote>{`${agentDisplayName} · ${missionName}`}</CellNote>
+      {/* Stands in for the columns that a table of middling width leaves out. */}
+      <div className="@lg:@max-[60rem]:block hidden">
+        <CellNote wrap>
+          {description} · {timezone.replaceAll('_', ' ')}
+          {nextRunAt && (
+            <span className="@3xl:hidden">
+              {' · '}
+              <Time value={nextRunAt} format="relative" />
+            </span>
+          )}
+        </CellNote>
+      </div>
       {trouble ? (
         <div title={trouble.message} className="mt-0.5 flex gap-1 text-danger text-xs">
           <TriangleAlert className="mt-0.5 size-3 shrink-0" />

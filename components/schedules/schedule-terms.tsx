@@ -2,7 +2,7 @@
 
 import { useFormatter, useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
-import { useRead } from '@/components/data/use-read'
+import { useCalendars } from '@/components/calendars/use-calendars'
 import { useWorkspace } from '@/components/data/use-workspace'
 import { toJson } from '@/components/start-form/input-draft'
 import { Card } from '@/components/ui/card'
@@ -20,8 +20,8 @@ export function ScheduleTerms({ schedule }: { schedule: ScheduleView }): ReactNo
   const format = useFormatter()
   const base = `/w/${useWorkspace()}`
   const { calendarIds, pauseAfterFailures } = schedule
-  const calendars = useRead('listCalendars', { limit: 500 }, { enabled: calendarIds.length > 0 }).data?.items
-  const observed = calendars?.filter(({ id }) => calendarIds.includes(id)).map(({ name }) => name) ?? []
+  const calendars = useCalendars(calendarIds.length > 0)
+  const observed = calendars.filter(({ id }) => calendarIds.includes(id)).map(({ name }) => name)
   return (
     <Card className="flex flex-col gap-3">
       <DescriptionList>

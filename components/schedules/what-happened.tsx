@@ -12,7 +12,6 @@ import { Input } from '@/components/ui/input'
 import { useNow } from '@/components/ui/now'
 import { Skeleton } from '@/components/ui/skeleton'
 import { RunStateBadge } from '@/components/ui/state-badge'
-import { Time } from '@/components/ui/time'
 import { useDebounced } from '@/components/ui/use-debounced'
 import { useUrlFilters } from '@/components/ui/use-url-filters'
 import { MINUTE, SECOND } from '@/lib/core/time'
@@ -84,7 +83,7 @@ export function WhatHappened({ schedule }: { schedule: ScheduleView }): ReactNod
         ) : data ? (
           <Answer schedule={schedule} {...data} />
         ) : (
-          <Skeleton className="h-12" />
+          <Skeleton className="h-5.5" />
         )}
       </div>
     </Card>
@@ -96,11 +95,9 @@ function Answer({ schedule, ...answer }: Explanation & { schedule: ScheduleView 
   const runs = `/w/${useWorkspace()}/runs`
   return (
     <div className="flex flex-col gap-1.5">
-      <div className="flex flex-wrap items-center gap-2 text-muted text-sm">
-        <Time value={answer.at} zone={schedule.timezone} format="weekday" />
-        {answer.runState && <RunStateBadge state={answer.runState} />}
-      </div>
-      <p>{answer.message}</p>
+      <p>
+        {answer.runState && <RunStateBadge state={answer.runState} />} {answer.message}
+      </p>
       <div className="mt-1 flex flex-wrap gap-2 empty:hidden">
         {answer.causeRunId && (
           <ButtonLink size="sm" href={`${runs}/${answer.causeRunId}`}>
