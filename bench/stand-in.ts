@@ -1,5 +1,7 @@
 import { fork } from 'node:child_process'
 import { once } from 'node:events'
+import { range } from 'es-toolkit'
+import { Pool } from 'undici'
 
 export interface Behaviour {
   /** One agent in ten takes requests and never answers. Its jobs are not counted. */
@@ -19,14 +21,29 @@ export interface StandIn {
 export async function startStandIn(behaviour: Behaviour): Promise<StandIn> {
   const child = fork(new URL('stand-in-server.ts', import.meta.url), [JSON.stringify(behaviour)])
   const [port] = await once(child, 'message')
+  const url = `http://127.0.0.1:${port}`
+  await warmUp(url)
   async function ask<Answer>(question: 'count' | 'take'): Promise<Answer> {
     child.send(question)
     return (await once(child, 'message'))[0]
   }
   return {
-    url: `http://127.0.0.1:${port}`,
+    url,
     count: () => ask('count'),
     take: () => ask('take'),
     stop: () => child.kill(),
   }
+}
+
+/** Gets its code compiled, so that what is measured is the contender. */
+async function warmUp(url: string): Promise<void> {
+  const pool = new Pool(url, { connections: 16 })
+  const body = JSON.stringify({
+    id: 'warm-up',
+    params: { action: 'job.sync', agent_slug: 'agent-0', job_id: 'warm-up' },
+  })
+  await Promise.all(
+    range(10_000).map(async () => (await pool.request({ path: '/', method: 'POST', body })).body.dump()),
+  )
+  await pool.close()
 }
