@@ -1,4 +1,4 @@
-import { get } from 'es-toolkit/compat'
+import get from 'es-toolkit/compat/get'
 
 /** Prisma's and the socket's codes for a database that is out of reach, full or too slow; then PostgreSQL's classes. */
 const OUTAGE_CODE = /^(P100[128]|P1017|P202[48]|P2037|ECONN\w+|ETIMEDOUT|EPIPE|E\w+UNREACH|(08|53|57P)\w+)$/
@@ -15,4 +15,16 @@ export function isOutage(error: unknown): boolean {
     OUTAGE_KIND.test(String(get(driverError, 'cause.kind'))) ||
     OUTAGE_MESSAGE.test(String(get(error, 'message')))
   )
+}
+
+/** PostgreSQL's classes for a bad value, a broken constraint, a value that is too large, and corruption. */
+const ROW_CODE = /^(22|23|54|XX)/
+
+/** Whether the rows being worked on may be the cause. A missing table, a lock or a right is never their fault. */
+export function mayBeRowFault(error: unknown): boolean {
+  const isPostgresError = get(error, 'severity') !== undefined
+  const code = isPostgresError
+    ? get(error, 'code')
+    : get(get(error, 'meta.driverAdapterError') ?? error, 'cause.originalCode')
+  return !isOutage(error) && (code === undefined || ROW_CODE.test(String(code)))
 }

@@ -199,3 +199,17 @@ test('a slot that fell in a freeze does not start late because another freeze ca
   await t.advance(SECOND)
   expect(await history()).toEqual(['08:01 cancelled frozen'])
 })
+
+test.each(['clearances', 'runs', 'pgboss.job_common'])(
+  'while the table %s is missing, no schedule is blamed',
+  async (table) => {
+    const { t, sql, history } = await setUp()
+    const [name, schema = 'public'] = table.split('.').reverse()
+    await sql(`ALTER TABLE ${table} RENAME TO elsewhere`)
+    await t.jump(35 * SECOND)
+    await t.jump(SECOND)
+    await sql(`ALTER TABLE ${schema}.elsewhere RENAME TO ${name}`)
+    await t.advance(3 * SECOND)
+    expect(await history()).toEqual(['08:01 succeeded'])
+  },
+)

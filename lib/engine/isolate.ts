@@ -1,8 +1,8 @@
 import { chunk } from 'es-toolkit'
-import { isOutage } from '@/lib/db/outage'
+import { mayBeRowFault } from '@/lib/db/outage'
 
 /**
- * Does the work for all items together. If it fails for any reason but an outage, halves the batch until the item at
+ * Does the work for all items together. If it fails in a way that a row may cause, halves the batch until the item at
  * fault is alone, so that one bad row stops no other.
  */
 export async function isolatingFaults<Item>(
@@ -15,7 +15,7 @@ export async function isolatingFaults<Item>(
       await work(items)
       return null
     } catch (error) {
-      if (isOutage(error)) throw error
+      if (!mayBeRowFault(error)) throw error
       return { error }
     }
   }
