@@ -1,5 +1,5 @@
 import { isPlainObject } from 'es-toolkit'
-import { truncate } from 'es-toolkit/compat'
+import truncate from 'es-toolkit/compat/truncate'
 import type { z } from 'zod'
 import { StudioError } from '@/lib/core/errors'
 import type { MessageKey, Phrase, PhraseValues } from '@/lib/core/phrase'

@@ -1,5 +1,5 @@
 import { groupBy } from 'es-toolkit'
-import { set } from 'es-toolkit/compat'
+import set from 'es-toolkit/compat/set'
 import { stringify } from 'yaml'
 import { type Actor, requireAdmin } from '@/lib/core/actor'
 import type { JsonObject } from '@/lib/core/schemas'

@@ -1,5 +1,5 @@
 import { sortBy } from 'es-toolkit'
-import { truncate } from 'es-toolkit/compat'
+import truncate from 'es-toolkit/compat/truncate'
 import { distance } from 'fastest-levenshtein'
 import { StudioError } from '@/lib/core/errors'
 import type { Locale } from '@/lib/core/locale'

@@ -1,5 +1,5 @@
 import { createInterface } from 'node:readline/promises'
-import { truncate } from 'es-toolkit/compat'
+import truncate from 'es-toolkit/compat/truncate'
 import { readConfigFile } from '@/lib/config/file'
 import type { ApplyResult, ChangeView } from '@/lib/config/schemas'
 import { type ApiOptions, ApiRefusal, connect } from './api-client'

@@ -1,4 +1,4 @@
-import { truncate } from 'es-toolkit/compat'
+import truncate from 'es-toolkit/compat/truncate'
 import { getBorderCharacters, table } from 'table'
 import { localTime } from '@/lib/cron/zone'
 import { printable } from './output'
