@@ -44,7 +44,12 @@ export class StudioError extends Error {
     readonly key: MessageKey,
     readonly details: ErrorDetails = {},
   ) {
-    super(say('en', key, details.values))
+    const message = say('en', key, details.values)
+    // A list makes several refusals for each row, and their stacks would be a third of its cost.
+    const { stackTraceLimit } = Error
+    Error.stackTraceLimit = 0
+    super(message)
+    Error.stackTraceLimit = stackTraceLimit
   }
 
   toBody(locale: Locale): ErrorBody {
