@@ -2,6 +2,7 @@ import { program } from 'commander'
 import { type BurstOptions, measureBursts } from './burst'
 import { measureIdle } from './idle'
 import { PEERS } from './peers'
+import { measureReads, PARTS } from './reads'
 import { studioOn } from './studio'
 
 const CONTENDERS = [studioOn('postgres'), studioOn('embedded'), ...PEERS]
@@ -31,5 +32,14 @@ program
   .command('idle')
   .description('CPU and memory with 10,000 schedules and nothing due')
   .action(async () => void (await Promise.all([measureIdle('postgres'), measureIdle('embedded')])))
+
+program
+  .command('reads')
+  .description('How long pages, calls and commands take with little data and with much')
+  .option('--databases <list>', 'postgres, embedded or both', list, ['postgres', 'embedded'])
+  .option('--only <list>', `some of ${PARTS.join(',')}`, list, PARTS)
+  .option('--samples <count>', 'times that each call is made', Number, 20)
+  .option('--all', 'list every call, and not only those that miss the goal')
+  .action(measureReads)
 
 await program.parseAsync()

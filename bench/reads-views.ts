@@ -1,0 +1,133 @@
+import { readdirSync } from 'node:fs'
+import { join } from 'node:path'
+import { pick } from 'es-toolkit'
+import { type InputOf, type OperationName, operations } from '@/lib/api/registry'
+import { toRequest, toRoute } from '@/lib/api/routes'
+import { DAY, later } from '@/lib/core/time'
+import type { RunView } from '@/lib/runs/schemas'
+import { PACKAGE_ROOT } from '@/lib/server/root'
+import { call, type Person, type Site, textOf } from './reads-site'
+import type { Group, Timings } from './reads-timings'
+
+export const BUILT_IN_AGENT = 'bench-writer'
+
+/** For each operation that takes any, its inputs by label. */
+type Inputs = { [Name in OperationName]?: Record<string, InputOf<Name>> }
+
+/** A schedule of the person's, with a run. */
+type Subject = RunView & { scheduleId: string }
+
+function runFilters({ seeded }: Site, { scheduleId }: Subject): Record<string, InputOf<'listRuns'>> {
+  const [agent, quietAgent] = [seeded.agentSlugs[0], seeded.agentSlugs.at(-1)]
+  const [missionId, quietMission] = [seeded.missionIds[0], seeded.missionIds.at(-1)]
+  const daysAgo = (days: number): string => later(new Date(), -days * DAY).toISOString()
+  const oldDay = { from: daysAgo(9), to: daysAgo(8) }
+  return {
+    '': {},
+    schedule: { scheduleId },
+    'busy agent': { agent },
+    'quiet agent': { agent: quietAgent },
+    'busy mission': { missionId },
+    'quiet mission': { missionId: quietMission },
+    failed: { state: 'failed' },
+    'rare state': { state: 'unknown' },
+    reason: { reason: 'overlap' },
+    manual: { origin: 'manual' },
+    scheduled: { origin: 'schedule' },
+    'old day': oldDay,
+    'busy agent, failed, old day': { agent, state: 'failed', ...oldDay },
+    'busy agent, rare state': { agent, state: 'unknown' },
+    'busy agent, quiet mission': { agent, missionId: quietMission },
+    'busy agent, busy mission, timed out': { agent, missionId, state: 'timed_out' },
+    'quiet agent, succeeded': { agent: quietAgent, state: 'succeeded' },
+    'busy mission, manual, reason': { missionId, origin: 'manual', reason: 'timeout' },
+    'schedule, failed': { scheduleId, state: 'failed' },
+    'state and reason that never meet': { state: 'succeeded', reason: 'overlap' },
+  }
+}
+
+async function inputsOf(site: Site, person: Person, subject: Subject, webhookId: string): Promise<Inputs> {
+  const { id, scheduleId, agent, missionId, dueAt } = subject
+  const name = site.seeded.agentSlugs[0] as string
+  const filters = runFilters(site, subject)
+  const cursor = (await call(site, person, 'listRuns', { ...filters['old day'], limit: 1 })).nextCursor ?? undefined
+  const timing = { cron: '*/5 9-17 * * MON-FRI', timezone: 'Europe/Paris' }
+  const spans = { day: {}, week: { span: 'week' }, search: { search: 'press' }, 'busy agent': { agent: name } } as const
+  return {
+    listRuns: { ...filters, 'later page': { cursor } },
+    getRunTotals: filters,
+    getRun: { '': { id } },
+    listSchedules: {
+      '': {},
+      'trouble first': { sort: 'trouble' },
+      trouble: { trouble: true },
+      search: { search: 'press' },
+      'search for nothing': { search: 'zzz' },
+      'busy agent': { agent: name },
+      'mission, paused': { missionId, state: 'paused' },
+      mine: { mine: true },
+    },
+    getSchedule: { '': { id: scheduleId } },
+    explainSchedule: { '': { id: scheduleId, at: dueAt } },
+    getAgentSchedule: { '': { name: agent, scheduleId } },
+    previewCron: { '': timing },
+    previewSchedule: { '': { ...timing, agent: name } },
+    getTimeline: spans,
+    getTimelineLoad: spans,
+    listAgents: { '': {}, search: { search: 'press' }, refused: { refused: true } },
+    getAgent: { '': { name } },
+    getAgentForm: { '': { name } },
+    getAgentUsage: { '': { name } },
+    getAgentDefinition: { '': { name: BUILT_IN_AGENT } },
+    listMissions: { '': {}, search: { search: 'press' } },
+    getMission: { '': { id: missionId } },
+    listAudit: {
+      '': {},
+      action: { action: 'schedule.created' },
+      author: { authorId: site.admin.id },
+      subject: { subjectId: scheduleId },
+      'action and author that never meet': { action: 'run.requested', authorId: site.member.id },
+    },
+    listWebhookDeliveries: { '': { id: webhookId } },
+  }
+}
+
+/** Every page in app/, and the slower filters of a few. */
+function pagesOf({ keys, seeded }: Site, { id, scheduleId, missionId }: Subject): [string, string][] {
+  const ids: Record<string, string> = { runs: id, schedules: scheduleId, missions: missionId }
+  const routes = readdirSync(join(PACKAGE_ROOT, 'app'), { recursive: true, encoding: 'utf8' })
+    .filter((file) => file.endsWith('page.tsx') && !file.includes('[...'))
+    .map((file) => `/${file}`.replace(/\/\(\w+\)|\/page\.tsx/g, '') || '/')
+  const filtered = ['runs?state=failed', 'runs?agent=[name]', 'schedules?search=press', 'timeline?span=week']
+  return [...routes.sort(), ...filtered.map((page) => `/w/[workspace]/${page}`)].map((route) => [
+    route.replace('/w/[workspace]', '…'),
+    route
+      .replace('[workspace]', keys.workspace)
+      .replace('[name]', seeded.agentSlugs[0] as string)
+      .replace(/(\w+)\/\[id\]/, (_, kind: string) => `${kind}/${ids[kind]}`),
+  ])
+}
+
+/** Every GET operation and every page, less those that the person may not see. */
+export async function timeViews(site: Site, person: Person, timings: Timings, webhookId: string): Promise<void> {
+  async function time(group: Group, name: string, request: Request): Promise<void> {
+    const first = await fetch(request.clone())
+    if (first.status === 403 && person.role === 'member') return first.body?.cancel()
+    await textOf(Promise.resolve(first))
+    await timings.repeat(group, `${name}, as ${person.role}`, () => textOf(fetch(request.clone())))
+  }
+
+  const missionId = site.seeded.missionIds.at(person.role === 'admin' ? 0 : -1)
+  const subject = (await call(site, person, 'listRuns', { missionId, origin: 'schedule' })).items[0] as Subject
+  const inputs = await inputsOf(site, person, subject, webhookId)
+  for (const name of Object.keys(operations) as OperationName[]) {
+    const route = toRoute(operations[name].http)
+    if (route.method !== 'GET' || (name === 'listWebhookDeliveries' && person.role === 'member')) continue
+    for (const [label, input] of Object.entries(inputs[name] ?? { '': {} })) {
+      await time('read', label ? `${name} (${label})` : name, toRequest(site.url, person.apiKey, route, input))
+    }
+  }
+  for (const [name, path] of pagesOf(site, subject)) {
+    await time('page', name, new Request(site.url + path, { headers: pick(person, ['cookie']), redirect: 'manual' }))
+  }
+}

@@ -1,0 +1,63 @@
+import { startStudioProcess } from '@/lib/testing/process'
+import { type DatabaseKind, type Installation, install } from './installation'
+import { timeBulk, timeExport } from './reads-bulk'
+import { SMALL_FILE, timeChanges, timeCommands } from './reads-changes'
+import { call, openSite } from './reads-site'
+import { BULK_SCALE, report, Timings } from './reads-timings'
+import { timeViews } from './reads-views'
+import type { Size } from './seed'
+import { startStandIn } from './stand-in'
+import { ROOMY } from './studio'
+
+/** In this order, since the later ones add data. */
+export const PARTS = ['views', 'commands', 'export', 'changes', 'bulk']
+
+const LARGE = { schedules: 10_000, runs: 1_000_000, bulkAgents: 1000 }
+const SMALL = { schedules: 10, runs: 100, bulkAgents: LARGE.bulkAgents / BULK_SCALE }
+const ENV = { ...ROOMY, STUDIO_ADMIN_STARTS_PER_MINUTE: '100000', STUDIO_MAX_ACTIONS_PER_MINUTE: '100000' }
+
+interface ReadOptions {
+  databases: DatabaseKind[]
+  only: string[]
+  samples: number
+  all?: boolean
+}
+
+export async function measureReads(options: ReadOptions): Promise<void> {
+  console.log(`Bulk changes are of ${SMALL.bulkAgents} and ${LARGE.bulkAgents} agents, with ten schedules each.`)
+  for (const kind of options.databases) {
+    const measure = async (size: Size & { bulkAgents: number }): Promise<Timings> => {
+      const installation = await install(kind, ENV, size)
+      return timeInstallation(installation, size.bulkAgents, options).finally(installation.remove)
+    }
+    report(kind, await measure(SMALL), await measure(LARGE), options.all ?? false)
+  }
+}
+
+export async function timeInstallation(
+  installation: Installation,
+  bulkAgents: number,
+  { only, samples }: Pick<ReadOptions, 'only' | 'samples'>,
+): Promise<Timings> {
+  const timings = new Timings(samples)
+  const studio = await timings.once('process', 'start-up', () => startStudioProcess(installation.place))
+  const standIn = await startStandIn({})
+  try {
+    const site = await openSite(installation, studio.url, standIn.url)
+    const { admin, member } = site
+    await call(site, admin, 'applyConfig', { yaml: SMALL_FILE, allowRemovals: true })
+    if (only.includes('views')) {
+      const { id } = await call(site, admin, 'createWebhook', { name: 'Benchmark', url: standIn.url })
+      for (const person of [admin, member]) await timeViews(site, person, timings, id)
+      await call(site, admin, 'deleteWebhook', { id })
+    }
+    if (only.includes('commands')) await timeCommands(site, timings)
+    if (only.includes('export')) await timeExport(site, timings)
+    if (only.includes('changes')) await timeChanges(site, timings)
+    if (only.includes('bulk')) await timeBulk(site, timings, bulkAgents)
+    return timings
+  } finally {
+    await studio.stop()
+    standIn.stop()
+  }
+}
