@@ -23,7 +23,7 @@ interface StartOptions extends SettingFlags, OutputOptions {
 }
 
 export async function start(options: StartOptions): Promise<void> {
-  const beforeArming = options.config === undefined ? undefined : await prepareConfig(options.config)
+  const applyConfig = options.config === undefined ? undefined : await prepareConfig(options.config)
   const settings = readSettings(process.env, options)
   const log = createLog(settings)
   // Next announces itself on the console, and standard output is for the report alone.
@@ -31,9 +31,16 @@ export async function start(options: StartOptions): Promise<void> {
   process.on('unhandledRejection', (err) => log.error({ err }, 'A background task failed'))
   const stopping = stopRequested(log)
 
+  let setupLink: string | null = null
+  // Later, a connection could time out while Next loads on a busy host, and that would end a start that had succeeded.
+  async function beforeArming(studio: Studio): Promise<void> {
+    await applyConfig?.(studio)
+    setupLink = await createSetupLink(studio)
+  }
+
   const { studio, stop } = await startStudio({ settings, log, beforeArming })
   const { url, host, port } = studio.settings
-  const report: StartReport = { url, address: originOf(host, port), setupLink: await createSetupLink(studio) }
+  const report: StartReport = { url, address: originOf(host, port), setupLink }
   log.info({ url, host, port, database: settings.databaseUrl ? 'postgres' : settings.dataDir }, 'Started')
   print(options, report, describe(report))
 
