@@ -20,6 +20,8 @@ function postgresProjects(): TestProjectInlineConfiguration[] {
 export default defineConfig({
   resolve: { alias: { '@': import.meta.dirname } },
   test: {
+    // Tests mostly wait on a database, so no core is kept free.
+    maxWorkers: '100%',
     testTimeout: 120_000,
     hookTimeout: 120_000,
     expect: { poll: { timeout: 30_000 } },

@@ -4,7 +4,11 @@ import type { JsonObject } from '@/lib/core/schemas'
 import type { CalledAgent } from '@/lib/db/sql/admission'
 import type { StartRow } from '@/lib/runs/row'
 
-export function jobOf(run: StartRow, { workspaceSlug }: CalledAgent, input: JsonObject): Job {
+export function jobOf(
+  run: Pick<StartRow, 'id' | 'missionId' | 'actorId'>,
+  { workspaceSlug }: CalledAgent,
+  input: JsonObject,
+): Job {
   return { id: run.id, workspaceSlug, missionId: run.missionId, userId: run.actorId ?? NIL, input }
 }
 

@@ -2,10 +2,9 @@ import { isEmptyObject, keyBy } from 'es-toolkit'
 import type { Studio } from '@/lib/core/studio'
 import { later, SECOND } from '@/lib/core/time'
 import { type CalledAgent, selectCalledAgents } from '@/lib/db/sql/admission'
-import { takeRunsToCheck } from '@/lib/db/sql/engine'
+import { type CheckedRun, takeRunsToCheck } from '@/lib/db/sql/engine'
 import { selectRunsById } from '@/lib/db/sql/runs'
 import { afterCheck, type Check, wantsStop } from '@/lib/runs/life/check'
-import type { RunRow } from '@/lib/runs/row'
 import { jobOf, newReachability } from './calls'
 import type { Tasks } from './tasks'
 
@@ -34,7 +33,7 @@ export function createFollower(studio: Studio, tasks: Tasks): Follower {
     underWay += change
   }
 
-  async function begin(runs: RunRow[]): Promise<Promise<void>[]> {
+  async function begin(runs: CheckedRun[]): Promise<Promise<void>[]> {
     if (runs.length === 0) return []
     const agentIds = runs.map(({ agentId }) => agentId)
     const agents = keyBy(await selectCalledAgents(studio.db, agentIds), ({ id }) => id)
@@ -62,7 +61,7 @@ export function createFollower(studio: Studio, tasks: Tasks): Follower {
   }
 }
 
-async function check(studio: Studio, run: RunRow, agent: CalledAgent): Promise<void> {
+async function check(studio: Studio, run: CheckedRun, agent: CalledAgent): Promise<void> {
   const { sync, stop } = studio.drivers.of(agent)
   const abilities = { canSync: Boolean(sync), canStop: Boolean(stop) }
   const found: Check = { at: studio.clock.now(), asked: null, syncInput: run.syncInput, ...abilities }

@@ -52,16 +52,21 @@ export function selectExpiredRuns(tx: Tx, now: Date, limit: number): Promise<Own
   return tx.$queryRaw`SELECT id, "agentId" FROM runs WHERE "checkAt" <= ${now} AND ${WAITING} LIMIT ${limit}`
 }
 
+export type CheckedRun = Pick<
+  RunRow,
+  keyof Owned | 'missionId' | 'actorId' | 'input' | 'syncInput' | 'stopReason' | 'stopSent'
+>
+
 /** Takes jobs that are due a look, and puts their next one off so that other nodes pass over them meanwhile. */
 export function takeRunsToCheck(
   tx: Tx,
   { now, until, limit, busyAgentIds }: { now: Date; until: Date; limit: number; busyAgentIds: string[] },
-): Promise<RunRow[]> {
+): Promise<CheckedRun[]> {
   return tx.$queryRaw`
     UPDATE runs SET "checkAt" = ${until} WHERE id = ANY(ARRAY(
       SELECT id FROM runs WHERE "checkAt" <= ${now} AND NOT ${WAITING} AND "agentId" <> ALL(${busyAgentIds}::uuid[])
       ORDER BY "checkAt" LIMIT ${limit} FOR NO KEY UPDATE SKIP LOCKED))
-    RETURNING *`
+    RETURNING id, "agentId", "missionId", "actorId", input, "syncInput", "stopReason", "stopSent"`
 }
 
 /** Runs still to be sent whose queue job is gone, as after a restore. */

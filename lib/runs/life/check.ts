@@ -21,7 +21,7 @@ export interface Check {
   canStop: boolean
 }
 
-export function wantsStop(run: RunRow): boolean {
+export function wantsStop(run: Pick<RunRow, 'stopReason' | 'stopSent'>): boolean {
   return run.stopReason !== null && !run.stopSent
 }
 

@@ -1,6 +1,6 @@
 import { clamp, omitBy } from 'es-toolkit'
 import type { JobCase, JobReport } from '@/lib/agents/driver'
-import { DAY, later, SECOND } from '@/lib/core/time'
+import { DAY, earliest, later, SECOND } from '@/lib/core/time'
 import type { RunPatch, RunRow } from '../row'
 import { isFinal } from '../states'
 import { CLOSED, finish } from './finish'
@@ -10,6 +10,8 @@ export const MAX_STEPS_PER_CASE = 500
 
 const SHORTEST_CHECK_MS = 2 * SECOND
 const LONGEST_CHECK_MS = 30 * SECOND
+/** A job that is known to have ended by then costs its schedule's next slot no question. */
+const CHECK_BEFORE_SLOT_MS = 12 * SECOND
 
 /** The timeout stands still, for up to a day in all, while the job awaits a person. */
 export function deadlineOf(run: RunRow): Date {
@@ -21,9 +23,10 @@ export function deadlineOf(run: RunRow): Date {
 export function nextCheck(run: RunRow, now: Date): Date {
   if (run.syncInput || (run.stopReason && !run.stopSent && run.failedChecks === 0)) return now
   const ageMs = now.getTime() - (run.startedAt ?? now).getTime()
-  const regular = later(now, clamp(ageMs / 2, SHORTEST_CHECK_MS, LONGEST_CHECK_MS))
-  const deadline = deadlineOf(run)
-  return deadline > now && deadline < regular ? deadline : regular
+  const regular = later(now, clamp(ageMs, SHORTEST_CHECK_MS, LONGEST_CHECK_MS))
+  const beforeNextSlot = run.nextDueAt && later(run.nextDueAt, -CHECK_BEFORE_SLOT_MS)
+  const special = [deadlineOf(run), beforeNextSlot].flatMap((instant) => (instant && instant > now ? instant : []))
+  return special.reduce(earliest, regular)
 }
 
 export function isEnding({ status }: JobReport): boolean {
