@@ -1,5 +1,6 @@
 import { groupBy, sortBy } from 'es-toolkit'
-import { type AlertKind, type Happening, raiseAlerts } from '@/lib/alerts/raise'
+import type { AlertKind } from '@/lib/alerts/kinds'
+import { type Happening, raiseAlerts } from '@/lib/alerts/raise'
 import { Prisma, type Schedule, type Tx } from '@/lib/db/client'
 import { anyOf, patchRows, selectRows } from '@/lib/db/sql/rows'
 import type { StartRow } from '@/lib/runs/row'
@@ -13,7 +14,7 @@ type Standing = Pick<Schedule, 'failureStreak' | 'failingSince' | 'skipping'>
 /** Skips that somebody asked for. */
 const WANTED_SKIPS: (RunReason | null)[] = ['excluded', 'rejected', 'frozen']
 
-function isTrouble({ state, reason }: Outcome): boolean {
+export function isTrouble({ state, reason }: Pick<Outcome, 'state' | 'reason'>): boolean {
   return isFailure(state) || (state === 'skipped' && !WANTED_SKIPS.includes(reason))
 }
 

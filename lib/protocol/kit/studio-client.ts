@@ -35,7 +35,10 @@ export interface StudioClient {
   reportUsage(agent: AgentDefinition, jobId: string, usage: Usage): Promise<UsageReceipt>
 }
 
-export function createStudioClient({ apiUrl, workspace, apiKey }: StudioSettings, now: () => Date): StudioClient {
+export function createStudioClient(
+  { apiUrl, workspace, apiKey }: Pick<StudioSettings, 'apiUrl' | 'workspace' | 'apiKey'>,
+  now: () => Date,
+): StudioClient {
   async function post(path: string, body: Input): Promise<unknown> {
     const response = await fetch(`${apiUrl}/w/${workspace}/api/v1/${path}/`, {
       method: 'POST',
