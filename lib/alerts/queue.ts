@@ -33,7 +33,7 @@ export async function enqueueMessages(
 }
 
 export function recoverAbandoned({ boss }: Studio): Promise<void> {
-  return boss.supervise(QUEUE, { reindex: false })
+  return boss.supervise(QUEUE)
 }
 
 export function claimAttempts({ boss }: Studio, batchSize: number): Promise<Attempt[]> {

@@ -10,6 +10,11 @@ export async function openBoss({ pool, embedded }: Database, log: Logger): Promi
     schedule: false,
     supervise: false,
     monitorIntervalSeconds: 1,
+    // The engine's loop awaits supervision, and a rebuild of an index would wait for a whole backup's snapshot.
+    reindex: false,
+    // These only feed warnings and a list of instances, which nothing reads.
+    monitorVacuum: false,
+    registerInstance: false,
   })
   boss.on('error', (err) => log.warn({ err }, 'The queue could not reach the database'))
   return boss.start()
