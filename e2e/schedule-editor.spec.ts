@@ -1,0 +1,151 @@
+import { hostReport } from '@/examples/agents/host-report'
+import { expect, expectAccessible } from './support'
+import { choose, test, visit } from './support/schedules'
+
+const NEW = '/w/acme/schedules/new'
+const SCHEDULE_PAGE = /\/schedules\/[\da-f-]{36}$/
+
+test.use({ timezoneId: 'America/New_York' })
+
+test('the last Friday at 18:00 in Paris, not on days off, needs no cron', async ({ page, api, host }) => {
+  await host({ ...hostReport, slug: 'month-end', name: 'Month end' })
+  const mission = await api<'createMission'>('POST /api/missions', { name: 'Accounts' })
+  const timing = { cron: '0 18 * * 5L', timezone: 'Europe/Paris' }
+  const { next } = await api<'previewCron'>(`GET /api/cron/preview?${new URLSearchParams(timing)}`)
+  const dayOff = String(next[1]).slice(0, 10)
+  await visit(page, `${NEW}?agent=month-end&mission=${mission.id}`)
+
+  await page.getByLabel('Name', { exact: true }).fill('Closing')
+  await page.getByLabel('Repeat').selectOption('Monthly, on a weekday')
+  await page.getByLabel('Which').selectOption('Last')
+  await page.getByLabel('Weekday', { exact: true }).selectOption('Friday')
+  await page.getByLabel('Hour', { exact: true }).selectOption('18')
+  await choose(page, 'Time zone', 'Paris')
+  await page.getByRole('button', { name: 'New calendar' }).click()
+  await page.getByRole('dialog').getByLabel('Name').fill('Office closed')
+  await page.getByLabel('Dates', { exact: true }).fill(dayOff)
+  await page.getByRole('button', { name: 'Create the calendar' }).click()
+
+  const preview = page.getByRole('region', { name: 'Next runs' })
+  await expect(preview).toContainText('At 18:00, on the last Friday of the month')
+  await expect(preview.getByRole('listitem')).toHaveCount(6)
+  await expect(preview.getByRole('listitem').nth(1)).toHaveText(/18:00 GMT\+[12].*1[23]:00 E[SD]T for you.*Day off/)
+
+  await page.getByRole('button', { name: 'Create the schedule' }).click()
+  await expect(page.getByLabel('Title')).toBeFocused()
+  await page.getByLabel('Title').fill('Figures for 2027-01-31')
+  await expect(page.getByText('There is a fixed date in title')).toBeVisible()
+  await page.getByLabel('Also check a disk').check()
+  await page.getByLabel('Folder on that disk').selectOption('temporary')
+  await page.getByLabel('Pause the schedule').check()
+  await page.getByLabel('Wait for it to end').check()
+  await expectAccessible(page)
+
+  await page.getByRole('button', { name: 'Try it once' }).click()
+  await expect(page.getByRole('status').filter({ hasText: 'Trial run' })).toContainText('Succeeded')
+  const stored = async () => (await api<'listSchedules'>('GET /api/schedules?agent=month-end')).items
+  expect(await stored()).toEqual([])
+
+  await page.getByRole('button', { name: 'Create the schedule' }).click()
+  await expect(page).toHaveURL(SCHEDULE_PAGE)
+  await page.getByRole('button', { name: 'More actions' }).click()
+  await page.getByRole('menuitem', { name: 'Duplicate' }).click()
+  await expect(page.getByLabel('Title')).toHaveValue('Figures for 2027-01-31')
+  await page.getByRole('button', { name: 'Create the schedule' }).click()
+  await expect(page.getByRole('heading', { name: 'Copy of Closing' })).toBeVisible()
+
+  const terms = {
+    ...timing,
+    overlap: 'wait',
+    pauseAfterFailures: 3,
+    calendarIds: [expect.any(String)],
+    input: { title: 'Figures for 2027-01-31', check_disk: true, folder: 'temporary' },
+  }
+  expect(await stored()).toMatchObject([terms, terms])
+})
+
+test('the preview flags surprises, mistakes and a budget that would run out', async ({ page, host }) => {
+  await host(
+    { ...hostReport, slug: 'surprising', name: 'Surprising' },
+    { slug: 'manual-only', name: 'Manual only', run: async () => {} },
+  )
+  await visit(page, NEW)
+  await page.getByRole('combobox', { name: 'Agent' }).click()
+  await expect(page.getByRole('option', { name: 'Surprising' })).toBeVisible()
+  await expect(page.getByRole('option', { name: 'Manual only' })).toBeHidden()
+  await page.getByRole('option', { name: 'Surprising' }).click()
+
+  const cron = page.getByLabel('Cron expression')
+  const preview = page.getByRole('region', { name: 'Next runs' })
+  for (const [expression, warning] of [
+    ['30 2 * * *', 'the clocks go forward and skip 02:30'],
+    ['*/7 * * * *', 'The step of 7 is uneven'],
+    ['0 9 1 * MON', 'matches either one'],
+    ['*/15 * * * *', '96 runs a day'],
+  ] as const) {
+    await cron.fill(expression)
+    await expect(preview).toContainText(warning)
+  }
+  await page.getByLabel('Tokens a run').fill('5,000')
+  const budget = page.getByRole('region', { name: 'Daily budget' })
+  await expect(budget).toContainText('480,000 of 200,000 tokens')
+  await expect(budget).toContainText(/would run out at about 0[45]:45 E[SD]T/)
+
+  await cron.fill('9:30')
+  await expect(cron).toHaveAccessibleDescription(/write 30 9 \* \* \*/)
+  await expectAccessible(page)
+})
+
+test("Start now uses the agent's form, and the last one seen while it is offline", async ({ page, api, host }) => {
+  const controller = await host({ ...hostReport, slug: 'by-hand', scheduledStart: false })
+  const mission = await api<'createMission'>('POST /api/missions', { name: 'Errands' })
+  const start = `/w/acme/agents/by-hand/start?mission=${mission.id}`
+  await visit(page, start)
+  await page.getByLabel('Title').fill('By hand')
+  await page.getByLabel('Seconds to watch the processor').fill('0')
+  await page.getByRole('button', { name: 'Start now' }).click()
+  await expect(page.getByLabel('Seconds to watch the processor')).toHaveAttribute('aria-invalid', 'true')
+  await expectAccessible(page)
+  await page.getByLabel('Seconds to watch the processor').fill('1')
+  await page.getByRole('button', { name: 'Start now' }).click()
+  await expect(page).toHaveURL(/\/runs\//)
+  const run = await api<'getRun'>(`GET /api/runs/${page.url().split('/').at(-1)}`)
+  expect(run).toMatchObject({ missionId: mission.id, input: { title: 'By hand', seconds: 1 } })
+
+  await controller.close()
+  await page.goto(start)
+  const { notice } = await api<'getAgentForm'>('GET /api/agents/by-hand/form')
+  await expect(page.getByText(notice as string)).toBeVisible()
+  await expect(page.getByLabel('Title')).toBeVisible()
+})
+
+test('a calendar is read from an .ics file, corrected by hand, and deleted', async ({ page }) => {
+  const ics =
+    'BEGIN:VCALENDAR\r\nBEGIN:VEVENT\r\nUID:1\r\nDTSTART;VALUE=DATE:20901224\r\nDTEND;VALUE=DATE:20901227\r\nEND:VEVENT\r\nEND:VCALENDAR\r\n'
+  await visit(page, '/w/acme/calendars')
+  await page.getByRole('button', { name: 'New calendar' }).click()
+  await page.getByLabel('Name').fill('Winter break')
+  await page.getByLabel('An .ics file').check()
+  await page
+    .getByLabel('Calendar file')
+    .setInputFiles({ name: 'break.ics', mimeType: 'text/calendar', buffer: Buffer.from(ics) })
+  await expectAccessible(page)
+  await page.getByRole('button', { name: 'Create the calendar' }).click()
+  const row = page.getByRole('row', { name: /Winter break/ })
+  await expect(row).toContainText('3 days')
+
+  await row.getByRole('button', { name: 'Edit' }).click()
+  const dates = page.getByLabel('Dates', { exact: true })
+  await expect(dates).toHaveValue('2090-12-24..2090-12-26')
+  await dates.fill('2090-12-24\n2090-02-30')
+  await page.getByRole('button', { name: 'Save' }).click()
+  await expect(dates).toHaveAccessibleDescription(/Line 2/)
+  await dates.fill('2090-12-24')
+  await page.getByRole('button', { name: 'Save' }).click()
+  await expect(row).toContainText('1 day')
+  await expectAccessible(page)
+
+  await row.getByRole('button', { name: 'Delete' }).click()
+  await page.getByRole('dialog').getByRole('button', { name: 'Delete' }).click()
+  await expect(page.getByText('Winter break')).toHaveCount(0)
+})
