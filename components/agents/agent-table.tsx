@@ -49,13 +49,13 @@ export function AgentTable({ agents }: { agents: AgentView[] }): ReactNode {
       header: t('usage.tokensToday'),
       width: 'w-44',
       hideBelow: 'md',
-      cell: ({ usage: { tokensToday: tokens }, limits: { maxTokensPerDay: budget } }) =>
+      cell: ({ usage: { tokensToday: tokens, spent }, limits: { maxTokensPerDay: budget } }) =>
         tokens === null ? (
           <span className="text-muted">{t('usage.notReported')}</span>
         ) : (
           <div className="flex flex-col gap-1 tabular-nums">
             {t('usage.shortShare', { tokens, budget })}
-            <BudgetMeter tokens={tokens} budget={budget} />
+            <BudgetMeter tokens={tokens} budget={budget} spent={spent} />
           </div>
         ),
     },

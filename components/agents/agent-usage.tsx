@@ -15,7 +15,7 @@ type Usage = OutputOf<'getAgentUsage'>
 
 function Budget({ agent: { usage, limits } }: { agent: AgentView }): ReactNode {
   const t = useTranslations('agents.usage')
-  const { tokensToday: tokens, resetsAt } = usage
+  const { tokensToday: tokens, spent, resetsAt } = usage
   const budget = limits.maxTokensPerDay
   const figure = (text: ReactNode): ReactNode => (
     <span className="font-semibold text-ink text-xl tabular-nums tracking-tight">{text}</span>
@@ -30,8 +30,8 @@ function Budget({ agent: { usage, limits } }: { agent: AgentView }): ReactNode {
       ) : (
         <>
           <p>{t.rich('share', { tokens, budget, figure })}</p>
-          <BudgetMeter tokens={tokens} budget={budget} />
-          {tokens >= budget && <p className="font-medium text-danger">{t('spent')}</p>}
+          <BudgetMeter tokens={tokens} budget={budget} spent={spent} />
+          {spent && <p className="font-medium text-danger">{t('spent')}</p>}
           <p>{t.rich('resets', { time: () => <Time value={resetsAt} format="weekday" /> })}</p>
         </>
       )}

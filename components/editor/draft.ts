@@ -1,5 +1,6 @@
 import { findKey, pick } from 'es-toolkit'
 import { instantOf, localDay } from '@/lib/cron/zone'
+import { DEFAULT_POLICIES } from '@/lib/schedules/policies'
 import type { ScheduleView } from '@/lib/schedules/schemas'
 
 const POLICIES = [
@@ -30,14 +31,7 @@ export const NEW_DRAFT: Draft = {
   name: '',
   cron: '0 9 * * *',
   timezone: null,
-  overlap: 'skip',
-  missed: 'latest',
-  catchUpSeconds: null,
-  pauseAfterFailures: null,
-  timeoutSeconds: null,
-  spreadSeconds: 0,
-  calendarIds: [],
-  estimatedTokens: null,
+  ...DEFAULT_POLICIES,
   startsAt: '',
   endsAt: '',
 }

@@ -52,7 +52,7 @@ export function TokensToday({ total, resetsAt, agents }: Overview['tokensToday']
   return (
     <Section title={t('title')}>
       <Card className="flex flex-col gap-2.5 py-3 text-sm">
-        {agents.map(({ name, displayName, used, budget, near }) => (
+        {agents.map(({ name, displayName, used, budget, near, spent }) => (
           <div key={name}>
             <div className="flex items-baseline justify-between gap-3">
               <NameLink href={`${base}/agents/${encodeURIComponent(name)}`}>{displayName}</NameLink>
@@ -62,7 +62,7 @@ export function TokensToday({ total, resetsAt, agents }: Overview['tokensToday']
               label={t('meter', { name: displayName })}
               value={used}
               max={budget}
-              tone={near ? 'warning' : 'accent'}
+              tone={spent ? 'danger' : near ? 'warning' : 'accent'}
             />
           </div>
         ))}

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import type { Actor } from '@/lib/core/actor'
-import { type Page, readCursor, toPage } from '@/lib/core/paging'
+import { containing, type Page, readCursor, toPage } from '@/lib/core/paging'
 import { instantSchema } from '@/lib/core/schemas'
 import type { Studio } from '@/lib/core/studio'
 import type { Prisma } from '@/lib/db/client'
@@ -13,8 +13,6 @@ export async function listAgents(
   actor: Actor,
   { schedulable, startable, refused, search, limit, cursor }: z.output<typeof listAgentsSchema>,
 ): Promise<Page<AgentView>> {
-  // Prisma hands the text to LIKE as it is.
-  const contains = { contains: search?.replace(/[\\%_]/g, '\\$&'), mode: 'insensitive' } as const
   const rows = await studio.db.agent.findMany({
     where: {
       workspaceId: actor.workspaceId,
@@ -22,7 +20,7 @@ export async function listAgents(
       schedulable,
       startable,
       ...(refused && (await whereRefused(studio, actor))),
-      ...(search && { OR: [{ slug: contains }, { displayName: contains }] }),
+      ...(search && { OR: [{ slug: containing(search) }, { displayName: containing(search) }] }),
     },
     omit: BULKY,
     orderBy: { slug: 'asc' },

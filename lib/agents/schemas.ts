@@ -11,7 +11,7 @@ export const MIN_APPROVAL_EXPIRY_SECONDS = 60
 export const MAX_APPROVAL_EXPIRY_SECONDS = 30 * 24 * 3600
 
 /** An agent's slug as a caller writes it. */
-export const agentNameSchema = z.string().trim().toLowerCase().min(1).max(MAX_NAME_LENGTH)
+export const agentNameSchema = z.string().trim().toLowerCase().min(1).max(MAX_NAME_LENGTH).describe("The agent's slug")
 
 export const byAgentNameSchema = z.strictObject({ name: agentNameSchema })
 
@@ -114,6 +114,7 @@ export const agentViewSchema = z.object({
   usage: z.object({
     tokensToday: z.number().nullable().describe('Null for a remote agent that has never reported tokens'),
     reported: z.boolean(),
+    spent: z.boolean().describe('Also true when the tokens left were too few for a built-in job'),
     resetsAt: isoSchema,
   }),
   schedules: z.object({ active: z.int(), paused: z.int(), ended: z.int() }).describe('Those that the caller can see'),

@@ -3,11 +3,12 @@ import type { Actor, Role } from '@/lib/core/actor'
 import type { Locale } from '@/lib/core/locale'
 import { say } from '@/lib/core/phrase'
 import type { Studio } from '@/lib/core/studio'
-import { DAY, later, startOfUtcDay, toIso } from '@/lib/core/time'
-import type { Agent } from '@/lib/db/client'
-import { tokensToday } from '@/lib/limits/budget'
+import { toIso } from '@/lib/core/time'
+import type { Agent, TokenDay } from '@/lib/db/client'
+import { budgetResetsAt, isSpent, tokenDaysOf } from '@/lib/limits/budget'
 import { effectiveLimits, LIMIT_NAMES } from '@/lib/limits/limits'
 import { maySchedule, mayTrigger } from '@/lib/limits/permission'
+import { ownedBy, seesEverything } from '@/lib/missions/access'
 import type { UnschedulableReason } from '@/lib/protocol/capabilities'
 import { isWildcardAddress } from '@/lib/protocol/registration'
 import type { AgentView } from './schemas'
@@ -18,7 +19,7 @@ export const BULKY = { form: true, definition: true, billingCatalog: true } as c
 type Viewed = Omit<Agent, keyof typeof BULKY>
 
 interface Surroundings {
-  tokens: number
+  today: TokenDay | undefined
   schedules: AgentView['schedules']
   /** Of the keys that have not been revoked. */
   keyNames: Map<string, string>
@@ -35,8 +36,8 @@ export function explainUnschedulable(
 
 export async function viewAgents(studio: Studio, actor: Actor, agents: Viewed[]): Promise<AgentView[]> {
   const ids = agents.map(({ id }) => id)
-  const [tokens, schedules, keys] = await Promise.all([
-    tokensToday(studio.db, ids, studio.clock.now()),
+  const [days, schedules, keys] = await Promise.all([
+    tokenDaysOf(studio.db, ids, studio.clock.now()),
     countSchedules(studio, actor, ids),
     studio.db.apikey.findMany({
       where: {
@@ -49,7 +50,7 @@ export async function viewAgents(studio: Studio, actor: Actor, agents: Viewed[])
   const keyNames = new Map(keys.map(({ id, name }) => [id, name ?? '']))
   return agents.map((agent) =>
     toView(studio, actor, agent, {
-      tokens: tokens.get(agent.id) ?? 0,
+      today: days.get(agent.id),
       schedules: { active: 0, paused: 0, ended: 0, ...schedules.get(agent.id) },
       keyNames,
     }),
@@ -68,11 +69,7 @@ async function countSchedules(
 ): Promise<Map<string, Partial<AgentView['schedules']>>> {
   const groups = await studio.db.schedule.groupBy({
     by: ['agentId', 'state'],
-    where: {
-      agentId: { in: agentIds },
-      deletedAt: null,
-      ...(actor.role === 'member' && { mission: { owners: { some: { userId: actor.userId ?? '' } } } }),
-    },
+    where: { agentId: { in: agentIds }, deletedAt: null, ...(!seesEverything(actor) && ownedBy(actor)) },
     _count: true,
   })
   const counts = new Map<string, Partial<AgentView['schedules']>>()
@@ -84,6 +81,7 @@ function toView(studio: Studio, actor: Actor, agent: Viewed, around: Surrounding
   const { locale } = actor
   const isBuiltin = agent.kind === 'builtin'
   const reported = isBuiltin || agent.reportsUsage
+  const limits = effectiveLimits(agent, studio.settings)
   return {
     ...pick(agent, ['id', 'displayName', 'description', 'version', 'kind', 'schedulable', 'startable', 'reachable']),
     ...pick(agent, ['timeoutSeconds', 'address', 'keyId', 'declared', 'enabled']),
@@ -100,15 +98,16 @@ function toView(studio: Studio, actor: Actor, agent: Viewed, around: Surrounding
     keyName: around.keyNames.get(agent.keyId ?? '') ?? null,
     refusedKey: refusedKeyOf(agent, around.keyNames),
     settingsNotice: agent.declared ? say(locale, 'protocol.declaredSettings') : null,
-    limits: effectiveLimits(agent, studio.settings),
+    limits,
     ownLimits: pick(agent, LIMIT_NAMES),
     systemLimits: studio.settings.limits,
     permissions: { trigger: agent.triggerRoles as Role[] | null },
     approval: { mode: agent.approvalMode, expirySeconds: agent.approvalExpirySeconds },
     usage: {
-      tokensToday: reported ? around.tokens : null,
+      tokensToday: reported ? (around.today?.tokens ?? 0) : null,
       reported,
-      resetsAt: later(startOfUtcDay(studio.clock.now()), DAY).toISOString(),
+      spent: around.today !== undefined && isSpent(around.today, limits.maxTokensPerDay),
+      resetsAt: budgetResetsAt(studio.clock.now()).toISOString(),
     },
     schedules: around.schedules,
     can: {

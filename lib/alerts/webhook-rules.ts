@@ -1,4 +1,4 @@
-import type { Actor, Role } from '@/lib/core/actor'
+import { type Actor, type Role, whyNotWrite } from '@/lib/core/actor'
 import { StudioError } from '@/lib/core/errors'
 import { say } from '@/lib/core/phrase'
 import { inWords, type Refusal } from '@/lib/core/refusal'
@@ -17,10 +17,6 @@ export async function findWebhook(db: Tx, actor: Actor, id: string): Promise<Ale
   const webhook = await db.alertWebhook.findFirst({ where: { id, ...visibleWebhooks(actor) } })
   if (!webhook) throw new StudioError('not_found', 'alerts.errors.noWebhook')
   return webhook
-}
-
-export function whyNotWrite({ role }: Actor): Refusal {
-  return role === 'viewer' ? new StudioError('forbidden', 'errors.readOnly') : null
 }
 
 export function whyNotEdit(actor: Actor, { creatorId }: AlertWebhook): Refusal {

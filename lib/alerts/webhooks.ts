@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto'
 import { difference, isEqual } from 'es-toolkit'
 import { z } from 'zod'
 import { audit, type Change } from '@/lib/audit/record'
-import type { Actor } from '@/lib/core/actor'
+import { type Actor, whyNotWrite } from '@/lib/core/actor'
 import { invalid } from '@/lib/core/errors'
 import { type Page, readCursor, toPage } from '@/lib/core/paging'
 import { enforce, inWords } from '@/lib/core/refusal'
@@ -21,7 +21,6 @@ import {
   whyNotAdd,
   whyNotEdit,
   whyNotWholeWorkspace,
-  whyNotWrite,
 } from './webhook-rules'
 import { readWebhookUrl } from './webhook-url'
 

@@ -68,7 +68,16 @@ test('a remainder too small for a run counts as spent, until the budget is raise
   await expect(t.start()).rejects.toMatchObject({ code: 'token_budget' })
   expect(requests).toHaveLength(1)
   expect(await t.tokensToday()).toBe(990)
+  const shown = async () => [
+    (await t.call(t.admin, 'getAgent', { name: 'digest' })).usage,
+    ...(await t.call(t.admin, 'getOverview', {})).tokensToday.agents,
+  ]
+  expect(await shown()).toMatchObject([{ spent: true }, { spent: true, used: 990 }])
+  const { needs } = await t.call(t.admin, 'getOverview', {})
+  expect(needs.find(({ kind }) => kind === 'budget')?.items[0]?.message).toContain('1,000 tokens is spent')
+
   await t.call(t.admin, 'updateAgent', { name: 'digest', limits: { maxTokensPerDay: 5000 } })
+  expect(await shown()).toMatchObject([{ spent: false }, { spent: false, near: false }])
   expect((await t.run()).state).toBe('succeeded')
 })
 

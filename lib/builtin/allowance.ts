@@ -5,7 +5,7 @@ import { later, MINUTE, SECOND, startOfUtcDay } from '@/lib/core/time'
 import { isOutage } from '@/lib/db/outage'
 import { renewJobs } from '@/lib/db/sql/builtin'
 import { recordActions } from '@/lib/limits/actions'
-import { chargeTokens, tokensToday } from '@/lib/limits/budget'
+import { chargeTokens, tokenDaysOf } from '@/lib/limits/budget'
 import { effectiveLimits } from '@/lib/limits/limits'
 import { INTERRUPTED, JobEnded, outOfTokens, STOPPED } from './ending'
 import { type JobKey, jobsUnderWay, type Locked, withAgentLocked } from './jobs'
@@ -75,7 +75,7 @@ async function reserveTokens(
 ): Promise<number | JobEnded | Date> {
   const { tx, agent, now } = locked
   const others = (await jobsUnderWay(studio, locked)).filter((other) => other.runId !== runId)
-  const used = (await tokensToday(tx, [agent.id], now)).get(agent.id) ?? 0
+  const used = (await tokenDaysOf(tx, [agent.id], now)).get(agent.id)?.tokens ?? 0
   const budget = effectiveLimits(agent, studio.settings).maxTokensPerDay
   const left = Math.max(0, Math.floor(budget - used))
   const needed = inputTokens + MIN_OUTPUT_TOKENS

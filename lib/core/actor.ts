@@ -1,5 +1,6 @@
 import { StudioError } from './errors'
 import type { Locale } from './locale'
+import { enforce, type Refusal } from './refusal'
 
 export const ROLES = ['admin', 'member', 'viewer'] as const
 
@@ -17,10 +18,18 @@ export interface Actor {
   via: 'dashboard' | 'api' | 'host'
 }
 
+export function adminOnly({ role }: Actor): Refusal {
+  return role === 'admin' ? null : new StudioError('forbidden', 'errors.adminOnly')
+}
+
+export function whyNotWrite({ role }: Actor): Refusal {
+  return role === 'viewer' ? new StudioError('forbidden', 'errors.readOnly') : null
+}
+
 export function requireAdmin(actor: Actor): void {
-  if (actor.role !== 'admin') throw new StudioError('forbidden', 'errors.adminOnly')
+  enforce(adminOnly(actor))
 }
 
 export function requireWriter(actor: Actor): void {
-  if (actor.role === 'viewer') throw new StudioError('forbidden', 'errors.readOnly')
+  enforce(whyNotWrite(actor))
 }

@@ -2,7 +2,7 @@ import { groupBy, sumBy } from 'es-toolkit'
 import { raiseAlerts } from '@/lib/alerts/raise'
 import type { Studio } from '@/lib/core/studio'
 import { DAY, later, startOfUtcDay } from '@/lib/core/time'
-import { type Agent, Prisma, type Tx } from '@/lib/db/client'
+import { type Agent, Prisma, type TokenDay, type Tx } from '@/lib/db/client'
 import { patchRows } from '@/lib/db/sql/rows'
 import { selectRuns, selectRunsById } from '@/lib/db/sql/runs'
 import { saveRunChanges } from '@/lib/engine/changes'
@@ -14,9 +14,13 @@ export function budgetResetsAt(now: Date): Date {
 }
 
 /** By agent id. An agent that has used nothing today is left out. */
-export async function tokensToday(db: Tx, agentIds: string[], now: Date): Promise<Map<string, number>> {
+export async function tokenDaysOf(db: Tx, agentIds: string[], now: Date): Promise<Map<string, TokenDay>> {
   const days = await db.tokenDay.findMany({ where: { agentId: { in: agentIds }, day: startOfUtcDay(now) } })
-  return new Map(days.map(({ agentId, tokens }) => [agentId, tokens]))
+  return new Map(days.map((day) => [day.agentId, day]))
+}
+
+export function isSpent({ tokens, shortOf }: TokenDay, budget: number): boolean {
+  return Math.max(tokens, shortOf ?? 0) >= budget
 }
 
 /** Adds tokens to runs and to the agent's day. Once that spends the budget, its jobs are asked to stop. */

@@ -1,7 +1,7 @@
 import type { Actor } from '@/lib/core/actor'
 import { StudioError } from '@/lib/core/errors'
 import type { Refusal } from '@/lib/core/refusal'
-import type { Mission, Tx } from '@/lib/db/client'
+import type { Mission, Prisma, Tx } from '@/lib/db/client'
 
 export async function ownedMissionIds(db: Tx, { userId, workspaceId }: Actor): Promise<Set<string>> {
   if (!userId) return new Set()
@@ -17,6 +17,10 @@ export function seesEverything(actor: Actor): boolean {
 /** Null when the actor sees them all. */
 export async function visibleMissionIds(db: Tx, actor: Actor): Promise<string[] | null> {
   return seesEverything(actor) ? null : [...(await ownedMissionIds(db, actor))]
+}
+
+export function ownedBy({ userId }: Actor): Prisma.ScheduleWhereInput {
+  return { mission: { owners: { some: { userId: userId ?? '' } } } }
 }
 
 export async function ownsMission(db: Tx, { userId }: Actor, missionId: string): Promise<boolean> {

@@ -1,6 +1,5 @@
 import { type Actor, requireAdmin } from '@/lib/core/actor'
 import { StudioError } from '@/lib/core/errors'
-import type { Refusal } from '@/lib/core/refusal'
 import type { Tx } from '@/lib/db/client'
 import { lockMembers } from '@/lib/db/sql/people'
 
@@ -16,8 +15,4 @@ export async function lockAsMember(tx: Tx, actor: Actor): Promise<Actor> {
 
 export async function lockAsAdmin(tx: Tx, actor: Actor): Promise<void> {
   requireAdmin(await lockAsMember(tx, actor))
-}
-
-export function adminOnly(actor: Actor): Refusal {
-  return actor.role === 'admin' ? null : new StudioError('forbidden', 'errors.adminOnly')
 }

@@ -1,12 +1,12 @@
 import { z } from 'zod'
 import { audit } from '@/lib/audit/record'
-import type { Actor } from '@/lib/core/actor'
-import { type Page, readCursor, toPage } from '@/lib/core/paging'
+import { type Actor, adminOnly } from '@/lib/core/actor'
+import { containing, type Page, readCursor, toPage } from '@/lib/core/paging'
 import { enforce, inWords } from '@/lib/core/refusal'
 import type { Studio } from '@/lib/core/studio'
-import type { Prisma, Tx } from '@/lib/db/client'
+import type { Tx } from '@/lib/db/client'
 import { countOwnedMissions } from '@/lib/db/sql/people'
-import { adminOnly, lockAsAdmin } from './authority'
+import { lockAsAdmin } from './authority'
 import { handOverMissions } from './hand-over'
 import { revokeKeys } from './keys'
 import { countAdmins, findMember, lastAdminRefusal, type MemberRow, resetRefusal, WITH_USER } from './member-rules'
@@ -30,13 +30,12 @@ export async function listMembers(
   actor: Actor,
   { search, limit, cursor }: z.output<typeof listMembersSchema>,
 ): Promise<Page<MemberView>> {
-  const matches: Prisma.StringFilter = { contains: search?.replace(/[\\%_]/g, '\\$&'), mode: 'insensitive' }
   const rows = await studio.db.member.findMany({
     where: {
       workspaceId: actor.workspaceId,
       user: {
         email: { gt: readCursor(cursor, z.string()) },
-        ...(search && { OR: [{ name: matches }, { email: matches }] }),
+        ...(search && { OR: [{ name: containing(search) }, { email: containing(search) }] }),
       },
     },
     include: WITH_USER,

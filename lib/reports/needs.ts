@@ -136,10 +136,13 @@ function nearBudget({ locale }: Actor, tokens: AgentTokens[]): Need {
     kind: 'budget',
     count,
     capped: false,
-    items: tokens.slice(0, Math.min(count, SHOWN)).map(({ name, displayName, used, budget }) => ({
+    items: tokens.slice(0, Math.min(count, SHOWN)).map(({ name, displayName, used, budget, spent }) => ({
       id: name,
       name: displayName,
-      message: say(locale, 'overview.needs.budget', { share: used / budget, budget }),
+      message: say(locale, spent ? 'overview.needs.budgetSpent' : 'overview.needs.budget', {
+        share: used / budget,
+        budget,
+      }),
       at: null,
     })),
   }

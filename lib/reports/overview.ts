@@ -42,11 +42,12 @@ export async function getOverview(studio: Studio, actor: Actor, { timezone }: { 
     tokensToday: {
       total: totalUsed,
       resetsAt: budgetResetsAt(now).toISOString(),
-      agents: tokens.map(({ name, displayName, used, budget }, index) => ({
+      agents: tokens.map(({ name, displayName, used, budget, spent }, index) => ({
         name,
         displayName,
         used,
         budget,
+        spent,
         near: index < nearCount,
       })),
     },

@@ -53,7 +53,9 @@ export const overviewSchema = z.object({
   tokensToday: z.object({
     total: z.number(),
     resetsAt: isoSchema,
-    agents: z.array(agentTokensSchema.extend({ near: z.boolean() })).describe('Those closest to their budget'),
+    agents: z
+      .array(agentTokensSchema.extend({ near: z.boolean(), spent: z.boolean() }))
+      .describe('Those closest to their budget'),
   }),
 })
 

@@ -1,16 +1,8 @@
 import { z } from 'zod'
-import {
-  idSchema,
-  instantSchema,
-  isoSchema,
-  jsonObjectSchema,
-  MAX_NAME_LENGTH,
-  noteSchema,
-  pageQuery,
-} from '@/lib/core/schemas'
+import { agentNameSchema } from '@/lib/agents/schemas'
+import { idSchema, instantSchema, isoSchema, jsonObjectSchema, noteSchema, pageQuery } from '@/lib/core/schemas'
 import { RUN_REASONS, RUN_STATES } from './states'
 
-export const agentNameSchema = z.string().trim().toLowerCase().min(1).max(MAX_NAME_LENGTH).describe("The agent's slug")
 export const runStateSchema = z.enum(RUN_STATES)
 export const runReasonSchema = z.enum(RUN_REASONS)
 const originSchema = z.enum(['schedule', 'manual'])

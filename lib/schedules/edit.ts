@@ -10,10 +10,11 @@ import type { Schedule, Tx } from '@/lib/db/client'
 import { lockCalendars } from '@/lib/db/sql/calendars'
 import { findMission, ownsMission, whyNotAsOwner } from '@/lib/missions/access'
 import { findSchedule, lockSchedule, standingsOf } from './find'
+import { DEFAULT_POLICIES } from './policies'
 import { type Standing, whyNotCreate, whyNotDelete, whyNotEdit } from './rules'
 import type { CreateSchedule, ScheduleView, UpdateSchedule } from './schemas'
 import { nextSlot, type Rhythm } from './slots'
-import { changedTerms, DEFAULT_POLICIES, editSchedules, insertSchedules, removeSchedules, type Terms } from './store'
+import { changedTerms, editSchedules, insertSchedules, removeSchedules, type Terms } from './store'
 import { viewSchedule } from './view'
 
 export async function createSchedule(studio: Studio, actor: Actor, request: CreateSchedule): Promise<ScheduleView> {

@@ -3,13 +3,9 @@ import type { Actor } from '@/lib/core/actor'
 import { StudioError } from '@/lib/core/errors'
 import type { Prisma, Schedule, Tx } from '@/lib/db/client'
 import { lockAgents } from '@/lib/db/sql/agents'
-import { ownedMissionIds, seesEverything } from '@/lib/missions/access'
+import { ownedBy, ownedMissionIds, seesEverything } from '@/lib/missions/access'
 import { selectSchedules } from './change'
 import { RULED_AGENT, type RuledAgent, type Standing } from './rules'
-
-export function ownedBy({ userId }: Actor): Prisma.ScheduleWhereInput {
-  return { mission: { owners: { some: { userId: userId ?? '' } } } }
-}
 
 export function visibleTo(actor: Actor): Prisma.ScheduleWhereInput {
   return { workspaceId: actor.workspaceId, deletedAt: null, ...(!seesEverything(actor) && ownedBy(actor)) }

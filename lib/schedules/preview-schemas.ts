@@ -1,7 +1,7 @@
 import { z } from 'zod'
+import { agentNameSchema } from '@/lib/agents/schemas'
 import { idSchema, instantSchema, isoSchema } from '@/lib/core/schemas'
 import { sizingSchema } from '@/lib/limits/sizing'
-import { agentNameSchema } from '@/lib/runs/schemas'
 import { policyFields } from './schemas'
 
 export const PREVIEWED_RUNS = 5

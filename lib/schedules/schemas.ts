@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { agentNameSchema } from '@/lib/agents/schemas'
 import {
   flagSchema,
   idSchema,
@@ -10,7 +11,7 @@ import {
   noteSchema,
   pageQuery,
 } from '@/lib/core/schemas'
-import { agentNameSchema, runStateSchema } from '@/lib/runs/schemas'
+import { runStateSchema } from '@/lib/runs/schemas'
 
 export const MAX_TIMEOUT_SECONDS = 30 * 86_400
 export const MAX_SPREAD_SECONDS = 3600

@@ -8,21 +8,9 @@ import { insertRows, patchRows } from '@/lib/db/sql/rows'
 import { selectUnsettled } from '@/lib/db/sql/runs'
 import { changeSchedules, firstSlotAfter, NOT_PAUSED, pausedFor, periodOf, stopSchedules } from './change'
 import { auditOf } from './notices'
+import type { DEFAULT_POLICIES } from './policies'
 
 // These store what has already been authorised and checked. The schedules' agents must be locked.
-
-export const DEFAULT_POLICIES = {
-  overlap: 'skip',
-  missed: 'latest',
-  catchUpSeconds: null,
-  pauseAfterFailures: null,
-  timeoutSeconds: null,
-  spreadSeconds: 0,
-  startsAt: null,
-  endsAt: null,
-  calendarIds: [],
-  estimatedTokens: null,
-} satisfies Partial<Schedule>
 
 /** What an owner decides about a schedule. */
 export type Terms = Pick<Schedule, 'missionId' | 'name' | 'cron' | 'timezone' | keyof typeof DEFAULT_POLICIES> & {

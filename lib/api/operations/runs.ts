@@ -1,4 +1,4 @@
-import { z } from 'zod'
+import { byAgentNameSchema } from '@/lib/agents/schemas'
 import { byIdSchema, pageOf } from '@/lib/core/schemas'
 import { agentUsageSchema, getAgentUsage } from '@/lib/limits/usage'
 import { releaseRun, stopRun } from '@/lib/runs/control'
@@ -73,7 +73,7 @@ export const runOperations = {
   getAgentUsage: operation({
     http: 'GET /api/agents/{name}/usage',
     summary: "Read an agent's runs and tokens today, by schedule",
-    input: z.strictObject({ name: schemas.agentNameSchema }),
+    input: byAgentNameSchema,
     output: agentUsageSchema,
     run: getAgentUsage,
   }),

@@ -153,6 +153,7 @@ export interface AgentTokens {
   displayName: string
   used: number
   budget: number
+  spent: boolean
   /** These two are of all the agents, and the same on every row. */
   totalUsed: number
   nearCount: number
@@ -169,10 +170,11 @@ export function selectAgentTokens(
     ? Prisma.sql`id IN (SELECT "agentId" FROM schedules WHERE ${anyOf('missionId', missionIds)} AND "deletedAt" IS NULL)`
     : Prisma.sql`true`
   return tx.$queryRaw`
-    SELECT slug AS name, "displayName", tokens AS used, budget, sum(tokens) OVER () AS "totalUsed",
-      (count(*) FILTER (WHERE tokens >= budget * ${near}::float) OVER ())::int AS "nearCount"
+    SELECT slug AS name, "displayName", tokens AS used, budget, spent, sum(tokens) OVER () AS "totalUsed",
+      (count(*) FILTER (WHERE spent OR tokens >= budget * ${near}::float) OVER ())::int AS "nearCount"
     FROM agents JOIN token_days ON "agentId" = id AND day = ${day},
-      LATERAL (SELECT coalesce("maxTokensPerDay", ${systemBudget}::int) AS budget) effective
+      LATERAL (SELECT coalesce("maxTokensPerDay", ${systemBudget}::int) AS budget) effective,
+      LATERAL (SELECT greatest(tokens, "shortOf") >= budget AS spent) verdict
     WHERE "workspaceId" = ${workspaceId}::uuid AND tokens > 0 AND ${scheduled}
-    ORDER BY tokens / budget DESC, slug LIMIT ${limit}`
+    ORDER BY spent DESC, tokens / budget DESC, slug LIMIT ${limit}`
 }

@@ -1,0 +1,14 @@
+import type { Schedule } from '@/lib/db/client'
+
+export const DEFAULT_POLICIES = {
+  overlap: 'skip',
+  missed: 'latest',
+  catchUpSeconds: null,
+  pauseAfterFailures: null,
+  timeoutSeconds: null,
+  spreadSeconds: 0,
+  startsAt: null,
+  endsAt: null,
+  calendarIds: [],
+  estimatedTokens: null,
+} satisfies Partial<Schedule>
