@@ -140,7 +140,14 @@ export async function openTestStudio(options: TestStudioOptions): Promise<TestSt
     },
     async addSchedule({ slug }, terms, by = admin) {
       const missionId = terms?.missionId ?? (await call(by, 'createMission', { name: 'Reports' })).id
-      return call(by, 'createSchedule', { agent: slug, name: 'Digest', cron: '* * * * *', timezone: 'UTC', missionId, ...terms })
+      return call(by, 'createSchedule', {
+        agent: slug,
+        name: 'Digest',
+        cron: '* * * * *',
+        timezone: 'UTC',
+        missionId,
+        ...terms,
+      })
     },
     async restart(downMs = 0) {
       await stop()
