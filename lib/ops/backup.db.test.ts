@@ -32,7 +32,8 @@ test('a copy of a running Studio starts no job, catches nothing up, and sends th
   const receiver = await startReceiver()
   onTestFinished(receiver.close)
   receiver.statuses.push(...Array(20).fill(503))
-  const { t, storage } = await createStoredStudio()
+  // A restore queues by the host's clock, so the test's stays close to it.
+  const { t, storage } = await createStoredStudio(new Date(Math.floor(Date.now() / MINUTE) * MINUTE + 30 * SECOND))
   await fillStudio(t, receiver.origin)
   await t.advance(2 * MINUTE + 20 * SECOND)
   await expect.poll(() => receiver.requests.length).toBeGreaterThan(0)
@@ -42,8 +43,7 @@ test('a copy of a running Studio starts no job, catches nothing up, and sends th
   expect(statSync(file).mode & 0o777).toBe(0o600)
 
   const target = await createEmptyStorage()
-  // The queue of a restore is on the host's clock, which this must be ahead of.
-  const now = later(new Date(Math.max(takenAt.getTime(), Date.now())), HOUR)
+  const now = later(takenAt, HOUR)
   expect(await restoreBackup(transferOf(target, now), file)).toMatchObject({ workspaces: ['acme'], leftOut: [] })
   const copy = await reopen(target, now)
   const { db } = copy.studio
@@ -57,7 +57,7 @@ test('a copy of a running Studio starts no job, catches nothing up, and sends th
   await copy.advance(2 * MINUTE)
   await expect.poll(() => db.alertMessage.findUnique({ where: { id: owed.id } })).toMatchObject({ state: 'sent' })
   const since = await db.run.findMany({ where: { dueAt: { gt: takenAt } }, orderBy: { dueAt: 'asc' } })
-  expect(since[0]).toMatchObject({ scheduledFor: later(takenAt, 10 * SECOND), state: 'skipped' })
+  expect(since[0]).toMatchObject({ scheduledFor: later(takenAt, 10 * SECOND), reason: 'frozen' })
   expect(since.filter(({ attemptCount }) => attemptCount > 0)).toEqual([])
 })
 
