@@ -50,10 +50,10 @@ export function createVirtualTime({ db, pool }: Database, start: Date): VirtualT
 
   async function idleMs(): Promise<number> {
     const { nextSlotAt, nextChangeAt, nextCheckAt, oldestPlannedAt, hasStarting, hasQueue } = await selectOutlook(db)
-    if (hasStarting) return 0
+    const now = clock.now().getTime()
+    if (hasStarting || (nextSlotAt && nextSlotAt.getTime() - LEAD_MS <= now)) return 0
     const early = [nextSlotAt, oldestPlannedAt].flatMap((due) => (due ? due.getTime() - LEAD_MS : []))
     const exact = [nextChangeAt, nextCheckAt, oldestPlannedAt].flatMap((due) => due?.getTime() ?? [])
-    const now = clock.now().getTime()
     const ahead = [...early.filter((due) => due > now), ...exact]
     return Math.min(hasQueue ? LEAD_MS : Number.POSITIVE_INFINITY, ...ahead.map((due) => due - now))
   }

@@ -110,7 +110,7 @@ export async function play(scenario: Scenario): Promise<Verdict> {
 }
 
 async function setUp({ world, people, machine, cast }: Stage, { agents, schedules }: Scenario): Promise<void> {
-  for (const [index, behaviour] of agents.entries()) await people.addAgent(`agent-${index}`, behaviour, index > 0)
+  for (const [index, behaviour] of agents.entries()) await people.addAgent(`agent-${index}`, behaviour, index === 0)
   for (const [index, [policies, { firstMinute, lastMinute }]] of schedules.entries()) {
     const terms = { ...policies, input: { schedule: index }, dayOff: false }
     const agent = world.agents[index % AGENTS] as ModelAgent

@@ -130,7 +130,10 @@ export function noteOutcome(world: World, schedule: ModelSchedule, at: number, f
   passTime(schedule, at)
   schedule.failuresInARow = failed ? schedule.failuresInARow + 1 : 0
   const { state, terms } = current(schedule)
-  if (state !== 'active' || schedule.failuresInARow < (terms.pauseAfterFailures ?? Number.POSITIVE_INFINITY)) return
+  if (schedule.failuresInARow < (terms.pauseAfterFailures ?? Number.POSITIVE_INFINITY)) return
+  // At the instant of a schedule's end, the pause may come first or not at all.
+  if (at === schedule.endsAt) schedule.halts.push({ at, reason: 'paused', attemptsBefore: Number.POSITIVE_INFINITY })
+  if (state !== 'active') return
   revise(schedule, at, { state: 'paused', reason: 'failures' })
   halt(world, schedule, at, 'paused')
 }
