@@ -70,11 +70,10 @@ function peer(
   }
 }
 
-// BullMQ's patterns have a seconds field, so its rounds need not wait for a whole minute.
 export const PEERS: Contender[] = [
   peer('floor', 'floor.js', 5 * SECOND, async () => ({ setting: {}, stop: async () => {} }), false),
-  peer('bullmq', 'bullmq.js', 15 * SECOND, () => redis('always')),
-  peer('bullmq-everysec', 'bullmq.js', 15 * SECOND, () => redis('everysec'), false),
+  peer('bullmq', 'bullmq.js', MINUTE, () => redis('always')),
+  peer('bullmq-everysec', 'bullmq.js', MINUTE, () => redis('everysec'), false),
   peer('graphile', 'graphile.js', MINUTE, postgres),
   peer('pg-boss', 'pg-boss.js', MINUTE, postgres),
 ]

@@ -3,7 +3,7 @@ import { inTurns, ready, sendStart, setting } from './shared.js'
 
 const connection = { host: '127.0.0.1', port: setting.redisPort }
 const queue = new Queue('starts', { connection })
-const pattern = `*/${setting.periodMs / 1000} * * * * *`
+const pattern = '* * * * *'
 
 // Several workers in one process were slower: some slept through the slot for seconds.
 new Worker('starts', (job) => sendStart(job.data.index), { connection, concurrency: 200 })
