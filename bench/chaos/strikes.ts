@@ -7,7 +7,7 @@ import type { ChaosNode } from './node'
 const MOST_KILLS_PER_SLOT = 10
 const SHARE_OF_KILLS_IN_START_UP = 0.55
 const LONGEST_SUSPENSION_MS = 20 * SECOND
-const SHARE_OF_SLOTS_WITH_SUSPENSION = 0.3
+const SLOTS_PER_SUSPENSION = 3
 
 export interface Strike {
   kind: 'kill' | 'suspension'
@@ -28,7 +28,7 @@ export async function strikeAround(slot: number, periodMs: number, nodes: ChaosN
   // The second half of the period is calm, so that the next slot finds nodes that are running.
   const calmAt = slot + periodMs / 2
   const shares = countBy(range(MOST_KILLS_PER_SLOT), () => randomInt(nodes.length))
-  const suspended = Math.random() < SHARE_OF_SLOTS_WITH_SUSPENSION ? nodes[randomInt(nodes.length)] : undefined
+  const suspended = (slot / periodMs) % SLOTS_PER_SUSPENSION === 0 ? nodes[randomInt(nodes.length)] : undefined
   const strikes: Strike[] = []
 
   async function strike(node: ChaosNode, share: number): Promise<void> {

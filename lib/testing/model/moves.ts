@@ -123,7 +123,8 @@ async function stopOne({ t, people }: Stage, choice: number): Promise<void> {
 export async function reviewAll({ t, people, machine }: Stage, verdict: 'approve' | 'reject'): Promise<void> {
   // One at a time, since a verdict may set off a failure that cancels the others.
   while (machine.state() === 'up') {
-    const run = await t.studio.db.run.findFirst({ where: { state: 'pending_approval' }, orderBy: { dueAt: 'asc' } })
+    const where = { state: 'pending_approval', checkAt: { gt: t.clock.now() } } as const
+    const run = await t.studio.db.run.findFirst({ where, orderBy: { dueAt: 'asc' } })
     if (!run) return
     await people.decide(verdict, run.id)
     await machine.nudge()

@@ -16,7 +16,7 @@ function isMissed(terms: Terms, lateMs: number): boolean {
 
 /** The least by which any engine was late in looking at a slot. */
 function leastLatenessMs({ world: { down } }: Facts, { dueAt }: SeenRun): number {
-  return down.surrounds(dueAt) ? down.overBy(dueAt) - dueAt : 0
+  return down.leftAfterMs(dueAt)
 }
 
 export function mustNotStart(facts: Facts, run: SeenRun, terms: Terms): string | null {

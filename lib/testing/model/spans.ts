@@ -26,6 +26,11 @@ export class Spans {
     return this.spans.some(({ from, to }) => from < first && last < to)
   }
 
+  /** For how long after this instant it surely went on holding without a break. */
+  leftAfterMs(at: number): number {
+    return (this.spans.find(({ from, to }) => from < at && at < to)?.to ?? at) - at
+  }
+
   /** The first instant, from this one on, at which it no longer held. */
   overBy(at: number): number {
     return this.spans.reduce((end, { from, to }) => (from <= end && end < to ? to : end), at)
