@@ -3,12 +3,11 @@ import type { Role } from '@/lib/core/actor'
 import type { JsonObject } from '@/lib/core/schemas'
 import type { Timing } from '@/lib/cron/read'
 import type { Agent } from '@/lib/db/client'
+import { DEFAULT_TIMEOUT_SECONDS } from '@/lib/limits/limits'
 import type { AgentEntry, ScheduleEntry } from './file-schema'
 import { unescapeReferences } from './literal'
 import type { Path } from './problems'
 import { timingOf } from './rules'
-
-export const DEFAULT_TIMEOUT_SECONDS = 3600
 
 export type Policies = Omit<ScheduleEntry, 'name' | 'cron' | 'timezone' | 'taskPrompt' | 'input' | 'calendars'>
 

@@ -2,9 +2,10 @@ import { compact, isEqual, isNil, mapValues, omit, omitBy, pick, union } from 'e
 import { promptSchema, type StoredDefinition } from '@/lib/builtin/definition'
 import type { JsonObject } from '@/lib/core/schemas'
 import type { Agent } from '@/lib/db/client'
+import { DEFAULT_TIMEOUT_SECONDS } from '@/lib/limits/limits'
 import { DEFAULT_POLICIES } from '@/lib/schedules/policies'
 import type { Terms } from '@/lib/schedules/store'
-import { DEFAULT_TIMEOUT_SECONDS, type Guards } from './declared'
+import type { Guards } from './declared'
 import { STORED } from './file-schema'
 import type { ChangeView } from './schemas'
 

@@ -15,3 +15,6 @@ export function effectiveLimits(agent: Pick<Agent, keyof Limits>, { limits }: Pi
     maxConcurrentTasks: agent.maxConcurrentTasks ?? limits.maxConcurrentTasks,
   }
 }
+
+/** For a job whose owner and agent both name none. */
+export const DEFAULT_TIMEOUT_SECONDS = 3600

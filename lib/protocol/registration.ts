@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { MAX_NAME_LENGTH } from '@/lib/core/schemas'
+import { DEFAULT_TIMEOUT_SECONDS } from '@/lib/limits/limits'
 import { type Capabilities, capabilitiesOf, contractSchema, noCapabilities, timeoutSchema } from './capabilities'
 import { firstProblem, parseOrRefuse } from './refusal'
 import { agentText, MAX_LABEL_LENGTH, MAX_MESSAGE_LENGTH } from './text'
@@ -8,7 +9,6 @@ import { type CatalogEntry, catalogSchema } from './usage'
 export const MAX_AGENTS_PER_REGISTRATION = 5000
 export const MAX_URL_LENGTH = 2000
 export const MAX_CONTROLLER_KEY_LENGTH = 2000
-export const DEFAULT_TIMEOUT_SECONDS = 3600
 
 const LOOPBACK_BY_WILDCARD = new Map([
   ['0.0.0.0', '127.0.0.1'],
