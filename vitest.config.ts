@@ -22,6 +22,8 @@ export default defineConfig({
   test: {
     // Tests mostly wait on a database, so no core is kept free.
     maxWorkers: '100%',
+    // Each test opens a new embedded database, which is gone before optimising its code could pay.
+    execArgv: ['--no-wasm-dynamic-tiering', '--no-wasm-tier-up'],
     testTimeout: 120_000,
     hookTimeout: 120_000,
     expect: { poll: { timeout: 30_000 } },
