@@ -19,7 +19,7 @@ test('the timeline shows runs, pauses, coming slots and pile-ups, by day and wee
   const lane = (name: string) => page.getByRole('link', { name: `Runs of ${name}.` })
 
   await visit(page, `/w/acme/timeline?agent=charted&day=${dueAt.slice(0, 10)}`)
-  await expect(lane('A report')).toHaveAccessibleName(/Failed: 1, Paused/)
+  await expect(lane('A report')).toHaveAccessibleName(/Failed: 1, .*Paused/)
   await expectAccessible(page)
   await lane('A report').locator('rect').click()
   await expect(page).toHaveURL(new RegExp(`/runs/${runId}`))
