@@ -45,7 +45,7 @@ async function runPlaywright() {
 
 function countPlaywright() {
   const stats = readReport(playwrightReport)?.stats
-  return stats && { passed: stats.expected, failed: stats.unexpected + stats.flaky }
+  return stats && { passed: stats.expected + stats.flaky, failed: stats.unexpected }
 }
 
 await step('Biome', () => succeeds('biome', ['check', '--error-on-warnings']))

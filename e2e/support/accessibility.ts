@@ -5,9 +5,12 @@ const WCAG_AA = ['wcag2a', 'wcag2aa', 'wcag21a', 'wcag21aa', 'wcag22aa']
 
 /** Fails with one line for each element of the page that breaks a WCAG AA rule. */
 export async function expectAccessible(page: Page): Promise<void> {
-  const { violations } = await new AxeBuilder({ page }).withTags(WCAG_AA).analyze()
-  const lines = violations.flatMap(({ id, help, nodes }) => nodes.map(({ html }) => `${id} (${help}): ${html}`))
-  expect(lines, `Accessibility of ${page.url()}`).toEqual([])
+  async function faults(): Promise<string[]> {
+    const { violations } = await new AxeBuilder({ page }).withTags(WCAG_AA).analyze()
+    return violations.flatMap(({ id, help, nodes }) => nodes.map(({ html }) => `${id} (${help}): ${html}`))
+  }
+  // A page is judged once it has settled: its title, for one, streams in after its content.
+  await expect.poll(faults, { message: `Accessibility of ${page.url()}`, timeout: 60_000 }).toEqual([])
 }
 
 export async function expectAccessibleInBothThemes(page: Page): Promise<void> {
