@@ -1,7 +1,7 @@
 import { noop } from 'es-toolkit'
 import type { Answer } from '@/lib/agents/driver'
 import type { Studio } from '@/lib/core/studio'
-import { SECOND } from '@/lib/core/time'
+import { later, SECOND } from '@/lib/core/time'
 import { afterStartAnswer } from '@/lib/runs/life/attempt'
 import { jobOf, newReachability } from './calls'
 import type { Claim } from './claim'
@@ -55,7 +55,7 @@ export function sendStarts(studio: Studio, tasks: Tasks, claims: Claim[], cutOff
 
   async function listenOn(): Promise<void> {
     const longestMs = Math.max(0, ...[...unanswered].map(({ timeoutSeconds }) => timeoutSeconds * SECOND))
-    await studio.clock.until(new Date(studio.clock.now().getTime() + longestMs), done.signal)
+    await studio.clock.until(later(studio.clock.now(), longestMs), done.signal)
     firstAttempts.abort()
     await answered
     await Promise.all(records)

@@ -1,4 +1,4 @@
-import { later } from '@/lib/core/time'
+import { earliest, later } from '@/lib/core/time'
 import { lastRuns, nextRun, runsBetween } from '@/lib/cron/next'
 import type { Timing } from '@/lib/cron/read'
 
@@ -13,7 +13,7 @@ function notBeforeStart({ startsAt }: Rhythm, after: Date): Date {
 }
 
 function notAfterEnd({ endsAt }: Rhythm, through: Date): Date {
-  return endsAt && endsAt < through ? endsAt : through
+  return endsAt ? earliest(endsAt, through) : through
 }
 
 export function nextSlot(rhythm: Rhythm, after: Date): Date | null {
