@@ -1,11 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { clamp, median, range, round } from 'es-toolkit'
+import { median, range, round } from 'es-toolkit'
 import { SECOND } from '@/lib/core/time'
 import type { Contender, Load } from './contender'
+import type { Use } from './meanwhile'
 import { type Behaviour, type StandIn, startStandIn } from './stand-in'
 import { cpuMs, memoryMb } from './usage'
 
-export interface BurstOptions extends Behaviour, Pick<Load, 'mixed' | 'history'> {
+const USED_AROUND_MS = 4 * SECOND
+
+export interface BurstOptions extends Behaviour, Pick<Load, 'mixed' | 'history' | 'meanwhile'> {
   sizes: number[]
   rounds: number
 }
@@ -19,7 +22,7 @@ interface Round {
 }
 
 export function agentsFor(size: number): number {
-  return clamp(size / 10, 1, 1000)
+  return Math.ceil(size / 10)
 }
 
 /** Prints each round as it ends, then the medians and their ratio to the fastest durable peer's. */
@@ -53,7 +56,11 @@ async function measure(
     for (const index of range(options.rounds)) {
       const cpuBefore = cpuMs(running.pid)
       const expected = options.hangs ? size * 0.9 : size
-      const measured = await watch(standIn, firstSlot + index * periodMs, periodMs, expected)
+      const slot = firstSlot + index * periodMs
+      const [measured, waits] = await Promise.all([
+        watch(standIn, slot, periodMs, expected),
+        running.use && keepUsing(running.use, slot),
+      ])
       const usage = { cpuMs: cpuMs(running.pid) - cpuBefore, memoryMb: memoryMb(running.pid, 'now') }
       console.log(
         JSON.stringify({
@@ -61,6 +68,7 @@ async function measure(
           size,
           round: index + 1,
           ...measured,
+          ...waits,
           ...usage,
           queueBytes: await running.queueBytes?.(),
         }),
@@ -73,6 +81,18 @@ async function measure(
     await running.stop()
     standIn.stop()
   }
+}
+
+/** From before the guards are checked until the answers are stored. */
+async function keepUsing(use: Use, slot: number): Promise<{ usualWaitMs: number; longestWaitMs: number }> {
+  await sleep(slot - USED_AROUND_MS - Date.now())
+  const waits: number[] = []
+  while (Date.now() < slot + USED_AROUND_MS) {
+    const asked = Date.now()
+    await use()
+    waits.push(Date.now() - asked)
+  }
+  return { usualWaitMs: median(waits), longestWaitMs: Math.max(...waits) }
 }
 
 /** A start that never arrives counts as infinitely late. */

@@ -1,3 +1,5 @@
+import type { MEANWHILE, Use } from './meanwhile'
+
 /** What each contender is asked to schedule. */
 export interface Load {
   size: number
@@ -8,12 +10,15 @@ export interface Load {
   history?: number
   /** Studio only: the policies of every schedule. */
   terms?: object
+  /** Studio only: what a person does during each burst. */
+  meanwhile?: keyof typeof MEANWHILE
 }
 
 export interface Running {
   pid: number
   /** The bytes in the queue's tables, where they can be read while it runs. */
   queueBytes?(): Promise<number>
+  use?: Use
   stop(): Promise<void>
 }
 

@@ -22,7 +22,11 @@ export async function install(kind: DatabaseKind, env: Place['env'], history?: S
   const server = kind === 'postgres' ? await startPostgres({ fsync: true }) : undefined
   const dataDir = await mkdtemp(join(tmpdir(), 'studio-bench-'))
   const place = { dataDir, databaseUrl: server?.url, secret: randomBytes(32).toString('hex'), env }
-  const keys = await initStudio(place)
+
+  async function remove(): Promise<void> {
+    await server?.stop()
+    await rm(dataDir, { recursive: true })
+  }
 
   async function seed(size: Size): Promise<Seeded> {
     const { db, pool, close } = await openDatabase(place, silentLog)
@@ -30,13 +34,10 @@ export async function install(kind: DatabaseKind, env: Place['env'], history?: S
     return seedHistory(pool, id, size).finally(close)
   }
 
-  return {
-    place,
-    keys,
-    seeded: history && (await seed(history)),
-    async remove() {
-      await server?.stop()
-      await rm(dataDir, { recursive: true })
-    },
+  try {
+    return { place, keys: await initStudio(place), seeded: history && (await seed(history)), remove }
+  } catch (error) {
+    await remove()
+    throw error
   }
 }

@@ -1,6 +1,7 @@
-import { program } from 'commander'
+import { Option, program } from 'commander'
 import { type BurstOptions, measureBursts } from './burst'
 import { measureIdle } from './idle'
+import { MEANWHILE } from './meanwhile'
 import { PEERS } from './peers'
 import { measureReads, PARTS } from './reads'
 import { studioOn } from './studio'
@@ -19,6 +20,7 @@ program
   .option('--only <list>', `some of ${CONTENDERS.map(({ name }) => name).join(',')}`, list)
   .option('--mixed', 'Studio: mixed expressions and zones')
   .option('--history <runs>', 'Studio: runs already stored', Number)
+  .addOption(new Option('--meanwhile <use>', 'Studio: what a person loads meanwhile').choices(Object.keys(MEANWHILE)))
   .option('--hangs', 'one agent in ten never answers')
   .option('--job-ms <ms>', 'jobs run this long, and are followed meanwhile', Number)
   .action(({ only, ...options }: BurstOptions & { only?: string[] }) =>

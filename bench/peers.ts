@@ -24,7 +24,8 @@ async function postgres(): Promise<Store> {
 async function redis(appendfsync: 'always' | 'everysec'): Promise<Store> {
   const dir = await mkdtemp(join(tmpdir(), 'studio-bench-redis-'))
   const port = await freePort()
-  const options = { dir, port, bind: '127.0.0.1', save: '', appendonly: 'yes', appendfsync }
+  // A worker's blocking wait ends only on one of Redis's ticks, of which there are 10 a second by default.
+  const options = { dir, hz: 500, port, bind: '127.0.0.1', save: '', appendonly: 'yes', appendfsync }
   const args = Object.entries(options).flatMap(([name, value]) => [`--${name}`, String(value)])
   const server = spawn('redis-server', args, { stdio: 'ignore' })
   await once(server, 'spawn')

@@ -1,11 +1,9 @@
 import { randomUUID } from 'node:crypto'
-import { readFileSync } from 'node:fs'
-import { join } from 'node:path'
 import { type InputOf, type OperationName, type OutputOf, operations } from '@/lib/api/registry'
 import { toRequest, toRoute } from '@/lib/api/routes'
 import { buildRegistration } from '@/lib/protocol/kit/registration'
-import { PACKAGE_ROOT } from '@/lib/server/root'
 import { ADMIN } from '@/lib/testing/process'
+import { act, createKey, signIn, textOf } from './browser'
 import type { Installation } from './installation'
 import type { Seeded } from './seed'
 
@@ -28,14 +26,6 @@ export interface Site extends Installation {
   member: Person
 }
 
-/** Reads the whole answer. A refusal throws. */
-export async function textOf(answer: Promise<Response>): Promise<string> {
-  const response = await answer
-  const text = await response.text()
-  if (response.status >= 400) throw new Error(`${response.url} answered ${response.status}: ${text.slice(0, 500)}`)
-  return text
-}
-
 export async function call<Name extends OperationName>(
   { url }: Pick<Site, 'url'>,
   { apiKey }: Pick<Person, 'apiKey'>,
@@ -43,33 +33,6 @@ export async function call<Name extends OperationName>(
   input: InputOf<Name>,
 ): Promise<OutputOf<Name>> {
   return JSON.parse(await textOf(fetch(toRequest(url, apiKey, toRoute(operations[name].http), input))))
-}
-
-const actionIds = new Map<string, string>()
-
-function actionId(name: string): string {
-  if (actionIds.size === 0) {
-    const manifest = JSON.parse(readFileSync(join(PACKAGE_ROOT, '.next/server/server-reference-manifest.json'), 'utf8'))
-    for (const [id, { exportedName }] of Object.entries<{ exportedName: string }>(manifest.node)) {
-      actionIds.set(exportedName, id)
-    }
-  }
-  return actionIds.get(name) ?? ''
-}
-
-/** Calls a server action as the page at `address` would. */
-export async function act(
-  address: string,
-  cookie: string,
-  action: 'perform' | 'accountStep',
-  ...input: unknown[]
-): Promise<{ text: string; cookie: string }> {
-  const headers = { cookie, 'next-action': actionId(action), origin: new URL(address).origin }
-  const response = await fetch(address, { method: 'POST', headers, body: JSON.stringify(input) })
-  const text = await response.text()
-  if (!text.includes('"ok":true')) throw new Error(`${action} answered ${response.status}: ${text.slice(0, 500)}`)
-  const cookies = response.headers.getSetCookie().map((each) => each.split(';')[0])
-  return { text, cookie: cookies.join('; ') }
 }
 
 /** One controller's registration. Unlike the kit, it waits however long the answer takes. */
@@ -94,17 +57,11 @@ export async function openSite(installation: Installation, url: string, standInU
     return { role, apiKey, cookie, id: (await call({ url }, { apiKey }, 'getMe', {})).id as string }
   }
 
-  const admin = await person(
-    'admin',
-    keys.apiKey,
-    (await act(`${url}/sign-in`, '', 'accountStep', 'signIn', ADMIN)).cookie,
-  )
+  const admin = await person('admin', keys.apiKey, await signIn(url))
   const { link } = await call({ url }, admin, 'createInvitation', { email: `${randomUUID()}@example.com` })
   const acceptance = { token: new URL(link).searchParams.get('token'), name: 'Member', password: ADMIN.password }
   const { cookie } = await act(`${url}/invite`, '', 'accountStep', 'acceptInvitation', acceptance)
-  const keysPage = `${url}/w/${keys.workspace}/settings/keys`
-  const { text } = await act(keysPage, cookie, 'perform', keys.workspace, 'createKey', { name: 'Benchmark' })
-  const member = await person('member', text.match(/"key":"(.+?)"/)?.[1] ?? '', cookie)
+  const member = await person('member', await createKey(url, cookie, keys.workspace, 'api'), cookie)
   for (const id of seeded.missionIds.slice(-QUIET_MISSIONS_OF_MEMBER)) {
     await call({ url }, admin, 'updateMission', { id, ownerIds: [admin.id, member.id] })
   }

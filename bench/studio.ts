@@ -1,4 +1,5 @@
-import { chunk, range } from 'es-toolkit'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { range } from 'es-toolkit'
 import pg from 'pg'
 import { MINUTE, SECOND } from '@/lib/core/time'
 import { zoneNames } from '@/lib/cron/zone'
@@ -6,12 +7,14 @@ import { buildRegistration } from '@/lib/protocol/kit/registration'
 import { createStudioClient } from '@/lib/protocol/kit/studio-client'
 import { type Keys, startStudioProcess } from '@/lib/testing/process'
 import { createRest } from '@/lib/testing/rest'
+import { act, createKey, signIn } from './browser'
 import type { Contender, Load } from './contender'
 import { type DatabaseKind, install } from './installation'
+import { MEANWHILE } from './meanwhile'
 
 /** Each is due every minute. */
 const EXPRESSIONS = ['* * * * *', '0-59 0-23 * * *', '*/1 * * * MON-SUN', '* * 1-31 * *', '0-29,30-59 * * JAN-DEC *']
-const MOST_PER_FILE = 10_000
+const MOST_PER_WORKSPACE = 10_000
 // The guards stay on, with room for every schedule of an agent.
 export const ROOMY = { STUDIO_MAX_CONCURRENT_TASKS: '1000', STUDIO_API_RATE_PER_MINUTE: '1000000' }
 
@@ -43,21 +46,28 @@ export async function arm(
   const identity = { workspace: keys.workspace, serverId: 'stand-in', url: standInUrl, apiKey: 'stand-in' }
   await client.register(buildRegistration(identity, definitions))
 
-  const inFile = Math.min(size, MOST_PER_FILE)
   const entries = range(agents).map((agent) => ({
     name: `agent-${agent}`,
-    schedules: range(agent, inFile, agents).map(termsOf),
+    schedules: range(agent, size, agents).map(termsOf),
   }))
   await rest('POST /api/config', { yaml: JSON.stringify({ agents: entries }) })
-  const { id: missionId } = await rest<'createMission'>('POST /api/missions', { name: 'Burst' })
-  for (const some of chunk(range(inFile, size), 20)) {
-    await Promise.all(
-      some.map((index) =>
-        rest('POST /api/schedules', { ...termsOf(index), missionId, agent: `agent-${index % agents}` }),
-      ),
-    )
-  }
   await rest('POST /api/workspace/unfreeze', {})
+}
+
+/** A large load is that of several workspaces. */
+async function armAll(url: string, keys: Keys, load: Load, cron?: string): Promise<void> {
+  const count = Math.ceil(load.size / MOST_PER_WORKSPACE)
+  const share = { ...load, size: load.size / count, agents: load.agents / count }
+  await arm(url, keys, share, cron)
+  if (count === 1) return
+  const cookie = await signIn(url)
+  for (const workspace of range(1, count).map((index) => `team-${index}`)) {
+    await act(`${url}/sign-in`, cookie, 'accountStep', 'createWorkspace', { name: workspace })
+    const apiKey = await createKey(url, cookie, workspace, 'api')
+    await arm(url, { workspace, apiKey, agentKey: await createKey(url, cookie, workspace, 'agent') }, share, cron)
+  }
+  // So many are planned well ahead, and the slots that fell due meanwhile must be out of the way.
+  await sleep(MINUTE)
 }
 
 export function studioOn(kind: DatabaseKind, cron?: string): Contender {
@@ -77,12 +87,17 @@ export function studioOn(kind: DatabaseKind, cron?: string): Contender {
         await studio.stop()
         await remove()
       }
-      await arm(studio.url, keys, load, cron).catch(async (error: unknown) => {
+      await armAll(studio.url, keys, load, cron).catch(async (error: unknown) => {
         await stop()
         throw error
       })
       const { databaseUrl } = place
-      return { pid: studio.child.pid ?? 0, stop, queueBytes: databaseUrl ? () => queueBytes(databaseUrl) : undefined }
+      return {
+        pid: studio.child.pid ?? 0,
+        stop,
+        queueBytes: databaseUrl ? () => queueBytes(databaseUrl) : undefined,
+        use: load.meanwhile && (await MEANWHILE[load.meanwhile](studio.url, keys)),
+      }
     },
   }
 }

@@ -59,6 +59,9 @@ export type Answer =
   | { kind: 'refused'; message: string }
   | { kind: 'failed'; cause: CallFailure; message?: string; mayHaveArrived: boolean; retryable: boolean }
 
+/** An answer that has come, and is read when first asked for, so that the starts behind it leave sooner. */
+export type UnreadAnswer = () => Answer
+
 /** All that the engine knows of an agent. Calls never throw: every outcome is an `Answer`. */
 export interface Driver {
   /** Whether a start that may have arrived can be sent again. */
@@ -68,7 +71,7 @@ export interface Driver {
   /** Does ahead of a slot whatever makes `jobCount` starts leave sooner. Sends no job, and never rejects. */
   prepare(workspaceSlug: string, jobCount: number): Promise<void>
   /** Waits for the answer until the signal aborts, since an agent may do all its work first. */
-  start(job: Job, signal: AbortSignal): Promise<Answer>
+  start(job: Job, signal: AbortSignal): Promise<Answer | UnreadAnswer>
   /** Absent when the agent cannot be asked. `job.input` is the start's, unless the agent asked for another. */
   sync?(job: Job): Promise<Answer>
   stop?(job: Job): Promise<Answer>

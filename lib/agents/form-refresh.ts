@@ -5,13 +5,13 @@ import { claimDueForms, type DueForm } from '@/lib/db/sql/registrations'
 import { loadForm } from './form'
 
 /** Small, so that a thousand agents registering together do not crowd starts out of the database. */
-const CLAIM = { most: 25, minWaitMs: 15 * SECOND, maxWaitMs: HOUR }
+const CLAIM = { most: 50, minWaitMs: 15 * SECOND, maxWaitMs: HOUR }
 const PATIENCE_MS = SECOND
 
 /** Reloads an agent's form after each registration, so that an input which no longer fits is flagged early. */
 export const formRefresh: Chore = {
   name: 'form-refresh',
-  everyMs: 2 * SECOND,
+  everyMs: 5 * SECOND,
   async run(studio) {
     const due = await claimDueForms(studio.db, studio.clock.now(), CLAIM)
     if (due.length === 0) return

@@ -1,14 +1,15 @@
-import { type Failure, readJobAnswer, readResourceItems } from '@/lib/protocol/answers'
+import type { Reply } from '@/lib/core/outbound'
+import { type Failure, readJobAnswer, readReply, readResourceItems } from '@/lib/protocol/answers'
 import { fillOptions, readSurface, resourcesOf } from '@/lib/protocol/form-options'
 import { ACTIONS, listActionOf, RPC_ERRORS } from '@/lib/protocol/kit/names'
-import type { Answer, Caller, DrivenAgent, Driver, Job } from './driver'
+import type { Answer, Caller, DrivenAgent, Driver, Job, UnreadAnswer } from './driver'
 import type { Call, RemoteLink } from './remote-link'
 
 export function createRemoteDriver(link: RemoteLink, agent: DrivenAgent): Driver {
   const { syncAction } = agent
 
   async function ask(job: Job, call: Omit<Call, 'caller' | 'jobId'>): Promise<Answer> {
-    return readJobAnswer(await link.call(agent, { ...call, caller: job, jobId: job.id }))
+    return readJobAnswer(readReply(await link.call(agent, { ...call, caller: job, jobId: job.id })))
   }
 
   return {
@@ -17,13 +18,17 @@ export function createRemoteDriver(link: RemoteLink, agent: DrivenAgent): Driver
     // Whatever goes wrong here goes wrong again at the start, which reports it.
     prepare: (workspaceSlug, jobCount) => link.prepareStarts(agent, workspaceSlug, jobCount).catch(() => {}),
     start: (job, signal) =>
-      ask(job, {
-        action: ACTIONS.start,
-        input: job.input,
-        idempotencyKey: job.id,
-        repeatable: agent.schedulable,
-        signal,
-      }),
+      link
+        .call(agent, {
+          caller: job,
+          action: ACTIONS.start,
+          input: job.input,
+          jobId: job.id,
+          idempotencyKey: job.id,
+          repeatable: agent.schedulable,
+          signal,
+        })
+        .then(unread),
     sync: syncAction ? (job) => ask(job, { action: syncAction, input: job.input, repeatable: true }) : undefined,
     stop: agent.canStop
       ? (job) => ask(job, { action: ACTIONS.stop, idempotencyKey: `${job.id}:stop`, repeatable: true })
@@ -32,8 +37,12 @@ export function createRemoteDriver(link: RemoteLink, agent: DrivenAgent): Driver
   }
 }
 
+function unread(reply: Reply | null): UnreadAnswer {
+  return () => readJobAnswer(readReply(reply))
+}
+
 async function loadForm(link: RemoteLink, agent: DrivenAgent, caller: Caller): ReturnType<Driver['form']> {
-  const surface = await link.call(agent, { caller, repeatable: true })
+  const surface = readReply(await link.call(agent, { caller, repeatable: true }))
   if (surface.kind === 'failed') {
     return surface.rpcCode === RPC_ERRORS.unknownSurface ? { kind: 'form', form: null } : surface
   }
@@ -44,7 +53,7 @@ async function loadForm(link: RemoteLink, agent: DrivenAgent, caller: Caller): R
   let outage: Failure | undefined
   await Promise.all(
     resourcesOf(form).map(async (resource) => {
-      const listed = await link.call(agent, { caller, action: listActionOf(resource), repeatable: true })
+      const listed = readReply(await link.call(agent, { caller, action: listActionOf(resource), repeatable: true }))
       if (listed.kind === 'result') itemsByResource.set(resource, readResourceItems(listed.result))
       // A list that the agent itself will not give only leaves its field without choices.
       else if (listed.rpcCode === undefined) outage = listed

@@ -5,8 +5,7 @@ import { createOutbound, type Reply } from '@/lib/core/outbound'
 import type { JsonObject } from '@/lib/core/schemas'
 import type { Studio } from '@/lib/core/studio'
 import { SECOND } from '@/lib/core/time'
-import { SHARED_CONNECTIONS } from '@/lib/core/turns'
-import { type Outcome, readReply } from '@/lib/protocol/answers'
+import { createTurns, type InTurn, SHARED_CONNECTIONS } from '@/lib/core/turns'
 import { ACTIONS, HEALTH_PATH, KEY_HEADER, METHODS, TOKEN_HEADER } from '@/lib/protocol/kit/names'
 import type { Grant } from '@/lib/protocol/signer'
 import type { Caller, DrivenAgent } from './driver'
@@ -30,26 +29,36 @@ export interface Call {
   signal?: AbortSignal
 }
 
+interface Controller {
+  url: URL
+  inTurn: InTurn<Reply | null>
+}
+
 /** Signed JSON-RPC calls to controllers, over connections that all agents share. */
 export interface RemoteLink {
-  /** Never rejects. */
-  call(agent: DrivenAgent, call: Call): Promise<Outcome>
+  /** Never rejects. Null when what is stored of the agent cannot be read, so that nothing was sent. */
+  call(agent: DrivenAgent, call: Call): Promise<Reply | null>
   prepareStarts(agent: DrivenAgent, workspaceSlug: string, jobCount: number): Promise<void>
   close(): Promise<void>
 }
 
 export function createRemoteLink(getStudio: () => Studio): RemoteLink {
   const outbound = createOutbound()
-  const urls = new LRUCache<string, URL>({ max: MAX_CACHED_CONTROLLERS, memoMethod: (text) => new URL(text) })
+  const turns = new LRUCache<string, Controller['inTurn']>({ max: MAX_CACHED_CONTROLLERS, memoMethod: createTurns })
+  const controllers = new LRUCache<string, Controller>({
+    max: MAX_CACHED_CONTROLLERS,
+    memoMethod(address) {
+      const url = new URL(address)
+      return { url, inTurn: turns.memo(url.origin) }
+    },
+  })
   const keys = new LRUCache<string, string>({
     max: MAX_CACHED_CONTROLLERS,
     memoMethod: (sealed) => getStudio().secrets.open(sealed),
   })
   const warmedByOrigin = new LRUCache<string, number>({ max: MAX_CACHED_CONTROLLERS, ttl: WARM_UP_MS })
 
-  function controllerOf(agent: DrivenAgent): { url: URL; key?: string } {
-    return { url: urls.memo(agent.controllerUrl ?? ''), key: agent.sealedKey ? keys.memo(agent.sealedKey) : undefined }
-  }
+  const controllerOf = (agent: DrivenAgent): Controller => controllers.memo(agent.controllerUrl ?? '')
 
   function grantOf(agent: DrivenAgent, workspaceSlug: string, action: string | undefined): Grant {
     return {
@@ -63,29 +72,38 @@ export function createRemoteLink(getStudio: () => Studio): RemoteLink {
     }
   }
 
-  async function send(agent: DrivenAgent, call: Call): Promise<Reply> {
-    const { url, key } = controllerOf(agent)
-    const grant = grantOf(agent, call.caller.workspaceSlug, call.action)
-    const token = getStudio().signer.token(grant)
-    const bearer = `Bearer ${typeof token === 'string' ? token : await token}`
-    return outbound.send({
-      url,
-      method: 'POST',
-      headers: { 'content-type': 'application/json', [KEY_HEADER]: key, [TOKEN_HEADER]: bearer },
-      body: bodyOf(grant, call),
-      maxBytes: MAX_ANSWER_BYTES,
-      repeatable: call.repeatable,
-      ...(call.signal ? { signal: call.signal } : { timeoutMs: CALL_TIMEOUT_MS }),
-    })
+  async function send(agent: DrivenAgent, url: URL, call: Call): Promise<Reply | null> {
+    try {
+      const key = agent.sealedKey ? keys.memo(agent.sealedKey) : undefined
+      const grant = grantOf(agent, call.caller.workspaceSlug, call.action)
+      const token = getStudio().signer.token(grant)
+      const bearer = `Bearer ${typeof token === 'string' ? token : await token}`
+      return await outbound.send({
+        url,
+        method: 'POST',
+        headers: { 'content-type': 'application/json', [KEY_HEADER]: key, [TOKEN_HEADER]: bearer },
+        body: bodyOf(grant, call),
+        maxBytes: MAX_ANSWER_BYTES,
+        repeatable: call.repeatable,
+        limit: call.signal ?? CALL_TIMEOUT_MS,
+      })
+    } catch (error) {
+      return unreadable(agent, error)
+    }
+  }
+
+  function unreadable(agent: DrivenAgent, err: unknown): null {
+    getStudio().log.error({ err, agentId: agent.id }, "The agent's stored address or key cannot be read")
+    return null
   }
 
   return {
-    async call(agent, call) {
+    call(agent, call) {
       try {
-        return readReply(await send(agent, call))
+        const { url, inTurn } = controllerOf(agent)
+        return inTurn(() => send(agent, url, call))
       } catch (error) {
-        getStudio().log.error({ err: error, agentId: agent.id }, "The agent's stored address or key cannot be read")
-        return { kind: 'failed', cause: 'agent_unreachable', mayHaveArrived: false, retryable: false }
+        return Promise.resolve(unreadable(agent, error))
       }
     },
 
@@ -99,7 +117,7 @@ export function createRemoteLink(getStudio: () => Studio): RemoteLink {
           url: new URL(HEALTH_PATH, origin),
           method: 'GET',
           maxBytes: MAX_ANSWER_BYTES,
-          timeoutMs: WARM_UP_MS,
+          limit: WARM_UP_MS,
           repeatable: true,
         })
       await Promise.all([

@@ -77,7 +77,7 @@ async function post({ secrets, clock }: Studio, webhook: AlertWebhook, letter: L
     headers: { 'content-type': 'application/json', 'user-agent': 'Studio', ...signature },
     body,
     maxBytes: MAX_WEBHOOK_ANSWER_BYTES,
-    timeoutMs: WEBHOOK_TIMEOUT_MS,
+    limit: WEBHOOK_TIMEOUT_MS,
   })
   await outbound.close()
   return problemOfReply(reply)

@@ -24,7 +24,7 @@ async function serve(handle) {
       method: 'POST',
       body: '{}',
       maxBytes: 1000,
-      timeoutMs: 60_000,
+      limit: 60_000,
       ...options,
     })
   return { server, paths, send }
@@ -48,7 +48,7 @@ test('hangs up on an answer without end', async () => {
 
 test('gives up at its time limit', async () => {
   const { send } = await serve(() => {})
-  expect(await send('/', { timeoutMs: 50 })).toMatchObject({ kind: 'failure', cause: 'timeout' })
+  expect(await send('/', { limit: 50 })).toMatchObject({ kind: 'failure', cause: 'timeout' })
 })
 
 test('says that nothing was sent when there was no connection', async () => {
@@ -60,7 +60,7 @@ test('says that nothing was sent when there was no connection', async () => {
 test('a request given up before it was written is never written', async () => {
   const { send, paths } = await serve((_, response) => response.end())
   const stopper = new AbortController()
-  const reply = send('/given-up', { signal: stopper.signal })
+  const reply = send('/given-up', { limit: stopper.signal })
   queueMicrotask(() => stopper.abort())
   expect(await reply).toEqual({ kind: 'failure', cause: 'timeout', sent: false })
   await send('/later')
@@ -71,8 +71,8 @@ test('hanging requests hold no other back, and leave no listener on a shared sig
   const { send, paths } = await serve((request, response) => request.url === '/quick' && response.end())
   const stopper = new AbortController()
   const count = 3 * SHARED_CONNECTIONS
-  const hanging = range(count).map(() => send('/hang', { signal: stopper.signal, repeatable: true }))
-  expect(await send('/quick', { signal: stopper.signal, repeatable: true })).toMatchObject({ status: 200 })
+  const hanging = range(count).map(() => send('/hang', { limit: stopper.signal, repeatable: true }))
+  expect(await send('/quick', { limit: stopper.signal, repeatable: true })).toMatchObject({ status: 200 })
   await expect.poll(() => paths.length).toBe(count + 1)
   stopper.abort()
   expect(await Promise.all(hanging)).toEqual(Array(count).fill({ kind: 'failure', cause: 'timeout', sent: true }))

@@ -1,31 +1,30 @@
 import { lookup } from 'node:dns/promises'
-import { setMaxListeners } from 'node:events'
-import { LRUCache } from 'lru-cache'
 import { Agent, buildConnector, type Dispatcher } from 'undici'
+import { watchersOf } from './abort'
 import { ADDRESS_REFUSED, guardConnector, guardLookup } from './address-guard'
 import { SECOND } from './time'
-import { createTurns, type TakeTurn } from './turns'
 
 export const CONNECT_TIMEOUT_MS = 10 * SECOND
 /** The longest silence in the middle of an answer. */
 export const BODY_TIMEOUT_MS = 30 * SECOND
-const MAX_TRACKED_ORIGINS = 10_000
 /** A connection that breaks this soon, with no word of an answer, was most likely closed for being idle. */
 const STALE_WITHIN_MS = SECOND
 const BROKEN_CONNECTION_CODES = ['UND_ERR_SOCKET', 'ECONNRESET', 'EPIPE']
 
-export type OutboundRequest = {
+export interface OutboundRequest {
   url: URL
   method: 'GET' | 'POST'
   headers?: Record<string, string | undefined>
   body?: string
   maxBytes: number
+  /** How long to wait: in milliseconds, or until a signal aborts. */
+  limit: number | AbortSignal
   /**
    * Whether it does no harm if it arrives twice. Only then does it use a kept-alive connection, since the other side
    * may be closing one just as the request is written, and the only cure is to send it again.
    */
   repeatable?: boolean
-} & ({ timeoutMs: number; signal?: AbortSignal } | { timeoutMs?: number; signal: AbortSignal })
+}
 
 export type OutboundFailure = 'address_refused' | 'connection' | 'timeout' | 'too_large'
 
@@ -47,9 +46,10 @@ export function createOutbound(): Outbound {
   const options = { connect, headersTimeout: 0, bodyTimeout: BODY_TIMEOUT_MS }
   const keptAlive = new Agent(options)
   const singleUse = new Agent({ ...options, pipelining: 0 })
-  const turnsByOrigin = new LRUCache<string, TakeTurn>({ max: MAX_TRACKED_ORIGINS, memoMethod: createTurns })
 
-  async function deliver(request: OutboundRequest): Promise<Reply> {
+  async function send(request: OutboundRequest): Promise<Reply> {
+    const { protocol } = request.url
+    if (protocol !== 'http:' && protocol !== 'https:') return { kind: 'failure', cause: 'address_refused', sent: false }
     if (!request.repeatable) return (await exchange(singleUse, request)).reply
     const first = await exchange(keptAlive, request)
     if (!first.stale) return first.reply
@@ -59,16 +59,7 @@ export function createOutbound(): Outbound {
   }
 
   return {
-    async send(request) {
-      const { protocol, origin } = request.url
-      if (protocol !== 'http:' && protocol !== 'https:')
-        return { kind: 'failure', cause: 'address_refused', sent: false }
-      const endTurn = await turnsByOrigin.memo(origin)()
-      const reply = await deliver(request)
-      // undici frees the connection in an immediate; a request let in sooner would open another.
-      setImmediate(endTurn)
-      return reply
-    },
+    send,
     async close() {
       await Promise.all([keptAlive.destroy(), singleUse.destroy()])
     },
@@ -76,7 +67,8 @@ export function createOutbound(): Outbound {
 }
 
 function exchange(dispatcher: Dispatcher, request: OutboundRequest): Promise<{ reply: Reply; stale?: boolean }> {
-  const { url, method, headers, body, maxBytes, timeoutMs, signal } = request
+  const { url, method, headers, body, maxBytes, limit } = request
+  const signal = typeof limit === 'number' ? undefined : limit
   if (signal?.aborted) return Promise.resolve({ reply: { kind: 'failure', cause: 'timeout', sent: false } })
 
   return new Promise((resolve) => {
@@ -90,7 +82,7 @@ function exchange(dispatcher: Dispatcher, request: OutboundRequest): Promise<{ r
     function settle(reply: Reply, stale?: boolean): void {
       settled = true
       clearTimeout(deadline)
-      signal?.removeEventListener('abort', giveUp)
+      watchers?.delete(giveUp)
       resolve({ reply, stale })
     }
     function abandon(cause: OutboundFailure): void {
@@ -101,12 +93,8 @@ function exchange(dispatcher: Dispatcher, request: OutboundRequest): Promise<{ r
       abandon('timeout')
     }
 
-    const deadline = timeoutMs === undefined ? undefined : setTimeout(giveUp, timeoutMs)
-    if (signal) {
-      // One signal may serve a whole burst; each listener is removed when its request settles.
-      setMaxListeners(0, signal)
-      signal.addEventListener('abort', giveUp)
-    }
+    const deadline = typeof limit === 'number' ? setTimeout(giveUp, limit) : undefined
+    const watchers = signal && watchersOf(signal).add(giveUp)
     dispatcher.dispatch(
       { origin: url.origin, path: url.pathname + url.search, method, headers, body },
       {

@@ -5,6 +5,7 @@ import type { Auth } from '@/lib/auth/auth'
 import type { Db } from '@/lib/db/client'
 import type { Deliveries } from '@/lib/engine/deliveries'
 import type { Recorder } from '@/lib/engine/recorder'
+import type { RightOfWay } from '@/lib/engine/right-of-way'
 import type { Meters } from '@/lib/ops/meters'
 import type { Signer } from '@/lib/protocol/signer'
 import type { Settings } from '@/lib/server/settings'
@@ -24,6 +25,7 @@ export interface Studio {
   boss: PgBoss
   deliveries: Deliveries
   recorder: Recorder
+  rightOfWay: RightOfWay
   meters: Meters
   /** Tells this node's engine that a commit left work for it. Only a shortcut: every node also polls. */
   nudge(): void

@@ -10,7 +10,6 @@ import { byWholeAgents, claimAhead } from './claim-ahead'
 import { type Delivery, HEARTBEAT_SECONDS } from './deliveries'
 import type { Follower } from './follower'
 import { setRunAside } from './recorder'
-import type { RightOfWay } from './right-of-way'
 import { type Sending, sendStarts } from './sender'
 import type { Tasks } from './tasks'
 
@@ -29,7 +28,6 @@ export interface BurstParts {
   studio: Studio
   tasks: Tasks
   follower: Follower
-  rightOfWay: RightOfWay
   /** No start is claimed once this aborts. */
   stopping: AbortSignal
   /** No answer is waited for once this aborts. */
@@ -44,8 +42,8 @@ export interface Bursts {
   fire(at: Date, deliveries: Delivery[]): Promise<void>
 }
 
-export function createBursts({ studio, tasks, follower, rightOfWay, stopping, cutOff }: BurstParts): Bursts {
-  const { clock, db } = studio
+export function createBursts({ studio, tasks, follower, stopping, cutOff }: BurstParts): Bursts {
+  const { clock, db, rightOfWay } = studio
   const send = (claims: Claim[]): Sending => sendStarts(studio, tasks, claims, cutOff)
   // A process that was suspended in the middle of a claim may have lost its runs to another node.
   const stillHeld = (sinceMs: number): boolean => performance.now() - sinceMs < HEARTBEAT_SECONDS * SECOND

@@ -8,7 +8,6 @@ import { selectOutlook } from '@/lib/db/sql/engine'
 import { createFollower } from './follower'
 import { createPass, POLL_MS, restMs } from './pass'
 import { clockWentBack, rewind } from './recovery'
-import type { RightOfWay } from './right-of-way'
 import { createStarter } from './starter'
 import { HEARTBEAT_MS, isHealthy, lagOf, type Pulse, storeHeartbeat } from './status'
 import { createTasks } from './tasks'
@@ -25,8 +24,8 @@ export interface Engine {
   health(): { ok: boolean; heartbeatAt: string | null; lagMs: number }
 }
 
-export function createEngine(studio: Studio, rightOfWay: RightOfWay, chores: Chore[]): Engine {
-  const { clock, db, log } = studio
+export function createEngine(studio: Studio, chores: Chore[]): Engine {
+  const { clock, db, log, rightOfWay } = studio
   const node = { id: newId(), host: hostname(), startedAt: clock.now() }
   const stopping = new AbortController()
   const cutOff = new AbortController()
@@ -37,7 +36,6 @@ export function createEngine(studio: Studio, rightOfWay: RightOfWay, chores: Cho
     studio,
     tasks,
     follower,
-    rightOfWay,
     stopping: stopping.signal,
     cutOff: cutOff.signal,
   })

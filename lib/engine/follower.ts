@@ -77,7 +77,7 @@ async function check(studio: Studio, run: CheckedRun, agent: CalledAgent): Promi
   await studio.recorder({
     id: run.id,
     agentId: run.agentId,
-    reachable: newReachability(agent, found.answer),
+    reachable: () => newReachability(agent, found.answer),
     decide: (stored, now) => ({ patch: afterCheck(stored, found, now) }),
   })
 }

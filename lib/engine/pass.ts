@@ -3,12 +3,14 @@ import { later, SECOND } from '@/lib/core/time'
 import type { Outlook } from '@/lib/db/sql/engine'
 import { LEAD_MS } from './deliveries'
 import type { Follower } from './follower'
-import { applyTimedChanges, planDueSlots } from './planner'
+import { applyTimedChanges, LONG_LEAD_MS, planDueSlots } from './planner'
 import { expireWaitingRuns, moveQueues } from './queue'
 import { recoverDeliveries } from './recovery'
 import type { Starter } from './starter'
 
 export const POLL_MS = SECOND
+/** With nothing to send, a poll only finds what another process has just changed. */
+const IDLE_POLL_MS = 2.5 * SECOND
 const RECOVER_EVERY_MS = 2 * SECOND
 
 /** One bounded batch of each kind of work that is due. */
@@ -29,16 +31,18 @@ export function createPass(studio: Studio, starter: Starter, follower: Follower)
       }
     }
 
-    const unsent = outlook.oldestPlannedAt !== null || outlook.hasStarting
+    const { nextSlotAt } = outlook
+    const unsent = hasUnsent(outlook, now)
     const checksDue = outlook.nextCheckAt && outlook.nextCheckAt <= now
     await step('recover deliveries', unsent && Math.abs(now.getTime() - recoveredAt) >= RECOVER_EVERY_MS, async () => {
       recoveredAt = now.getTime()
+      // After an outage, this node's own deliveries would look abandoned.
       await starter.touch()
       return recoverDeliveries(studio)
     })
     await step('take deliveries', unsent, starter.poll)
     await step('end pauses', outlook.nextChangeAt && outlook.nextChangeAt <= now, () => applyTimedChanges(studio, now))
-    await step('plan', outlook.nextSlotAt && outlook.nextSlotAt <= later(now, LEAD_MS), () => planDueSlots(studio, now))
+    await step('plan', nextSlotAt && nextSlotAt <= later(now, LONG_LEAD_MS), () => planDueSlots(studio, now))
     await step('expire waiting runs', checksDue, () => expireWaitingRuns(studio, now))
     await step('move the queues', outlook.hasQueue, () => moveQueues(studio, now))
     await step('follow jobs', checksDue, () => follower.poll(now))
@@ -46,10 +50,17 @@ export function createPass(studio: Studio, starter: Starter, follower: Follower)
   }
 }
 
+function hasUnsent({ oldestPlannedAt, hasStarting }: Outlook, now: Date): boolean {
+  return hasStarting || (oldestPlannedAt !== null && oldestPlannedAt <= later(now, LEAD_MS))
+}
+
 /** Until the next thing that is known to be due, or the next poll for what other nodes did. */
-export function restMs({ nextChangeAt, nextCheckAt }: Outlook, lookedAt: Date, now: Date): number {
-  const ahead = [nextChangeAt, nextCheckAt].flatMap((due) =>
+export function restMs(outlook: Outlook, lookedAt: Date, now: Date): number {
+  const { nextSlotAt, oldestPlannedAt, nextChangeAt, nextCheckAt, hasQueue } = outlook
+  const leads = [nextSlotAt, oldestPlannedAt].map((due) => due && later(due, -LEAD_MS))
+  const busy = hasQueue || hasUnsent(outlook, lookedAt) || (nextCheckAt !== null && nextCheckAt <= lookedAt)
+  const ahead = [...leads, nextChangeAt, nextCheckAt].flatMap((due) =>
     due && due > lookedAt ? due.getTime() - now.getTime() : [],
   )
-  return Math.max(0, Math.min(POLL_MS, ...ahead))
+  return Math.max(0, Math.min(busy ? POLL_MS : IDLE_POLL_MS, ...ahead))
 }

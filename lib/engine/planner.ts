@@ -2,10 +2,10 @@ import { attempt } from 'es-toolkit'
 import { audit, ENGINE } from '@/lib/audit/record'
 import { loadDaysOff } from '@/lib/calendars/days-off'
 import type { Studio } from '@/lib/core/studio'
-import { later } from '@/lib/core/time'
+import { later, SECOND } from '@/lib/core/time'
 import type { Schedule, Tx } from '@/lib/db/client'
 import { lockAgents } from '@/lib/db/sql/agents'
-import { type Owned, pauseUnseen, selectChangingSchedules, selectDueSchedules } from '@/lib/db/sql/engine'
+import { areMoreDue, type Owned, pauseUnseen, selectChangingSchedules, selectDueSchedules } from '@/lib/db/sql/engine'
 import { insertRows, patchRows } from '@/lib/db/sql/rows'
 import { logEndings } from '@/lib/ops/log-endings'
 import { changeSchedules, selectSchedules } from '@/lib/schedules/change'
@@ -18,12 +18,17 @@ import { deliveryIdsByRun, LEAD_MS, toDeliveries } from './deliveries'
 import { isolatingFaults } from './isolate'
 
 const MOST_PER_BATCH = 500
+/** This many can be planned and judged within the usual lead. Any more are planned sooner. */
+export const MOST_IN_LEAD = 10_000
+export const LONG_LEAD_MS = 50 * SECOND
 
 type Work = (studio: Studio, tx: Tx, schedules: Schedule[], now: Date) => Promise<void>
 
 /** Writes and queues the runs of slots that are due soon. Answers whether more may be. */
 export async function planDueSlots(studio: Studio, now: Date): Promise<boolean> {
-  return workOn(studio, await selectDueSchedules(studio.db, later(now, LEAD_MS), MOST_PER_BATCH), plan)
+  const leadMs = (await areMoreDue(studio.db, later(now, LONG_LEAD_MS), MOST_IN_LEAD)) ? LONG_LEAD_MS : LEAD_MS
+  const due = await selectDueSchedules(studio.db, later(now, leadMs), MOST_PER_BATCH)
+  return workOn(studio, due, (...batch) => plan(...batch, leadMs))
 }
 
 /** Ends the timed pauses and the schedules whose time has come. Answers whether more may have. */
@@ -52,11 +57,11 @@ async function workOn(studio: Studio, due: Owned[], work: Work): Promise<boolean
   return due.length > 0
 }
 
-async function plan(studio: Studio, tx: Tx, schedules: Schedule[], now: Date): Promise<void> {
+async function plan(studio: Studio, tx: Tx, schedules: Schedule[], now: Date, leadMs: number): Promise<void> {
   const daysOff = await loadDaysOff(tx, schedules)
   const unreadable: Schedule[] = []
   const plans = schedules.flatMap((schedule) => {
-    const [err, planned] = attempt(() => planSlots(schedule, daysOff, now, later(now, LEAD_MS)))
+    const [err, planned] = attempt(() => planSlots(schedule, daysOff, now, later(now, leadMs)))
     if (planned) return planned.runs.length > 0 ? { id: schedule.id, ...planned } : []
     studio.log.error({ err, scheduleId: schedule.id }, "A schedule's timing could not be read, and it is paused")
     unreadable.push(schedule)

@@ -9,29 +9,27 @@ import { finish } from '@/lib/runs/life/finish'
 import type { Decision, RunChange, RunRow } from '@/lib/runs/row'
 import { createBatcher } from './batcher'
 import { saveRunChanges } from './changes'
-import type { RightOfWay } from './right-of-way'
 
 const MOST_PER_BATCH = 250
 
 /** Something learnt about a run. It is judged against the row as it is once the agent is locked. */
 export interface Finding extends Owned {
   decide(run: RunRow, now: Date): Decision
-  /** Given when a call showed that the agent's stored reachability is wrong. */
-  reachable?: boolean
+  /** Answers when a call showed that the agent's stored reachability is wrong. */
+  reachable?(): boolean | undefined
 }
 
 /** Resolves once the finding is stored. */
 export type Recorder = (finding: Finding) => Promise<void>
 
 export function createRecorder(
-  parts: Pick<Studio, 'clock' | 'log'>,
+  parts: Pick<Studio, 'clock' | 'log' | 'rightOfWay'>,
   getStudio: () => Studio,
-  rightOfWay: RightOfWay,
   closing: AbortSignal,
 ): Recorder {
   return createBatcher<Finding, void>(parts, closing, {
     most: MOST_PER_BATCH,
-    ready: rightOfWay.giveWay,
+    ready: parts.rightOfWay.giveWay,
     async work(findings) {
       const studio = getStudio()
       await studio.db.$transaction((tx) => record(studio, tx, findings))
@@ -80,7 +78,10 @@ async function record(studio: Studio, tx: Tx, findings: Finding[]): Promise<void
 
 async function noteReachability(tx: Tx, findings: Finding[], now: Date): Promise<void> {
   const latest = new Map(
-    findings.flatMap((each) => (each.reachable === undefined ? [] : [[each.agentId, each.reachable]])),
+    findings.flatMap((each) => {
+      const reachable = each.reachable?.()
+      return reachable === undefined ? [] : [[each.agentId, reachable]]
+    }),
   )
   for (const reachable of new Set(latest.values())) {
     const ids = [...latest.keys()].filter((id) => latest.get(id) === reachable)

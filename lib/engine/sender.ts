@@ -1,5 +1,5 @@
-import { noop } from 'es-toolkit'
-import type { Answer } from '@/lib/agents/driver'
+import { noop, once } from 'es-toolkit'
+import type { Answer, UnreadAnswer } from '@/lib/agents/driver'
 import type { Studio } from '@/lib/core/studio'
 import { later, SECOND } from '@/lib/core/time'
 import { afterStartAnswer } from '@/lib/runs/life/attempt'
@@ -26,12 +26,13 @@ export function sendStarts(studio: Studio, tasks: Tasks, claims: Claim[], cutOff
   const unanswered = new Set(claims)
   const records: Promise<void>[] = []
 
-  function record({ run, agent, attempt }: Claim, answer: Answer): void {
+  function record({ run, agent, attempt }: Claim, heard: Answer | UnreadAnswer): void {
+    const answer = typeof heard === 'function' ? once(heard) : () => heard
     const recorded = studio.recorder({
       id: run.id,
       agentId: run.agentId,
-      reachable: newReachability(agent, answer),
-      decide: (stored, now) => afterStartAnswer(stored, attempt, answer, now),
+      reachable: () => newReachability(agent, answer()),
+      decide: (stored, now) => afterStartAnswer(stored, attempt, answer(), now),
     })
     // Its failure is reported where all of them are awaited.
     recorded.catch(noop)
@@ -39,12 +40,16 @@ export function sendStarts(studio: Studio, tasks: Tasks, claims: Claim[], cutOff
   }
 
   const answered = Promise.all(
-    claims.map(async (claim) => {
+    claims.map((claim) => {
       const { run, agent, attempt } = claim
       const { signal } = attempt === 1 ? firstAttempts : repeats
-      const answer = await studio.drivers.of(agent).start(jobOf(run, agent, run.input), signal)
-      unanswered.delete(claim)
-      record(claim, answer)
+      return studio.drivers
+        .of(agent)
+        .start(jobOf(run, agent, run.input), signal)
+        .then((answer) => {
+          unanswered.delete(claim)
+          record(claim, answer)
+        })
     }),
   )
 

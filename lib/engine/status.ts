@@ -1,7 +1,7 @@
 import type { Studio } from '@/lib/core/studio'
 import { later, MINUTE, SECOND } from '@/lib/core/time'
 import type { Node } from '@/lib/db/client'
-import { type Outlook, selectOutlook } from '@/lib/db/sql/engine'
+import { type Outlook, selectOutlook, upsertNode } from '@/lib/db/sql/engine'
 
 export const HEARTBEAT_MS = 5 * SECOND
 const SILENT_AFTER_MS = 4 * HEARTBEAT_MS
@@ -44,7 +44,6 @@ export async function readEngineStatus({ db, clock }: Studio): Promise<EngineSta
   }
 }
 
-export async function storeHeartbeat({ db }: Studio, node: Omit<Node, 'stopped'>): Promise<void> {
-  await db.node.upsert({ where: { id: node.id }, create: node, update: { heartbeatAt: node.heartbeatAt } })
-  await db.node.deleteMany({ where: { heartbeatAt: { lt: later(node.heartbeatAt, -FORGOTTEN_AFTER_MS) } } })
+export function storeHeartbeat({ db }: Studio, node: Omit<Node, 'stopped'>): Promise<void> {
+  return upsertNode(db, node, later(node.heartbeatAt, -FORGOTTEN_AFTER_MS))
 }

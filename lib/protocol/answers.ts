@@ -77,7 +77,8 @@ function unsure(cause: CallFailure, message: string | undefined): Failure {
 }
 
 /** Nothing of a body that is not JSON-RPC is kept: it may come from any server that the address leads to. */
-export function readReply(reply: Reply): Outcome {
+export function readReply(reply: Reply | null): Outcome {
+  if (!reply) return turnedAway('agent_unreachable', undefined, false)
   if (reply.kind === 'failure') {
     if (reply.cause === 'address_refused') return turnedAway('address_refused', undefined, false)
     if (!reply.sent) return turnedAway('agent_unreachable', reply.code, true)

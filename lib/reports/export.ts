@@ -45,15 +45,18 @@ const AUDIT_COLUMNS: (keyof AuditEntryView)[] = [
 ]
 
 export function exportRuns(studio: Studio, actor: Actor, filter: RunFilter): Promise<AsyncIterable<string>> {
-  return toCsv(RUN_COLUMNS, (cursor) => listRuns(studio, actor, { ...filter, cursor, limit: EXPORT_PAGE_SIZE }))
+  return toCsv(studio, RUN_COLUMNS, (cursor) => listRuns(studio, actor, { ...filter, cursor, limit: EXPORT_PAGE_SIZE }))
 }
 
 export function exportAudit(studio: Studio, actor: Actor, filter: AuditFilter): Promise<AsyncIterable<string>> {
-  return toCsv(AUDIT_COLUMNS, (cursor) => listAudit(studio, actor, { ...filter, cursor, limit: EXPORT_PAGE_SIZE }))
+  return toCsv(studio, AUDIT_COLUMNS, (cursor) =>
+    listAudit(studio, actor, { ...filter, cursor, limit: EXPORT_PAGE_SIZE }),
+  )
 }
 
 /** Reads the first page at once, so that a refusal comes before any byte, and the others as the reader keeps up. */
 async function toCsv<Row>(
+  { rightOfWay }: Studio,
   columns: (keyof Row & string)[],
   readPage: (cursor?: string) => Promise<Page<Row>>,
 ): Promise<AsyncIterable<string>> {
@@ -63,6 +66,7 @@ async function toCsv<Row>(
     // Without the byte order mark, Excel does not read the file as UTF-8.
     yield stringify(page.items, { ...options, header: true, bom: true })
     while (page.nextCursor) {
+      await rightOfWay.giveWay()
       page = await readPage(page.nextCursor)
       yield stringify(page.items, options)
     }

@@ -62,7 +62,8 @@ export async function assembleStudio({ database, settings, log, ...given }: Part
     signer: await openSigner(db, secrets, clock),
     drivers: (given.makeDrivers ?? createDrivers)(() => studio),
     deliveries: await openDeliveries(boss),
-    recorder: createRecorder({ clock, log }, () => studio, rightOfWay, closing.signal),
+    recorder: createRecorder({ clock, log, rightOfWay }, () => studio, closing.signal),
+    rightOfWay,
     meters: createMeters(db, clock),
     nudge: () => engine.nudge(),
   }
@@ -71,7 +72,7 @@ export async function assembleStudio({ database, settings, log, ...given }: Part
   if (embedded) await boss.deleteAllJobs(DELIVERY_QUEUE)
   // A pause that ended while no engine ran must be over before anything edits its schedule.
   while (await applyTimedChanges(studio, clock.now()));
-  const engine = createEngine(studio, rightOfWay, [...CHORES, ...alignment])
+  const engine = createEngine(studio, [...CHORES, ...alignment])
 
   async function close(): Promise<void> {
     closing.abort()

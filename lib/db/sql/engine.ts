@@ -1,4 +1,4 @@
-import { Prisma, type Tx } from '@/lib/db/client'
+import { type Node, Prisma, type Tx } from '@/lib/db/client'
 import type { RunRow } from '@/lib/runs/row'
 import { QUEUE_IS_WAITING } from './admission'
 
@@ -8,7 +8,7 @@ export interface Outlook {
   nextChangeAt: Date | null
   nextCheckAt: Date | null
   oldestPlannedAt: Date | null
-  hasStarting: boolean | null
+  hasStarting: boolean
   hasQueue: boolean | null
   latestHeartbeatAt: Date | null
 }
@@ -18,26 +18,36 @@ export interface Owned {
   agentId: string
 }
 
-/** All that an idle engine reads, once a second. Ordering keeps each part on its small index. */
+/** A range and its order leave the planner only one index, however common the state was when it last looked. */
+function firstDue(state: 'planned' | 'starting'): Prisma.Sql {
+  return Prisma.raw(`(
+    SELECT "dueAt" FROM runs WHERE "workspaceId" = workspaces.id AND state BETWEEN '${state}' AND '${state}'
+    ORDER BY state, "dueAt" LIMIT 1)`)
+}
+
+/** Read before each batch of work, so each part takes only the first entry of an index. */
 export async function selectOutlook(tx: Tx): Promise<Outlook> {
   const [outlook] = await tx.$queryRaw<[Outlook]>`
     SELECT (SELECT min("nextSlotAt") FROM schedules) AS "nextSlotAt",
       least((SELECT min("pausedUntil") FROM schedules), (SELECT min("endsAt") FROM schedules WHERE state <> 'ended'))
         AS "nextChangeAt",
       (SELECT min("checkAt") FROM runs) AS "nextCheckAt",
-      unsent."oldestPlannedAt", unsent."hasStarting", ${QUEUE_IS_WAITING} AS "hasQueue",
-      (SELECT max("heartbeatAt") FROM nodes) AS "latestHeartbeatAt"
-    FROM (
-      SELECT min("dueAt") FILTER (WHERE state = 'planned') AS "oldestPlannedAt",
-        bool_or(state = 'starting') AS "hasStarting"
-      FROM runs WHERE open AND state IN ('planned', 'starting')
-    ) unsent`
+      (SELECT min(${firstDue('planned')}) FROM workspaces) AS "oldestPlannedAt",
+      (SELECT min(${firstDue('starting')}) IS NOT NULL FROM workspaces) AS "hasStarting",
+      ${QUEUE_IS_WAITING} AS "hasQueue",
+      (SELECT max("heartbeatAt") FROM nodes) AS "latestHeartbeatAt"`
   return outlook
 }
 
 export function selectDueSchedules(tx: Tx, horizon: Date, limit: number): Promise<Owned[]> {
   return tx.$queryRaw`
     SELECT id, "agentId" FROM schedules WHERE "nextSlotAt" <= ${horizon} ORDER BY "nextSlotAt", "agentId" LIMIT ${limit}`
+}
+
+export async function areMoreDue(tx: Tx, horizon: Date, count: number): Promise<boolean> {
+  const beyond = await tx.$queryRaw<unknown[]>`
+    SELECT true FROM schedules WHERE "nextSlotAt" <= ${horizon} ORDER BY "nextSlotAt" OFFSET ${count} LIMIT 1`
+  return beyond.length > 0
 }
 
 export function selectChangingSchedules(tx: Tx, now: Date, limit: number): Promise<Owned[]> {
@@ -102,6 +112,15 @@ export async function forgetTheFuture(tx: Tx, now: Date): Promise<void> {
   await tx.$executeRaw`UPDATE nodes SET "heartbeatAt" = ${now} WHERE "heartbeatAt" > ${now}`
   // pg-boss would not look for dead nodes until the clock was back at its last look.
   await tx.$executeRaw`UPDATE pgboss.queue SET monitor_claim_on = NULL, monitor_on = NULL`
+}
+
+/** Also forgets the other nodes that have been silent since `forgetBefore`. */
+export async function upsertNode(tx: Tx, node: Omit<Node, 'stopped'>, forgetBefore: Date): Promise<void> {
+  await tx.$executeRaw`
+    WITH forgotten AS (DELETE FROM nodes WHERE "heartbeatAt" < ${forgetBefore} AND id <> ${node.id}::uuid)
+    INSERT INTO nodes (id, host, "startedAt", "heartbeatAt")
+    VALUES (${node.id}::uuid, ${node.host}, ${node.startedAt}, ${node.heartbeatAt})
+    ON CONFLICT (id) DO UPDATE SET "heartbeatAt" = excluded."heartbeatAt"`
 }
 
 export async function selectDatabaseTime(tx: Tx): Promise<Date> {
