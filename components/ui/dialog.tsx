@@ -29,6 +29,8 @@ function findOpener(): HTMLElement | null {
 export function Dialog({ title, description, trigger, wide, children, ...state }: DialogProps): ReactNode {
   const t = useTranslations('ui')
   const opener = useRef<HTMLElement | null>(null)
+  // A table has several closed ones in each row.
+  if (state.open === false && !trigger) return null
   return (
     <Primitive.Root {...state}>
       {trigger && <Primitive.Trigger asChild>{trigger}</Primitive.Trigger>}
