@@ -146,6 +146,17 @@ test('a timed pause ends by itself, unless the agent withdrew meanwhile', async 
   expect(await history()).toEqual(['08:03 succeeded'])
 })
 
+test('an edit that comes between the end of a pause and the engine loses no slot', async () => {
+  const { t, id, history } = await setUp()
+  await t.call(t.admin, 'pauseSchedule', { id, until: '2027-03-01T08:01:00Z' })
+  await t.engine.stop(0)
+  await t.jump(31 * SECOND)
+  await t.call(t.admin, 'updateSchedule', { id, name: 'Renamed' })
+  await t.restart()
+  await t.advance(5 * SECOND)
+  expect(await history()).toEqual(['08:01 succeeded'])
+})
+
 test('after a withdrawal nothing runs until the agent is back and an owner resumes', async () => {
   const { t, agent, id, history } = await setUp()
   await t.advance(29 * SECOND)

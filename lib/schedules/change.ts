@@ -1,6 +1,6 @@
 import { attempt } from 'es-toolkit'
 import { loadDaysOff } from '@/lib/calendars/days-off'
-import { latest } from '@/lib/core/time'
+import { earliest, later, latest } from '@/lib/core/time'
 import type { PauseReason, Schedule, SchedulePeriod, Tx } from '@/lib/db/client'
 import { anyOf, insertRows, patchRows, selectRows } from '@/lib/db/sql/rows'
 import { deletePlannedAhead, selectUnsettled } from '@/lib/db/sql/runs'
@@ -20,6 +20,11 @@ export const NOT_PAUSED = { pauseReason: null, pausedAt: null, pausedBy: null, p
 
 export function pausedFor(pauseReason: PauseReason, now: Date): Partial<Schedule> {
   return { ...NOT_PAUSED, state: 'paused', pauseReason, pausedAt: now }
+}
+
+/** A slot at the very end of a pause runs. */
+export function lastPausedInstant(pausedUntil: Date): Date {
+  return later(pausedUntil, -1)
 }
 
 export function selectSchedules(tx: Tx, column: 'id' | 'agentId', ids: Iterable<string>): Promise<Schedule[]> {
@@ -62,8 +67,10 @@ export async function changeSchedules(tx: Tx, changes: ScheduleChange[], now: Da
   )
 
   const changed = changes.map(({ schedule, patch, since: wanted = now }) => {
+    // A change that finds a pause over, just before the engine does, must not prolong it.
+    const dated = schedule.pausedUntil ? earliest(wanted, lastPausedInstant(schedule.pausedUntil)) : wanted
     // A clock that stepped back must not reorder a schedule's history.
-    const since = latest(wanted, schedule.updatedAt)
+    const since = latest(dated, schedule.updatedAt)
     const revised = { ...patch, id: schedule.id, revision: schedule.revision + 1, updatedAt: since }
     const result = { ...schedule, ...revised }
     const row = { ...revised, nextSlotAt: firstSlotAfter(result, since), plannedSlotAt: null }

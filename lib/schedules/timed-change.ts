@@ -1,6 +1,5 @@
-import { later } from '@/lib/core/time'
 import type { Schedule } from '@/lib/db/client'
-import { NOT_PAUSED, pausedFor, type ScheduleChange } from './change'
+import { lastPausedInstant, NOT_PAUSED, pausedFor, type ScheduleChange } from './change'
 
 type TimedChange = ScheduleChange & { verb: 'ended' | 'resumed' | 'paused' }
 
@@ -8,8 +7,7 @@ type TimedChange = ScheduleChange & { verb: 'ended' | 'resumed' | 'paused' }
 export function timedChange(schedule: Schedule, now: Date): TimedChange | null {
   const { pausedUntil, endsAt, withdrawnAt, state } = schedule
   if (pausedUntil && pausedUntil <= now && !(endsAt && endsAt < pausedUntil)) {
-    // A slot at the very end of the pause runs.
-    const since = later(pausedUntil, -1)
+    const since = lastPausedInstant(pausedUntil)
     return withdrawnAt
       ? { schedule, since, verb: 'paused', patch: pausedFor('capability_withdrawn', withdrawnAt) }
       : { schedule, since, verb: 'resumed', patch: { ...NOT_PAUSED, state: 'active' } }
