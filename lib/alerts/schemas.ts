@@ -1,5 +1,6 @@
 import { z } from 'zod'
-import { flagSchema, idSchema, isoSchema, MAX_PAGE_SIZE, nameSchema, pageOf, pageQuery } from '@/lib/core/schemas'
+import { MAX_PAGE_SIZE } from '@/lib/core/page-size'
+import { flagSchema, idSchema, isoSchema, nameSchema, pageOf, pageQuery } from '@/lib/core/schemas'
 import { ALERT_KINDS } from './kinds'
 
 export const MAX_WEBHOOK_URL_LENGTH = 2000

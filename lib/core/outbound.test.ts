@@ -3,7 +3,6 @@ import { createServer } from 'node:http'
 import { range } from 'es-toolkit'
 import { expect, onTestFinished, test } from 'vitest'
 import { createOutbound } from './outbound'
-import { SHARED_CONNECTIONS } from './turns'
 
 async function serve(handle) {
   const paths = []
@@ -67,16 +66,15 @@ test('a request given up before it was written is never written', async () => {
   expect(paths).toEqual(['/later'])
 })
 
-test('hanging requests hold no other back, and leave no listener on a shared signal', async () => {
+test('one signal ends every request that waits on it, through one listener', async () => {
   const { send, paths } = await serve((request, response) => request.url === '/quick' && response.end())
   const stopper = new AbortController()
-  const count = 3 * SHARED_CONNECTIONS
-  const hanging = range(count).map(() => send('/hang', { limit: stopper.signal, repeatable: true }))
+  const hanging = range(20).map(() => send('/hang', { limit: stopper.signal, repeatable: true }))
   expect(await send('/quick', { limit: stopper.signal, repeatable: true })).toMatchObject({ status: 200 })
-  await expect.poll(() => paths.length).toBe(count + 1)
+  await expect.poll(() => paths.length).toBe(21)
+  expect(getEventListeners(stopper.signal, 'abort')).toHaveLength(1)
   stopper.abort()
-  expect(await Promise.all(hanging)).toEqual(Array(count).fill({ kind: 'failure', cause: 'timeout', sent: true }))
-  expect(getEventListeners(stopper.signal, 'abort')).toEqual([])
+  expect(await Promise.all(hanging)).toEqual(Array(20).fill({ kind: 'failure', cause: 'timeout', sent: true }))
 })
 
 test('a stale connection fails no request, and only a repeatable one is sent twice', async () => {

@@ -1,7 +1,7 @@
 import { validate as isUuid, NIL } from 'uuid'
 import { z } from 'zod'
+import { MAX_PAGE_SIZE } from './page-size'
 
-export const MAX_PAGE_SIZE = 500
 export const MAX_NAME_LENGTH = 200
 export const MAX_NOTE_LENGTH = 2000
 

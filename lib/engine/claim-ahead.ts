@@ -60,14 +60,15 @@ async function clear(studio: Studio, tx: Tx, wanted: Wanted[], burstId: string, 
     wanted.map(({ agentId }) => agentId),
   )
   const { verdicts, changes } = await judgeRuns(studio, tx, wanted, at)
-  const starts = changes.filter(({ run, patch }) => run.state === 'planned' && patch.state === 'starting')
-  if (starts.length === 0) return []
-  const clearances = Object.entries(groupBy(starts, ({ run }) => run.agentId)).map(([agentId, some]) => ({
-    agentId,
-    patches: some.map(({ run, patch }) => ({ ...patch, id: run.id })),
-  }))
-  await insertClearances(tx, burstId, clearances)
-  return [...verdicts].filter(
+  const starts = [...verdicts].filter(
     (entry): entry is [Wanted, Claim] => entry[1]?.kind === 'start' && entry[1].run.state === 'planned',
   )
+  if (starts.length === 0) return []
+  const patches = new Map(changes.map(({ run, patch }) => [run.id, patch]))
+  const clearances = Object.entries(groupBy(starts, ([{ agentId }]) => agentId)).map(([agentId, some]) => ({
+    agentId,
+    patches: some.map(([{ id }]) => ({ ...patches.get(id), id })),
+  }))
+  await insertClearances(tx, burstId, clearances)
+  return starts
 }

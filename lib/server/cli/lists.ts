@@ -1,5 +1,5 @@
+import { MAX_PAGE_SIZE } from '@/lib/core/page-size'
 import type { Page } from '@/lib/core/paging'
-import { MAX_PAGE_SIZE } from '@/lib/core/schemas'
 import type { RunView } from '@/lib/runs/schemas'
 import type { ScheduleView } from '@/lib/schedules/schemas'
 import { type ApiOptions, connect } from './api-client'

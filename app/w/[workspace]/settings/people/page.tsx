@@ -2,7 +2,7 @@ import type { ReactNode } from 'react'
 import { filtersOf, type PageProps, read, titled } from '@/app/read'
 import { Invitations } from '@/components/settings/invitations'
 import { Members } from '@/components/settings/members'
-import { MAX_PAGE_SIZE } from '@/lib/core/schemas'
+import { MAX_PAGE_SIZE } from '@/lib/core/page-size'
 
 export const generateMetadata = titled('settings.tabs.people')
 
