@@ -25,7 +25,10 @@ export interface Studio {
   boss: PgBoss
   deliveries: Deliveries
   recorder: Recorder
-  rightOfWay: RightOfWay
+  /** Held by starts that are leaving. Storing answers, planning, following, chores and exports give way. */
+  startsFirst: RightOfWay
+  /** Held by reads that need the embedded database's one connection. The engine's batches give way. */
+  readsFirst: RightOfWay
   meters: Meters
   /** Tells this node's engine that a commit left work for it. Only a shortcut: every node also polls. */
   nudge(): void

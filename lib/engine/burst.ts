@@ -21,7 +21,7 @@ const PREPARE_MS = 1.5 * SECOND
 
 /** What judging, or sending, this many runs is given. Past it they are only slower. */
 function allowanceMs(runCount: number): number {
-  return Math.min(100 + runCount / 5, 8 * SECOND)
+  return Math.min(100 + runCount / 4, 8 * SECOND)
 }
 
 export interface BurstParts {
@@ -43,7 +43,7 @@ export interface Bursts {
 }
 
 export function createBursts({ studio, tasks, follower, stopping, cutOff }: BurstParts): Bursts {
-  const { clock, db, rightOfWay } = studio
+  const { clock, db, startsFirst, readsFirst } = studio
   const send = (claims: Claim[]): Sending => sendStarts(studio, tasks, claims, cutOff)
   // A process that was suspended in the middle of a claim may have lost its runs to another node.
   const stillHeld = (sinceMs: number): boolean => performance.now() - sinceMs < HEARTBEAT_SECONDS * SECOND
@@ -91,7 +91,8 @@ export function createBursts({ studio, tasks, follower, stopping, cutOff }: Burs
   /** Answers show that their runs have begun. This does the same for agents that are slow to give one. */
   async function showAsBegun(begun: Wanted[]): Promise<void> {
     for (const batch of byWholeAgents(begun)) {
-      await rightOfWay.giveWay()
+      await readsFirst.giveWay()
+      await startsFirst.giveWay()
       const agentIds = batch.map(({ agentId }) => agentId)
       await db.$transaction((tx) => lockAgents(tx, agentIds))
     }
@@ -129,7 +130,7 @@ export function createBursts({ studio, tasks, follower, stopping, cutOff }: Burs
       }
 
       const { answered, recorded } = unwrap(leave().then(together))
-      rightOfWay.take(answered, began - performance.now() + allowanceMs(wanted.length))
+      startsFirst.take(answered, began - performance.now() + allowanceMs(wanted.length))
       await recorded
     },
   }

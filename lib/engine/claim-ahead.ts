@@ -9,6 +9,8 @@ import type { Owned } from '@/lib/db/sql/engine'
 import { type Claim, judgeRuns, type Wanted } from './claim'
 
 const RUNS_PER_BATCH = 500
+/** Reads get a turn between batches only while this much time is left for each. */
+const BATCH_MS = 100
 /** A judgement made for an instant does not hold for long after it. */
 const HOLDS_FOR_MS = 2 * SECOND
 
@@ -27,7 +29,9 @@ export async function claimAhead(
   const burstId = newId()
   const cleared: [Wanted, Claim][] = []
   try {
-    for (const batch of byWholeAgents(wanted)) {
+    const batches = byWholeAgents(wanted)
+    for (const [done, batch] of batches.entries()) {
+      if (done > 0 && later(clock.now(), (batches.length - done) * BATCH_MS) < at) await studio.readsFirst.giveWay()
       if (clock.now() >= at || stopping.aborted) break
       cleared.push(...(await db.$transaction((tx) => clear(studio, tx, batch, burstId, at))))
     }

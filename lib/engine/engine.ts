@@ -25,7 +25,7 @@ export interface Engine {
 }
 
 export function createEngine(studio: Studio, chores: Chore[]): Engine {
-  const { clock, db, log, rightOfWay } = studio
+  const { clock, db, log, startsFirst, readsFirst } = studio
   const node = { id: newId(), host: hostname(), startedAt: clock.now() }
   const stopping = new AbortController()
   const cutOff = new AbortController()
@@ -61,14 +61,15 @@ export function createEngine(studio: Studio, chores: Chore[]): Engine {
 
   async function loop(armed: () => void): Promise<void> {
     while (!stopping.signal.aborted) {
-      await rightOfWay.giveWay()
+      await startsFirst.giveWay()
       if (resting.signal.aborted) resting = new AbortController()
       const milliseconds = await tick().catch((err: unknown) => {
         log.warn({ err }, 'The engine could not use the database')
         return POLL_MS
       })
       armed()
-      if (milliseconds > 0 && !stopping.signal.aborted) await clock.sleep(milliseconds, resting.signal)
+      if (milliseconds === 0) await readsFirst.giveWay()
+      else if (!stopping.signal.aborted) await clock.sleep(milliseconds, resting.signal)
     }
   }
 
@@ -76,7 +77,7 @@ export function createEngine(studio: Studio, chores: Chore[]): Engine {
     while (!stopping.signal.aborted) {
       await run(studio).catch((err: unknown) => log.warn({ err, chore: name }, 'A chore failed'))
       await clock.sleep(everyMs, stopping.signal)
-      await rightOfWay.giveWay()
+      await startsFirst.giveWay()
     }
   }
 

@@ -23,13 +23,16 @@ export interface Finding extends Owned {
 export type Recorder = (finding: Finding) => Promise<void>
 
 export function createRecorder(
-  parts: Pick<Studio, 'clock' | 'log' | 'rightOfWay'>,
+  parts: Pick<Studio, 'clock' | 'log' | 'startsFirst' | 'readsFirst'>,
   getStudio: () => Studio,
   closing: AbortSignal,
 ): Recorder {
   return createBatcher<Finding, void>(parts, closing, {
     most: MOST_PER_BATCH,
-    ready: parts.rightOfWay.giveWay,
+    async ready() {
+      await parts.readsFirst.giveWay()
+      await parts.startsFirst.giveWay()
+    },
     async work(findings) {
       const studio = getStudio()
       await studio.db.$transaction((tx) => record(studio, tx, findings))

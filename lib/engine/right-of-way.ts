@@ -1,18 +1,14 @@
 import type { Clock } from '@/lib/core/clock'
-import { SECOND } from '@/lib/core/time'
 
-/** However long a burst lasts, its node must go on touching its deliveries and showing its heartbeat. */
-const LONGEST_WAIT_MS = 4 * SECOND
-
-/** Lets starts go before all that can wait a moment: storing answers, planning, following, exports. */
+/** Lets urgent work go before what can wait a moment. */
 export interface RightOfWay {
-  /** Others wait for this work, but no longer than `mostMs`, so that a slow agent holds nothing up. */
+  /** Others wait for this work, but not beyond `mostMs` from now, so that work which hangs holds nothing up. */
   take(work: Promise<unknown>, mostMs: number): void
-  /** Waits for the starts that are leaving now, and not for later ones. */
+  /** Waits for the work that is under way now, and not for any that comes later. */
   giveWay(): Promise<void>
 }
 
-export function createRightOfWay(clock: Clock): RightOfWay {
+export function createRightOfWay(clock: Clock, longestWaitMs: number): RightOfWay {
   const holders = new Set<Promise<void>>()
 
   function waitAtMost(work: Promise<unknown>, mostMs: number): Promise<void> {
@@ -28,7 +24,7 @@ export function createRightOfWay(clock: Clock): RightOfWay {
       holders.add(held)
     },
     async giveWay() {
-      if (holders.size > 0) await waitAtMost(Promise.all(holders), LONGEST_WAIT_MS)
+      if (holders.size > 0) await waitAtMost(Promise.all(holders), longestWaitMs)
     },
   }
 }

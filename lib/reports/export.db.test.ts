@@ -21,7 +21,7 @@ test('an export holds each matching run once, across its pages', async () => {
 test('an export waits between its pages while starts are leaving, but not for ever', async () => {
   const t = await createTestStudio()
   await seedHistory(t.database.pool, t.admin.workspaceId, { schedules: 200, runs: EXPORT_PAGE_SIZE + 1 }, TEST_START)
-  t.studio.rightOfWay.take(new Promise(() => {}), MINUTE)
+  t.studio.startsFirst.take(new Promise(() => {}), MINUTE)
   const pages = []
   const reading = (async () => {
     for await (const page of await exportRuns(t.studio, t.admin, {})) pages.push(page)

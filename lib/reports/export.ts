@@ -56,7 +56,7 @@ export function exportAudit(studio: Studio, actor: Actor, filter: AuditFilter): 
 
 /** Reads the first page at once, so that a refusal comes before any byte, and the others as the reader keeps up. */
 async function toCsv<Row>(
-  { rightOfWay }: Studio,
+  { startsFirst }: Studio,
   columns: (keyof Row & string)[],
   readPage: (cursor?: string) => Promise<Page<Row>>,
 ): Promise<AsyncIterable<string>> {
@@ -66,7 +66,7 @@ async function toCsv<Row>(
     // Without the byte order mark, Excel does not read the file as UTF-8.
     yield stringify(page.items, { ...options, header: true, bom: true })
     while (page.nextCursor) {
-      await rightOfWay.giveWay()
+      await startsFirst.giveWay()
       page = await readPage(page.nextCursor)
       yield stringify(page.items, options)
     }

@@ -23,6 +23,11 @@ import { sweepExpiredAccess } from '@/lib/people/sweep'
 import { openSigner } from '@/lib/protocol/signer'
 import type { Settings } from './settings'
 
+/** However long a burst lasts, its node must go on touching its deliveries and showing its heartbeat. */
+const LONGEST_WAIT_FOR_STARTS_MS = 4 * SECOND
+/** About as long as a batch takes, so that the engine keeps half of the connection. */
+const LONGEST_WAIT_FOR_READS_MS = 60
+
 const CHORES: Chore[] = [formRefresh, sweepExpiredAccess, pruneRuns, ...alertChores]
 
 export interface Parts {
@@ -48,7 +53,8 @@ export async function assembleStudio({ database, settings, log, ...given }: Part
   const alignment = embedded || given.clock ? [] : [clockAlignment(systemClock)]
   const secrets = createSecretBox(settings.secret)
   const boss = await openBoss(database, log)
-  const rightOfWay = createRightOfWay(clock)
+  const startsFirst = createRightOfWay(clock, LONGEST_WAIT_FOR_STARTS_MS)
+  const readsFirst = createRightOfWay(clock, LONGEST_WAIT_FOR_READS_MS)
   const closing = new AbortController()
 
   const studio: Studio = {
@@ -62,8 +68,9 @@ export async function assembleStudio({ database, settings, log, ...given }: Part
     signer: await openSigner(db, secrets, clock),
     drivers: (given.makeDrivers ?? createDrivers)(() => studio),
     deliveries: await openDeliveries(boss),
-    recorder: createRecorder({ clock, log, rightOfWay }, () => studio, closing.signal),
-    rightOfWay,
+    recorder: createRecorder({ clock, log, startsFirst, readsFirst }, () => studio, closing.signal),
+    startsFirst,
+    readsFirst,
     meters: createMeters(db, clock),
     nudge: () => engine.nudge(),
   }

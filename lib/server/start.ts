@@ -1,9 +1,11 @@
 import type { RequestListener } from 'node:http'
+import { finished } from 'node:stream/promises'
 import { getRequestListener } from '@hono/node-server'
 import { once } from 'es-toolkit'
 import type { Logger } from 'pino'
 import { createApi, isApiPath } from '@/lib/api/app'
 import type { Studio } from '@/lib/core/studio'
+import { SECOND } from '@/lib/core/time'
 import { openDatabase } from '@/lib/db/open'
 import { assembleStudio } from './assemble'
 import { createAddressStamp } from './client-address'
@@ -12,6 +14,9 @@ import { listen } from './listen'
 import { servePages } from './pages'
 import { publishRuntime } from './runtime'
 import { type Settings, withListeningPort } from './settings'
+
+/** A longer one is a download, which can wait. */
+const LONGEST_READ_MS = 2 * SECOND
 
 export interface RunningStudio {
   studio: Studio
@@ -52,7 +57,7 @@ export async function startStudio({ settings, log, beforeArming }: StartOptions)
     publishRuntime(createRuntime(studio))
     // Next needs the standard Request and Response, which the adapter would replace.
     const api = getRequestListener(createApi(studio, engine).fetch, { overrideGlobalObjects: false })
-    listener.serve(route(studio, api))
+    listener.serve(route(studio, api, database.embedded))
 
     undo.push(() => engine.stop())
     await engine.start()
@@ -63,11 +68,12 @@ export async function startStudio({ settings, log, beforeArming }: StartOptions)
   }
 }
 
-function route({ settings, log }: Studio, api: RequestListener): RequestListener {
+function route({ settings, log, readsFirst }: Studio, api: RequestListener, embedded: boolean): RequestListener {
   const pages = servePages(settings, log)
   const stampAddress = createAddressStamp(settings.trustedProxies)
   return (request, response) => {
     stampAddress(request)
+    if (embedded && request.method === 'GET') readsFirst.take(finished(response), LONGEST_READ_MS)
     const [pathname = '/'] = (request.url ?? '/').split('?', 1)
     const handle = isApiPath(pathname) ? api : pages
     handle(request, response)
