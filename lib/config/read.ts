@@ -1,3 +1,4 @@
+import { once } from 'es-toolkit'
 import type { Locale } from '@/lib/core/locale'
 import { type DeclaredAgent, declareAgent } from './declared'
 import { BadConfig, type Fault, type Problem } from './problems'
@@ -24,5 +25,11 @@ export function readConfig(text: string, circumstances: Circumstances, locale: L
   if (!file || problems.length + others.length > 0) throw new BadConfig([...problems, ...others], locale)
 
   const agents = file.agents.map((entry, index) => declareAgent(entry, ['agents', index], circumstances.now))
-  return { workspace: file.workspace, agents, locate }
+  return { workspace: file.workspace, agents, locate: locateLater(text) }
+}
+
+/** Parses the text again if there is a fault to place, since a large file's tree takes too much memory to keep. */
+function locateLater(text: string): Config['locate'] {
+  const reread = once(() => readYaml(text).content as Pick<Config, 'locate'>)
+  return (fault) => reread().locate(fault)
 }

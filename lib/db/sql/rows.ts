@@ -1,7 +1,10 @@
-import { groupBy } from 'es-toolkit'
+import { chunk, groupBy } from 'es-toolkit'
 import { Prisma, type Tx } from '@/lib/db/client'
 
 type Table = 'agents' | 'alert_events' | 'audit_entries' | 'runs' | 'schedules' | 'schedule_periods'
+
+/** A statement's rows are copied several times as text on their way to the database. */
+const ROWS_PER_STATEMENT = 500
 
 // Names come from the keys of objects that our own code builds, never from input.
 function columnList(names: readonly string[], prefix = ''): Prisma.Sql {
@@ -18,7 +21,8 @@ function bySameColumns<Row extends object>(rows: Row[]): [string[], Row[]][] {
       .filter((name) => row[name as keyof Row] !== undefined)
       .join(),
   )
-  return Object.entries(groups).map(([names, group]) => [names.split(','), group])
+  return Object.entries(groups).flatMap(([names, group]) =>
+ chunk(group, ROWS_PER_STATEMENT).map((some): [string[], Row[]] => [names.split(','), some]))
 }
 
 export function anyOf(column: string, ids: Iterable<string>): Prisma.Sql {
@@ -35,7 +39,7 @@ export function selectRows<Row>(
   return tx.$queryRaw`SELECT ${selected} FROM ${Prisma.raw(table)} WHERE ${condition}`
 }
 
-/** Inserts any number of rows in a few statements. A row that a unique index already holds is passed over. */
+/** Inserts any number of rows in batches. A row that a unique index already holds is passed over. */
 export async function insertRows(tx: Tx, table: Table, rows: object[]): Promise<void> {
   for (const [names, group] of bySameColumns(rows)) {
     await tx.$executeRaw`
@@ -45,7 +49,7 @@ export async function insertRows(tx: Tx, table: Table, rows: object[]): Promise<
   }
 }
 
-/** Gives each row its own values, in one statement for each set of columns. */
+/** Gives each row its own values, in batches that set the same columns. */
 export async function patchRows(tx: Tx, table: Table, patches: { id: string }[]): Promise<void> {
   for (const [names, group] of bySameColumns(patches)) {
     const changed = names.filter((name) => name !== 'id')
