@@ -1,6 +1,6 @@
 const watchersBySignal = new WeakMap<AbortSignal, Set<() => void>>()
 
-/** One signal may serve a whole burst, and adding a listener for each request costs more than writing it. */
+/** What to call when the signal aborts. One signal serves many starts, and a set is cheaper than a listener for each. */
 export function watchersOf(signal: AbortSignal): Set<() => void> {
   const known = watchersBySignal.get(signal)
   if (known) return known
