@@ -7,7 +7,7 @@ import { lockAgents } from '@/lib/db/sql/agents'
 import { createBatcher } from './batcher'
 import { type Claim, claimRuns, type Verdict, type Wanted } from './claim'
 import { byWholeAgents, claimAhead } from './claim-ahead'
-import { type Delivery, HEARTBEAT_SECONDS } from './deliveries'
+import { type Delivery, HEARTBEAT_SECONDS, LEAD_MS } from './deliveries'
 import type { Follower } from './follower'
 import { setRunAside } from './recorder'
 import { type Sending, sendStarts } from './sender'
@@ -21,7 +21,7 @@ const PREPARE_MS = 1.5 * SECOND
 
 /** What judging, or sending, this many runs is given. Past it they are only slower. */
 function allowanceMs(runCount: number): number {
-  return Math.min(100 + runCount / 4, 8 * SECOND)
+  return Math.min(100 + runCount / 4, LEAD_MS)
 }
 
 export interface BurstParts {

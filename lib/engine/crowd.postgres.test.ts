@@ -16,6 +16,7 @@ test('more schedules than fit the usual lead are planned sooner, and still obey 
     INSERT INTO schedules SELECT (jsonb_populate_record(schedules, jsonb_build_object('id', gen_random_uuid()))).*
     FROM schedules, generate_series(1, ${MOST_IN_LEAD}::int)`
   await t.advance(3 * SECOND)
+  expect(await db.run.count()).toBe(MOST_IN_LEAD + 1)
   const { scheduleId } = await db.run.findFirstOrThrow({ where: { state: 'planned', scheduleId: { not: id } } })
   await t.call(t.admin, 'pauseSchedule', { id: scheduleId })
 

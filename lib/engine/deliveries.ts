@@ -7,8 +7,9 @@ import type { Owned } from '@/lib/db/sql/engine'
 import { patchRows } from '@/lib/db/sql/rows'
 
 export const DELIVERY_QUEUE = 'deliveries'
-/** How long before its instant a run is written, and its delivery taken by a node. */
+/** How long before its instant a run is written: usually, and in a crowd. */
 export const LEAD_MS = 15 * SECOND
+export const LONG_LEAD_MS = 50 * SECOND
 /** A node that has not touched its deliveries for this long loses them. */
 export const HEARTBEAT_SECONDS = 10
 
@@ -64,7 +65,7 @@ export async function openDeliveries(boss: PgBoss): Promise<Deliveries> {
     const jobs = deliveries.map(({ id, at, runs }) => ({
       id,
       data: { at: at.getTime(), runs: runs.map((run) => [run.id, run.agentId]) } satisfies JobData,
-      startAfter: later(at, -LEAD_MS - SECOND),
+      startAfter: later(at, -LONG_LEAD_MS - SECOND),
     }))
     await boss.insert(DELIVERY_QUEUE, jobs, { db: fromPrisma(tx) })
   }

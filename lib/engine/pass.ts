@@ -1,9 +1,9 @@
 import type { Studio } from '@/lib/core/studio'
 import { later, SECOND } from '@/lib/core/time'
 import type { Outlook } from '@/lib/db/sql/engine'
-import { LEAD_MS } from './deliveries'
+import { LEAD_MS, LONG_LEAD_MS } from './deliveries'
 import type { Follower } from './follower'
-import { applyTimedChanges, LONG_LEAD_MS, planDueSlots } from './planner'
+import { applyTimedChanges, isCrowdComing, planDueSlots } from './planner'
 import { expireWaitingRuns, moveQueues } from './queue'
 import { recoverDeliveries } from './recovery'
 import type { Starter } from './starter'
@@ -18,6 +18,15 @@ export type Pass = (outlook: Outlook, now: Date) => Promise<{ more: boolean; fai
 
 export function createPass(studio: Studio, starter: Starter, follower: Follower): Pass {
   let recoveredAt = Number.NEGATIVE_INFINITY
+  let crowded = false
+
+  /** A crowd is planned to its last schedule, which leaves the usual lead for judging it. */
+  async function plan(now: Date): Promise<boolean> {
+    const early = crowded || (await isCrowdComing(studio, now))
+    const more = await planDueSlots(studio, now, early ? LONG_LEAD_MS : LEAD_MS)
+    crowded = early && more
+    return more
+  }
 
   return async (outlook, now) => {
     const result = { more: false, failed: false }
@@ -42,7 +51,7 @@ export function createPass(studio: Studio, starter: Starter, follower: Follower)
     })
     await step('take deliveries', unsent, starter.poll)
     await step('end pauses', outlook.nextChangeAt && outlook.nextChangeAt <= now, () => applyTimedChanges(studio, now))
-    await step('plan', nextSlotAt && nextSlotAt <= later(now, LONG_LEAD_MS), () => planDueSlots(studio, now))
+    await step('plan', crowded || (nextSlotAt && nextSlotAt <= later(now, LONG_LEAD_MS)), () => plan(now))
     await step('expire waiting runs', checksDue, () => expireWaitingRuns(studio, now))
     await step('move the queues', outlook.hasQueue, () => moveQueues(studio, now))
     await step('follow jobs', checksDue, () => follower.poll(now))
@@ -51,15 +60,14 @@ export function createPass(studio: Studio, starter: Starter, follower: Follower)
 }
 
 function hasUnsent({ oldestPlannedAt, hasStarting }: Outlook, now: Date): boolean {
-  return hasStarting || (oldestPlannedAt !== null && oldestPlannedAt <= later(now, LEAD_MS))
+  return hasStarting || (oldestPlannedAt !== null && oldestPlannedAt <= later(now, LONG_LEAD_MS))
 }
 
 /** Until the next thing that is known to be due, or the next poll for what other nodes did. */
 export function restMs(outlook: Outlook, lookedAt: Date, now: Date): number {
-  const { nextSlotAt, oldestPlannedAt, nextChangeAt, nextCheckAt, hasQueue } = outlook
-  const leads = [nextSlotAt, oldestPlannedAt].map((due) => due && later(due, -LEAD_MS))
+  const { nextSlotAt, nextChangeAt, nextCheckAt, hasQueue } = outlook
   const busy = hasQueue || hasUnsent(outlook, lookedAt) || (nextCheckAt !== null && nextCheckAt <= lookedAt)
-  const ahead = [...leads, nextChangeAt, nextCheckAt].flatMap((due) =>
+  const ahead = [nextSlotAt && later(nextSlotAt, -LEAD_MS), nextChangeAt, nextCheckAt].flatMap((due) =>
     due && due > lookedAt ? due.getTime() - now.getTime() : [],
   )
   return Math.max(0, Math.min(busy ? POLL_MS : IDLE_POLL_MS, ...ahead))

@@ -2,7 +2,7 @@ import { attempt } from 'es-toolkit'
 import { audit, ENGINE } from '@/lib/audit/record'
 import { loadDaysOff } from '@/lib/calendars/days-off'
 import type { Studio } from '@/lib/core/studio'
-import { later, SECOND } from '@/lib/core/time'
+import { later } from '@/lib/core/time'
 import type { Schedule, Tx } from '@/lib/db/client'
 import { lockAgents } from '@/lib/db/sql/agents'
 import { areMoreDue, type Owned, pauseUnseen, selectChangingSchedules, selectDueSchedules } from '@/lib/db/sql/engine'
@@ -14,19 +14,21 @@ import { noteOutcomes } from '@/lib/schedules/outcomes'
 import { planSlots } from '@/lib/schedules/plan'
 import { pauseByStudio } from '@/lib/schedules/self-pause'
 import { timedChange } from '@/lib/schedules/timed-change'
-import { deliveryIdsByRun, LEAD_MS, toDeliveries } from './deliveries'
+import { deliveryIdsByRun, LEAD_MS, LONG_LEAD_MS, toDeliveries } from './deliveries'
 import { isolatingFaults } from './isolate'
 
 const MOST_PER_BATCH = 500
-/** This many can be planned and judged within the usual lead. Any more are planned sooner. */
+/** This many can be planned and judged within the usual lead. Any more are a crowd. */
 export const MOST_IN_LEAD = 10_000
-export const LONG_LEAD_MS = 50 * SECOND
 
 type Work = (studio: Studio, tx: Tx, schedules: Schedule[], now: Date) => Promise<void>
 
+export function isCrowdComing({ db }: Studio, now: Date): Promise<boolean> {
+  return areMoreDue(db, later(now, LONG_LEAD_MS), MOST_IN_LEAD)
+}
+
 /** Writes and queues the runs of slots that are due soon. Answers whether more may be. */
-export async function planDueSlots(studio: Studio, now: Date): Promise<boolean> {
-  const leadMs = (await areMoreDue(studio.db, later(now, LONG_LEAD_MS), MOST_IN_LEAD)) ? LONG_LEAD_MS : LEAD_MS
+export async function planDueSlots(studio: Studio, now: Date, leadMs = LEAD_MS): Promise<boolean> {
   const due = await selectDueSchedules(studio.db, later(now, leadMs), MOST_PER_BATCH)
   return workOn(studio, due, (...batch) => plan(...batch, leadMs))
 }

@@ -22,7 +22,8 @@ function bySameColumns<Row extends object>(rows: Row[]): [string[], Row[]][] {
       .join(),
   )
   return Object.entries(groups).flatMap(([names, group]) =>
- chunk(group, ROWS_PER_STATEMENT).map((some): [string[], Row[]] => [names.split(','), some]))
+    chunk(group, ROWS_PER_STATEMENT).map((some): [string[], Row[]] => [names.split(','), some]),
+  )
 }
 
 export function anyOf(column: string, ids: Iterable<string>): Prisma.Sql {
