@@ -18,6 +18,8 @@ const RUNS_PER_SENDING = 100
 const PACE_MS = 5
 /** Tokens are signed and connections opened this long before runs are judged. */
 const PREPARE_MS = 1.5 * SECOND
+/** Other work stops no longer before the instant: a slot would seem to overlap a job whose answer waited to be stored. */
+const LONGEST_HUSH_MS = 3 * SECOND
 
 /** What judging, or sending, this many runs is given. Past it they are only slower. */
 function allowanceMs(runCount: number): number {
@@ -130,6 +132,9 @@ export function createBursts({ studio, tasks, follower, stopping, cutOff }: Burs
       }
 
       const { answered, recorded } = unwrap(leave().then(together))
+      // Its failure is reported below.
+      recorded.catch(noop)
+      await clock.until(later(at, -LONGEST_HUSH_MS), stopping)
       startsFirst.take(answered, began - performance.now() + allowanceMs(wanted.length))
       await recorded
     },
