@@ -14,6 +14,8 @@ const server = createServer({ keepAliveTimeout: 300_000 }, (request, response) =
     const now = Date.now()
     if (request.method === 'GET') return void response.end()
     const { id, params } = JSON.parse(Buffer.concat(chunks).toString())
+    // Anything else is an alert, for which this also stands in as a webhook.
+    if (!params) return void response.end()
     if (hangs && params.agent_slug.endsWith('9')) return
     if (params.action === 'job.start') {
       arrivals.push(now)
