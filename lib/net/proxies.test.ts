@@ -2,11 +2,11 @@ import { once } from 'node:events'
 import { createServer } from 'node:http'
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest'
 import { connect } from '@/lib/cli/api-client'
-import { codeOf, createWeb, MAX_ANSWER_BYTES } from '@/lib/drivers/builtin/web'
 import { createStudioClient } from '@/lib/kit/studio-client'
 import { createTokenCheck } from '@/lib/kit/token'
 import { createOutbound } from './outbound'
 import { readProxies } from './proxies'
+import { codeOf, createWeb, MAX_ANSWER_BYTES } from './web'
 
 afterEach(() => void vi.unstubAllEnvs())
 

@@ -1,12 +1,12 @@
 import { describe, expect, test } from 'vitest'
 import { later, SECOND } from '@/lib/base/time'
+import { MAX_ANSWER_BYTES } from '@/lib/net/web'
 import { createBuiltinStudio } from '@/test/builtin'
 import { serveTools } from '@/test/mcp'
 import { freePort } from '@/test/ports'
 import { PROVIDER_KEY, serveProvider, type Turn } from '@/test/provider'
 import { MAX_OUTPUT_TOKENS } from './allowance'
 import { MAX_MODEL_ATTEMPTS } from './model'
-import { MAX_ANSWER_BYTES } from './web'
 
 describe.for([
   { provider: 'openai-compatible', path: '/v1/chat/completions', auth: { authorization: `Bearer ${PROVIDER_KEY}` } },

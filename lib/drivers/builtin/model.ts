@@ -1,12 +1,12 @@
 import { AISDKError, generateText, type LanguageModelUsage, type ModelMessage, type ToolSet } from 'ai'
 import type { Clock } from '@/lib/base/clock'
 import { MINUTE, SECOND } from '@/lib/base/time'
+import { estimateTokens } from '@/lib/drivers/models/estimate'
+import { openModel, readFault } from '@/lib/drivers/models/provider'
+import type { Web } from '@/lib/net/web'
 import type { AiSettings } from '@/lib/settings/settings'
 import { type Allowance, MAX_OUTPUT_TOKENS } from './allowance'
 import { failure } from './ending'
-import { estimateTokens } from './estimate'
-import { openModel, readFault } from './provider'
-import type { Web } from './web'
 
 const MAX_TOKENS_PER_CALL = 100_000_000
 export const MAX_MODEL_ATTEMPTS = 5

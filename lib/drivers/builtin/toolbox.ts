@@ -1,8 +1,8 @@
 import type { Tool } from '@modelcontextprotocol/client'
 import type { JsonObject } from '@/lib/base/schemas'
+import { causeOf, createMcpSession, type McpSession, type ToolAnswer } from '@/lib/drivers/tools/mcp'
 import type { McpServer } from '@/lib/subjects/agents/builtin-definition'
 import { failure } from './ending'
-import { causeOf, createMcpSession, type McpSession, type ToolAnswer } from './mcp'
 
 /** The most that OpenAI accepts in one request; both providers share its rule for names. */
 export const MAX_TOOLS = 128

@@ -1,4 +1,5 @@
 import { LOCALES, type Locale } from '@/lib/base/locale'
+import { createWeb } from '@/lib/net/web'
 import { openDefinition, resolveReferences, UnsetReference } from '@/lib/subjects/agents/builtin-definition'
 import { applyReport } from '@/lib/workflows/execution/pushes'
 import type { RecorderStudio } from '@/lib/workflows/execution/recorder'
@@ -9,7 +10,6 @@ import type { StoredJob } from './jobs'
 import { createJournal } from './journal'
 import { createRedact } from './redact'
 import { createToolbox, type Toolbox } from './toolbox'
-import { createWeb } from './web'
 
 const LOGGED_STDERR_LENGTH = 2000
 

@@ -3,8 +3,8 @@ import { createOpenAICompatible } from '@ai-sdk/openai-compatible'
 import { APICallError, type LanguageModel } from 'ai'
 import type { Phrase } from '@/lib/base/phrase'
 import { SECOND } from '@/lib/base/time'
+import { codeOf } from '@/lib/net/web'
 import type { AiSettings } from '@/lib/settings/settings'
-import { codeOf } from './web'
 
 // The SDK would print its warnings to the console, between the log's JSON lines.
 globalThis.AI_SDK_LOG_WARNINGS = false

@@ -11,9 +11,9 @@ import { StdioClientTransport } from '@modelcontextprotocol/client/stdio'
 import { withTimeout } from 'es-toolkit'
 import type { JsonObject } from '@/lib/base/schemas'
 import { MINUTE, SECOND } from '@/lib/base/time'
+import { codeOf, createWeb, MAX_ANSWER_BYTES } from '@/lib/net/web'
 import type { McpServer } from '@/lib/subjects/agents/builtin-definition'
 import { version } from '@/package.json'
-import { codeOf, createWeb, MAX_ANSWER_BYTES } from './web'
 
 const CONNECT_TIMEOUT_MS = MINUTE
 const TOOL_TIMEOUT_MS = 5 * MINUTE

@@ -1,7 +1,7 @@
 import { fetch } from 'undici'
 import { MINUTE } from '@/lib/base/time'
-import { createGuardedAgent } from '@/lib/net/guarded-agent'
-import { proxyRefusalOf } from '@/lib/net/proxy-agent'
+import { createGuardedAgent } from './guarded-agent'
+import { proxyRefusalOf } from './proxy-agent'
 
 /** A model on a small machine may think for minutes before it sends a byte. */
 const MAX_SILENCE_MS = 10 * MINUTE
