@@ -6,7 +6,13 @@ import type { Form } from '@/lib/forms/schema'
 
 const MAX_PROMPT_LENGTH = 100_000
 const MAX_STEPS = 1000
+const MAX_TOOLS = 500
+const MAX_OUTPUT_TOKENS = 1_000_000
 export const MAX_MCP_SERVERS = 50
+
+export const REASONING_EFFORTS = ['none', 'minimal', 'low', 'medium', 'high'] as const
+
+export type ReasoningEffort = (typeof REASONING_EFFORTS)[number]
 
 export const promptSchema = z.string().trim().min(1).max(MAX_PROMPT_LENGTH)
 
@@ -33,7 +39,19 @@ export const mcpServerSchema = z.union([httpServerSchema, stdioServerSchema])
 
 export const definitionSchema = z.object({
   systemPrompt: promptSchema.describe('Who the agent is. An agent that has one is built-in'),
-  model: nameSchema.optional().describe('Default: AI_MODEL'),
+  provider: nameSchema.optional().describe("A provider's name. Default: the one that the AI_ variables set"),
+  model: nameSchema.optional().describe('Default, with the default provider: AI_MODEL'),
+  fallback: z
+    .strictObject({
+      provider: nameSchema.optional().describe('Default: the one that the AI_ variables set'),
+      model: nameSchema,
+    })
+    .optional()
+    .describe('The model to ask when the first stays unavailable'),
+  toolServers: z.array(nameSchema).max(MAX_MCP_SERVERS).optional().describe("The workspace's tool servers, by name"),
+  tools: z.array(nameSchema).max(MAX_TOOLS).optional().describe('The only tools that it may call. Default: all'),
+  maxOutputTokens: z.int().min(1).max(MAX_OUTPUT_TOKENS).optional().describe('The most that one model call may write'),
+  reasoningEffort: z.enum(REASONING_EFFORTS).optional().describe("Default: the model's own"),
   maxSteps: z.int().min(1).max(MAX_STEPS).optional().describe('The most model calls in one run'),
   mcpServers: z.record(z.string(), mcpServerSchema).optional(),
 })
@@ -42,6 +60,9 @@ export const definitionSchema = z.object({
 export const storedDefinitionSchema = definitionSchema.extend({
   mcpServers: z.record(z.string(), z.string()).optional(),
 })
+
+/** The parts of a definition that hold no secret. */
+export const OPEN_FIELDS = definitionSchema.omit({ mcpServers: true }).keyof().options
 
 export type McpServer = z.output<typeof mcpServerSchema>
 export type Definition = z.output<typeof definitionSchema>

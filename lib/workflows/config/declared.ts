@@ -1,9 +1,10 @@
-import { uniq } from 'es-toolkit'
+import { pick, uniq } from 'es-toolkit'
 import type { Role } from '@/lib/base/actor'
 import type { JsonObject } from '@/lib/base/schemas'
 import type { Timing } from '@/lib/cron/read'
 import type { Agent } from '@/lib/db/client'
 import { DEFAULT_TIMEOUT_SECONDS } from '@/lib/protocol/job'
+import { OPEN_FIELDS } from '@/lib/subjects/agents/builtin-definition'
 import type { AgentEntry, ScheduleEntry } from './file-schema'
 import { unescapeReferences } from './literal'
 import type { Path } from './problems'
@@ -25,7 +26,7 @@ export type Guards = Pick<
   'maxActionsPerMinute' | 'maxTokensPerDay' | 'maxConcurrentTasks' | 'approvalMode' | 'approvalExpirySeconds'
 > & { triggerRoles: Role[] | null }
 
-export interface DeclaredBuiltin extends Pick<AgentEntry, 'model' | 'maxSteps' | 'mcpServers'> {
+export interface DeclaredBuiltin extends Pick<AgentEntry, (typeof OPEN_FIELDS)[number] | 'mcpServers'> {
   systemPrompt: string
   description: string
   timeoutSeconds: number
@@ -45,7 +46,7 @@ export interface DeclaredAgent {
 
 export function declareAgent({ mcpServers, ...written }: AgentEntry, path: Path, now: Date): DeclaredAgent {
   const entry = unescapeReferences(written)
-  const { name: slug, systemPrompt, model, maxSteps, limits, permissions, approval } = entry
+  const { name: slug, systemPrompt, limits, permissions, approval } = entry
   const { description = '', timeoutSeconds = DEFAULT_TIMEOUT_SECONDS } = entry
   const schedules = entry.schedule
     ? [declareSchedule(entry.schedule, [...path, 'schedule'], slug, now)]
@@ -54,7 +55,9 @@ export function declareAgent({ mcpServers, ...written }: AgentEntry, path: Path,
     path,
     slug,
     mission: entry.mission,
-    builtin: systemPrompt ? { systemPrompt, model, maxSteps, mcpServers, description, timeoutSeconds } : null,
+    builtin: systemPrompt
+      ? { ...pick(entry, OPEN_FIELDS), systemPrompt, mcpServers, description, timeoutSeconds }
+      : null,
     enabled: entry.enabled,
     guards: {
       maxActionsPerMinute: limits?.maxActionsPerMinute ?? null,

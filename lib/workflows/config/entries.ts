@@ -2,7 +2,7 @@ import { compact, isEqual, isNil, mapValues, omit, omitBy, pick, union } from 'e
 import type { JsonObject } from '@/lib/base/schemas'
 import type { Agent } from '@/lib/db/client'
 import { DEFAULT_TIMEOUT_SECONDS } from '@/lib/protocol/job'
-import { promptSchema, type StoredDefinition } from '@/lib/subjects/agents/builtin-definition'
+import { OPEN_FIELDS, promptSchema, type StoredDefinition } from '@/lib/subjects/agents/builtin-definition'
 import { DEFAULT_POLICIES } from '@/lib/subjects/schedules/policies'
 import type { Terms } from '@/lib/subjects/schedules/store'
 import type { Guards } from './declared'
@@ -35,12 +35,10 @@ export function agentFields(agent: AgentColumns): JsonObject {
 }
 
 function builtinFields({ description, timeoutSeconds, definition }: AgentColumns): JsonObject {
-  const { systemPrompt, model, maxSteps, mcpServers } = definition as StoredDefinition
+  const { mcpServers, ...rest } = definition as StoredDefinition
   return {
     description: description || null,
-    systemPrompt,
-    model,
-    maxSteps,
+    ...pick(rest, OPEN_FIELDS),
     mcpServers: mcpServers && mapValues(mcpServers, () => STORED),
     timeoutSeconds: timeoutSeconds === DEFAULT_TIMEOUT_SECONDS ? null : timeoutSeconds,
   }

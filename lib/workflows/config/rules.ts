@@ -7,6 +7,7 @@ import { checkInput } from '@/lib/forms/check'
 import {
   BUILTIN_FORM,
   MAX_MCP_SERVERS,
+  OPEN_FIELDS,
   referencesIn,
   resolveReferences,
 } from '@/lib/subjects/agents/builtin-definition'
@@ -16,7 +17,7 @@ import { type Fault, fault, fold, keyFault, type Path, quoted } from './problems
 const MAX_AGENTS = 10_000
 const MAX_SCHEDULES = 20_000
 
-const BUILTIN_ONLY = ['model', 'maxSteps', 'mcpServers', 'timeoutSeconds', 'description']
+const BUILTIN_ONLY = [...OPEN_FIELDS, 'mcpServers', 'timeoutSeconds', 'description']
 const httpUrlSchema = z.url({ protocol: /^https?$/ })
 
 export interface Circumstances {
