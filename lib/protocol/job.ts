@@ -42,6 +42,8 @@ export interface JobReport {
   stepsDropped?: true
   /** The job's product, as text. */
   result?: string
+  /** Set when the job succeeded and has nothing new to report. */
+  nothingNew?: true
 }
 
 export type CallFailure =

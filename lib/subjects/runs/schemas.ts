@@ -60,6 +60,10 @@ export const runSchema = z.object({
   attemptCount: z.int(),
   tokens: z.number().nullable().describe('Null when the agent reported none'),
   cost: z.number().nullable().describe("In dollars: the job's total, or else the sum of its usage records' costs"),
+  nothingNew: z.boolean().describe('It succeeded, and its agent said that it has nothing new to report'),
+  promptVersion: z.int().nullable().describe("The version of a built-in agent's prompt that it used"),
+  provider: text.describe("The provider of a built-in run's latest model call. Null for the default provider"),
+  model: text.describe("The model of a built-in run's latest model call"),
   stillRunning: z.boolean().describe('It timed out, and holds its place because its agent reports it as running'),
   stopping: z.boolean(),
   stopProblem: z

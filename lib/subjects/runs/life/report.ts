@@ -45,7 +45,8 @@ export function afterReport(run: RecordedRow, report: JobReport, now: Date): Run
   if (run.attemptCount === 0 || comesTooLate(run, report)) return {}
   if (isSettled(run)) return { cost: report.cost }
 
-  const facts: RunPatch = { cost: report.cost, result: report.result, ...mergeCases(run, report) }
+  const { cost, result, nothingNew } = report
+  const facts: RunPatch = { cost, result, nothingNew, ...mergeCases(run, report) }
   if (isEnding(report)) return { ...facts, confirmed: true, ...ending(run, report, now) }
   if (isFinal(run.state)) return facts
 
