@@ -64,7 +64,6 @@ export function scriptedDriver(agent: ScriptedAgent, stored: DrivenAgent, clock:
 
   return {
     repeatable: stored.schedulable,
-    ready: true,
     prepare: async () => {},
     start: (job, signal) => start(job, signal).then((answer) => () => answer),
     sync: stored.syncAction ? sync : undefined,

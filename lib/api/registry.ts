@@ -8,6 +8,7 @@ import { configOperations } from './operations/config'
 import { cronOperations } from './operations/cron'
 import { missionOperations } from './operations/missions'
 import { peopleOperations } from './operations/people'
+import { providerOperations } from './operations/providers'
 import { reportOperations } from './operations/reports'
 import { runOperations } from './operations/runs'
 import { scheduleOperations } from './operations/schedules'
@@ -23,6 +24,7 @@ export const operations = {
   ...cronOperations,
   ...missionOperations,
   ...peopleOperations,
+  ...providerOperations,
   ...reportOperations,
   ...runOperations,
   ...scheduleOperations,

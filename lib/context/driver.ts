@@ -6,8 +6,6 @@ import type { Answer, Caller, Job, ReadAnswer } from '@/lib/protocol/job'
 export interface Driver {
   /** Whether a start that may have arrived can be sent again. */
   repeatable: boolean
-  /** Whether the agent has what it needs to start a job; a built-in agent needs an AI provider. */
-  ready: boolean
   /**
    * Does in advance what makes `jobCount` starts leave sooner, such as connecting. It sends no job and never rejects.
    */

@@ -1,6 +1,7 @@
 import { attempt } from 'es-toolkit'
 import proxyAddress from 'proxy-addr'
 import { z } from 'zod'
+import { PROVIDER_KINDS } from '@/lib/base/provider-kinds'
 import { NOT_A_PROXY, parseProxy } from '@/lib/net/proxies'
 
 const MIN_SECRET_LENGTH = 32
@@ -77,7 +78,7 @@ export const environmentSchema = z.object({
   HTTPS_PROXY: proxy,
   http_proxy: proxy,
   https_proxy: proxy,
-  AI_PROVIDER: oneOf(['openai-compatible', 'anthropic']).optional(),
+  AI_PROVIDER: oneOf([...PROVIDER_KINDS]).optional(),
   AI_BASE_URL: httpUrl('http://127.0.0.1:8080/v1').optional(),
   AI_API_KEY: z.string().optional(),
   AI_MODEL: z.string().optional(),

@@ -58,7 +58,11 @@ test.each([
   [{ STUDIO_MAX_CONCURRENT_TASKS: '0' }, 'STUDIO_MAX_CONCURRENT_TASKS must be a whole number from 1'],
   [{ STUDIO_TRUSTED_PROXIES: 'proxy' }, 'STUDIO_TRUSTED_PROXIES must list IP addresses'],
   [{ STUDIO_TRUSTED_PROXIES: '0.0.0.0/0' }, 'STUDIO_TRUSTED_PROXIES must list IP addresses'],
-  [{ AI_PROVIDER: 'other' }, 'AI_PROVIDER must be one of openai-compatible, anthropic.'],
+  [
+    { AI_PROVIDER: 'other' },
+    'AI_PROVIDER must be one of openai, anthropic, google, azure, mistral, openai-compatible.',
+  ],
+  [{ AI_PROVIDER: 'azure', AI_MODEL: 'small' }, 'AI_BASE_URL must be set when AI_PROVIDER is azure.'],
   [{ AI_PROVIDER: 'anthropic' }, 'AI_MODEL must name a model'],
   [{ AI_PROVIDER: 'openai-compatible', AI_MODEL: 'small' }, 'AI_BASE_URL must be set'],
   [{ SMTP_URL: 'mail.example.com' }, 'SMTP_URL must be a mail server'],

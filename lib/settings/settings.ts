@@ -3,11 +3,12 @@ import { isIPv6 } from 'node:net'
 import { resolve } from 'node:path'
 import { mapValues } from 'es-toolkit'
 import { OperatorError } from '@/lib/base/operator-error'
+import { DEFAULT_BASE_URLS, type ProviderKind } from '@/lib/base/provider-kinds'
 import { secretFile, storedSecret } from './data-folder'
 import { type Environment, environmentSchema, HOW_TO_MAKE_A_SECRET } from './environment'
 
 export interface AiSettings {
-  provider: 'openai-compatible' | 'anthropic'
+  provider: ProviderKind
   baseUrl?: string
   apiKey?: string
   model: string
@@ -116,8 +117,8 @@ function readAi(env: Environment): AiSettings | undefined {
   const { AI_PROVIDER: provider, AI_BASE_URL: baseUrl, AI_API_KEY: apiKey, AI_MODEL: model } = env
   if (!provider) return undefined
   if (!model) throw new OperatorError('AI_MODEL must name a model when AI_PROVIDER is set.')
-  if (provider === 'openai-compatible' && !baseUrl) {
-    throw new OperatorError('AI_BASE_URL must be set when AI_PROVIDER is openai-compatible.')
+  if (!baseUrl && !DEFAULT_BASE_URLS[provider]) {
+    throw new OperatorError(`AI_BASE_URL must be set when AI_PROVIDER is ${provider}.`)
   }
   return { provider, baseUrl, apiKey, model }
 }

@@ -17,6 +17,7 @@ import missions from './missions.json'
 import operations from './operations.json'
 import overview from './overview.json'
 import protocol from './protocol.json'
+import providers from './providers.json'
 import reasons from './reasons.json'
 import runs from './runs.json'
 import schedules from './schedules.json'
@@ -46,6 +47,7 @@ export const en = {
   operations,
   overview,
   protocol,
+  providers,
   reasons,
   runs,
   schedules,

@@ -35,6 +35,13 @@ const nothing = () => ({})
 const agent = (w: World) => ({ name: w.agent })
 const schedule = (w: World) => ({ id: w.scheduleId })
 
+async function provider({ t, people, newName, newWebhookTerms }: World) {
+  // A workspace may have only a few.
+  await t.studio.db.provider.deleteMany()
+  const terms = { name: newName(), kind: 'openai-compatible', baseUrl: newWebhookTerms().url }
+  return { id: (await t.call(people.admin, 'createProvider', terms)).id }
+}
+
 export const TABLE: { [Name in EndpointName]: Row<Name> } = {
   listAgents: [ANYONE, nothing],
   getAgent: [INSIDERS, agent],
@@ -80,6 +87,12 @@ export const TABLE: { [Name in EndpointName]: Row<Name> } = {
   createCalendar: [WRITERS_CREATE, (w) => ({ name: w.newName('calendar'), days: ['2030-12-25'] })],
   updateCalendar: [[200, 200, 403, 403, 404], async (w) => ({ id: await w.newCalendar(), days: '2030-12-26' })],
   deleteCalendar: [[200, 200, 403, 403, 404], async (w) => ({ id: await w.newCalendar() })],
+
+  listProviders: [ANYONE, nothing],
+  createProvider: [[201, 403, 403, 403, 201], (w) => ({ name: w.newName('provider'), kind: 'mistral' })],
+  getProvider: [INSIDERS, provider],
+  updateProvider: [OUR_ADMINS, async (w) => ({ ...(await provider(w)), apiKey: 'new' })],
+  deleteProvider: [OUR_ADMINS, provider],
 
   getMe: [ANYONE, nothing],
   listMembers: [ANYONE, nothing],

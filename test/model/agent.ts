@@ -48,7 +48,6 @@ export function modelDriver(world: World, stored: DrivenAgent, clock: Clock): Dr
 
   return {
     repeatable: stored.schedulable,
-    ready: true,
     prepare: async () => {},
     start: (job, signal) => start(job, signal).then((answer) => () => answer),
     sync,

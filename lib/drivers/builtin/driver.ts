@@ -33,7 +33,6 @@ export function createBuiltinDrivers(getStudio: () => BuiltinStudio): (agentId: 
 
   return (agentId) => ({
     repeatable: false,
-    ready: getStudio().settings.ai !== undefined,
     prepare: async () => {},
     async start({ id: runId, userId, input }) {
       const answer = await start({ runId, agentId, request: { userId, input } })

@@ -18,7 +18,6 @@ export function createRemoteDriver(link: RemoteLink, agent: DrivenAgent): Driver
 
   return {
     repeatable: agent.schedulable,
-    ready: true,
     // Whatever goes wrong here goes wrong again at the start, which reports it.
     prepare: (workspaceSlug, jobCount) => link.prepareStarts(agent, workspaceSlug, jobCount).catch(() => {}),
     start: (job, signal) =>

@@ -2,12 +2,15 @@ import { startOfUtcDay } from '@/lib/base/time'
 import type { DrivenAgent } from '@/lib/context/driver'
 import type { Studio } from '@/lib/context/studio'
 import { type Agent, Prisma, type Tx } from '@/lib/db/client'
+import { HAS_NAMED_PROVIDER } from '@/lib/subjects/providers/sql'
 import { effectiveLimits, type Limits } from './limits'
 import type { StartConditions } from './start-guards'
 
 export type CalledAgent = DrivenAgent & Pick<Agent, 'reachable'> & { workspaceSlug: string }
 
-export type StoredConditions = CalledAgent & Omit<StartConditions, 'ready' | 'limits'> & Pick<Agent, keyof Limits>
+export type StoredConditions = CalledAgent &
+  Omit<StartConditions, 'ready' | 'limits'> &
+  Pick<Agent, keyof Limits> & { hasNamedProvider: boolean | null }
 
 /** The columns of `CalledAgent`, from `agents a` and `workspaces w`. */
 export const CALLED_AGENT = Prisma.sql`
@@ -17,14 +20,15 @@ export const CALLED_AGENT = Prisma.sql`
 /** The columns of `StoredConditions`, from the same tables. */
 export function conditionColumns(now: Date): Prisma.Sql {
   return Prisma.sql`${CALLED_AGENT}, a.startable, a.enabled, w."frozenAt", w."frozenUntil",
-    a."maxActionsPerMinute", a."maxTokensPerDay", a."maxConcurrentTasks",
+    a."maxActionsPerMinute", a."maxTokensPerDay", a."maxConcurrentTasks", ${HAS_NAMED_PROVIDER} AS "hasNamedProvider",
     coalesce((SELECT greatest(tokens, "shortOf") FROM token_days
       WHERE "agentId" = a.id AND day = ${startOfUtcDay(now)}), 0) AS "tokensToday"`
 }
 
 /** Adds what comes from Studio's settings rather than from the database. */
 export function completeConditions<Row extends StoredConditions>(studio: Studio, agent: Row): Row & StartConditions {
-  return { ...agent, limits: effectiveLimits(agent, studio.settings), ready: studio.drivers.of(agent).ready }
+  const ready = agent.kind !== 'builtin' || (agent.hasNamedProvider ?? studio.settings.ai !== undefined)
+  return { ...agent, limits: effectiveLimits(agent, studio.settings), ready }
 }
 
 /** Returns a look-up by agent id. Unlike admission, it counts no runs, so it is cheap enough for any page. */

@@ -11,7 +11,7 @@ import { explainUnschedulable, type RuledAgent } from './rules'
 
 /** What decides whether an agent can be started at all. */
 export interface StartConditions extends Freeze, Pick<Agent, 'schedulable' | 'startable' | 'enabled'> {
-  /** Whether its driver has what it needs, such as an AI provider. */
+  /** False for a built-in agent that has no AI provider. */
   ready: boolean
   tokensToday: number
   limits: Limits
