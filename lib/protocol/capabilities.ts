@@ -8,6 +8,8 @@ export const UNSCHEDULABLE_REASONS = [
   'not_registered',
   'left_out',
   'undeclared',
+  'retired',
+  'draft',
   'v1',
   'unreadable',
   'no_job_start',

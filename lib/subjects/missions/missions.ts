@@ -63,20 +63,29 @@ export async function getMission({ db }: Studio, actor: Actor, { id }: { id: str
 export async function createMission(
   { db, clock }: Studio,
   actor: Actor,
-  { name, description }: z.output<typeof createMissionSchema>,
+  fields: z.output<typeof createMissionSchema>,
   commit: Commit,
 ): Promise<MissionView> {
   requireWriter(actor)
-  const { workspaceId } = actor
   const mission = await commit(async (tx) => {
-    await lockMembers(tx, workspaceId)
-    const now = clock.now()
-    const created = await tx.mission.create({ data: { workspaceId, name, description, createdAt: now } })
-    await replaceOwners(tx, created, [actor.userId ?? ''])
-    await audit(tx, actor, now, [{ workspaceId, action: 'mission.created', subjectId: created.id, subjectName: name }])
-    return created
+    await lockMembers(tx, actor.workspaceId)
+    return insertMission(tx, actor, fields, clock.now())
   })
   return viewMission(db, actor, mission)
+}
+
+/** The actor becomes its owner. The members must be locked. */
+export async function insertMission(
+  tx: Tx,
+  actor: Actor,
+  { name, description }: { name: string; description?: string },
+  now: Date,
+): Promise<Mission> {
+  const { workspaceId } = actor
+  const created = await tx.mission.create({ data: { workspaceId, name, description, createdAt: now } })
+  await replaceOwners(tx, created, [actor.userId ?? ''])
+  await audit(tx, actor, now, [{ workspaceId, action: 'mission.created', subjectId: created.id, subjectName: name }])
+  return created
 }
 
 export async function updateMission(

@@ -1,6 +1,6 @@
-import { deburr, trim } from 'es-toolkit'
 import { v7 as newId } from 'uuid'
 import { StudioError } from '@/lib/base/errors'
+import { slugify } from '@/lib/base/slug'
 import type { Tx, User } from '@/lib/db/client'
 import { lockAccounts } from '@/lib/subjects/access/locks'
 import { type Author, audit } from '@/lib/subjects/audit/record'
@@ -15,10 +15,7 @@ const MAX_WORKSPACES_PER_PERSON = 200
 type NewWorkspace = Omit<Membership, 'role'>
 
 export function slugOf(name: string): string {
-  const words = deburr(name)
-    .toLowerCase()
-    .replace(/[^a-z0-9]+/g, '-')
-  return trim(words.slice(0, MAX_SLUG_LENGTH), '-') || 'workspace'
+  return slugify(name, MAX_SLUG_LENGTH) || 'workspace'
 }
 
 export async function foundWorkspace(

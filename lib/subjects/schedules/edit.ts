@@ -6,7 +6,7 @@ import { enforce } from '@/lib/base/refusal'
 import type { Commit } from '@/lib/context/creation'
 import type { Studio } from '@/lib/context/studio'
 import { readTiming } from '@/lib/cron/read'
-import type { Schedule, Tx } from '@/lib/db/client'
+import type { Agent, Schedule, Tx } from '@/lib/db/client'
 import { findMission, ownsMission, whyNotAsOwner } from '@/lib/subjects/access/missions'
 import { findAgent, findAndLockAgent } from '@/lib/subjects/agents/find'
 import { requireInputFor } from './accepted-input'
@@ -27,13 +27,30 @@ export async function createSchedule(
   commit: Commit,
 ): Promise<ScheduleView> {
   const { db, clock } = studio
-  const { agent: slug, cron, timezone, input = {}, missionId, name, ...policies } = request
+  const { agent: slug, missionId, ...fields } = request
   requireWriter(actor)
   await findMission(db, actor, missionId, 'missionId')
   const owns = await ownsMission(db, actor, missionId)
   const agent = await findAgent(db, actor, slug)
   enforce(whyNotCreate({ actor, agent, owns }))
+  const terms = await readNewTerms(studio, actor, agent, missionId, fields)
 
+  const created = await commit(async (tx) =>
+    addSchedule(tx, { actor, agent: await findAndLockAgent(tx, actor, slug), owns }, terms, clock.now()),
+  )
+  studio.wake()
+  return viewSchedule(studio, actor, created.id)
+}
+
+/** Checks what a new schedule asks for. It may call the agent, so never use it in a transaction. */
+export async function readNewTerms(
+  studio: Studio,
+  actor: Actor,
+  agent: Agent,
+  missionId: string,
+  { cron, timezone, input = {}, name, ...policies }: Omit<CreateSchedule, 'agent' | 'missionId'>,
+): Promise<Terms> {
+  const { clock } = studio
   const given = omitBy(policies, (value) => value === undefined)
   const terms: Terms = {
     ...DEFAULT_POLICIES,
@@ -45,16 +62,20 @@ export async function createSchedule(
   }
   requireSlotsAhead(terms, clock.now())
   await requireInputFor(studio, actor, agent, missionId, input)
+  return terms
+}
 
-  const created = await commit(async (tx) => {
-    const locked = await findAndLockAgent(tx, actor, slug)
-    enforce(whyNotCreate({ actor, agent: locked, owns }))
-    await requireCalendars(tx, actor, terms.calendarIds)
-    const [schedule] = await insertSchedules(tx, actor, [{ agent: locked, terms, declared: false }], clock.now())
-    return schedule as Schedule
-  })
-  studio.wake()
-  return viewSchedule(studio, actor, created.id)
+/** Stores the schedule that `readNewTerms` checked. The agent must be locked. */
+export async function addSchedule(
+  tx: Tx,
+  { actor, agent, owns }: { actor: Actor; agent: Agent; owns: boolean },
+  terms: Terms,
+  now: Date,
+): Promise<Schedule> {
+  enforce(whyNotCreate({ actor, agent, owns }))
+  await requireCalendars(tx, actor, terms.calendarIds)
+  const [schedule] = await insertSchedules(tx, actor, [{ agent, terms, declared: false }], now)
+  return schedule as Schedule
 }
 
 export async function updateSchedule(studio: Studio, actor: Actor, request: UpdateSchedule): Promise<ScheduleView> {
