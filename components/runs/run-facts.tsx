@@ -32,6 +32,10 @@ export function RunFacts({ run }: { run: RunDetail }): ReactNode {
         <Description term={t('run.agent')}>
           <TextLink href={`${base}/agents/${encodeURIComponent(run.agent)}`}>{run.agentDisplayName}</TextLink>
         </Description>
+        {run.model && (
+          <Description term={t('run.model')}>{[run.model, run.provider].filter(Boolean).join(' · ')}</Description>
+        )}
+        {run.promptVersion && <Description term={t('run.promptVersion')}>{run.promptVersion}</Description>}
         <Description term={t('run.mission')}>
           <TextLink href={`${base}/missions/${run.missionId}`}>{run.missionName}</TextLink>
         </Description>

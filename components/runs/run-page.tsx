@@ -1,28 +1,43 @@
 'use client'
 
 import { useTranslations } from 'next-intl'
-import type { ReactNode } from 'react'
+import { type ReactNode, useEffect, useState } from 'react'
 import { useLive } from '@/components/data/use-read'
 import { useWorkspace } from '@/components/data/use-workspace'
 import { Badge } from '@/components/ui/badge'
 import { Section } from '@/components/ui/card'
-import { CopyBlock } from '@/components/ui/copy-block'
 import { Notice } from '@/components/ui/notice'
 import { PageHeader } from '@/components/ui/page-header'
 import { RunStateBadge } from '@/components/ui/state-badge'
 import { Time } from '@/components/ui/time'
+import type { Page } from '@/lib/base/paging'
+import { SECOND } from '@/lib/base/time'
 import type { RunDetail } from '@/lib/subjects/runs/schemas'
+import { isUnderWay } from '@/lib/subjects/runs/states'
+import type { RunStepView } from '@/lib/subjects/runs/trace'
 import { runName } from './figures'
 import { RunActions } from './run-actions'
 import { RunFacts } from './run-facts'
 import { promptOf, RunInput } from './run-input'
+import { RunResult } from './run-result'
 import { RunSteps } from './run-steps'
 import { RunStory } from './run-story'
+import { RunTrace } from './run-trace'
 
-export function RunPage({ initial }: { initial: RunDetail }): ReactNode {
+/** While a model may be writing, the run is read more often than other pages are. */
+const DRAFT_EVERY_MS = SECOND
+
+interface RunPageProps {
+  initial: RunDetail
+  initialSteps: Page<RunStepView>
+}
+
+export function RunPage({ initial, initialSteps }: RunPageProps): ReactNode {
   const t = useTranslations('runs')
   const workspace = useWorkspace()
-  const run = useLive('getRun', { id: initial.id }, initial)
+  const [writing, setWriting] = useState(false)
+  const run = useLive('getRun', { id: initial.id }, initial, writing ? DRAFT_EVERY_MS : undefined)
+  useEffect(() => setWriting(run.model !== null && isUnderWay(run.state)), [run.model, run.state])
   return (
     <>
       <PageHeader
@@ -46,19 +61,16 @@ export function RunPage({ initial }: { initial: RunDetail }): ReactNode {
       )}
       <div className="grid items-start gap-5 xl:grid-cols-[minmax(0,1fr)_24rem]">
         <div className="flex min-w-0 flex-col gap-5">
-          <Section title={t('run.story')}>
-            <RunStory run={run} />
-          </Section>
-          {run.result && (
-            <Section title={t('run.result')}>
-              <CopyBlock label={t('run.result')} text={run.result} />
-            </Section>
-          )}
+          <RunResult run={run} />
+          {run.model && <RunTrace run={run} initial={initialSteps} />}
           {run.cases.length > 0 && (
             <Section title={t('run.steps')}>
               <RunSteps cases={run.cases} stepsDropped={run.stepsDropped} />
             </Section>
           )}
+          <Section title={t('run.story')}>
+            <RunStory run={run} />
+          </Section>
         </div>
         <div className="flex min-w-0 flex-col gap-5">
           <Section title={t('run.facts')}>

@@ -32,7 +32,7 @@ function StepStatus({ status }: { status?: string }): ReactNode {
   )
 }
 
-/** What the agent says that it did: its cases and their steps, which are a built-in agent's tool calls. */
+/** What the agent says that it did: its cases and their steps. */
 export function RunSteps({ cases, stepsDropped }: Pick<RunDetail, 'cases' | 'stepsDropped'>): ReactNode {
   const t = useTranslations('runs.run')
   return (

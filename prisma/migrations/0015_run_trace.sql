@@ -2,8 +2,6 @@ CREATE TYPE "StepKind" AS ENUM ('model', 'tool');
 
 CREATE TYPE "StepStatus" AS ENUM ('running', 'succeeded', 'failed', 'cancelled', 'unknown');
 
-ALTER TABLE "builtin_jobs" ADD COLUMN     "draft" TEXT;
-
 ALTER TABLE "runs" ADD COLUMN     "model" TEXT,
 ADD COLUMN     "nothingNew" BOOLEAN NOT NULL DEFAULT false,
 ADD COLUMN     "promptVersion" INTEGER,

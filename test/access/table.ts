@@ -78,6 +78,7 @@ export const TABLE: { [Name in EndpointName]: Row<Name> } = {
   rerun: [[202, 202, 404, 404, 404], async (w) => ({ id: await w.newTimedOutRun(false) })],
   listRuns: [ANYONE, nothing],
   getRun: [MISSION_READERS, (w) => ({ id: w.runId })],
+  listRunSteps: [MISSION_READERS, (w) => ({ id: w.runId })],
   stopRun: [OWNERS_AND_ADMINS, async (w) => ({ id: await w.newWaitingRun() })],
   releaseRun: [OWNERS_AND_ADMINS, async (w) => ({ id: await w.newTimedOutRun(true) })],
   approveRun: [OWNERS_AND_ADMINS, async (w) => ({ id: await w.newWaitingRun() })],

@@ -1,11 +1,13 @@
 import { byIdSchema, pageOf } from '@/lib/base/schemas'
 import { byAgentNameSchema } from '@/lib/subjects/agents/schemas'
 import * as schemas from '@/lib/subjects/runs/schemas'
+import { listRunStepsSchema, runStepSchema } from '@/lib/subjects/runs/trace'
 import { releaseRun, stopRun } from '@/lib/workflows/execution/control'
 import { replayStart } from '@/lib/workflows/execution/request'
 import { executeAgent, rerun, triggerAgentSchedule, triggerSchedule } from '@/lib/workflows/execution/start'
 import { agentUsageSchema, getAgentUsage } from '@/lib/workflows/history/agent-usage'
 import { getRun, listRuns } from '@/lib/workflows/history/list'
+import { listRunSteps } from '@/lib/workflows/history/trace'
 import { creation, operation } from '../operation'
 
 const start = {
@@ -31,6 +33,13 @@ export const runOperations = {
     input: byIdSchema,
     output: schemas.runDetailSchema,
     run: getRun,
+  }),
+  listRunSteps: operation({
+    http: 'GET /api/runs/{id}/steps',
+    summary: "List a built-in run's model calls and tool calls, in order",
+    input: listRunStepsSchema,
+    output: pageOf(runStepSchema),
+    run: listRunSteps,
   }),
   stopRun: operation({
     http: 'POST /api/runs/{id}/stop',

@@ -114,6 +114,7 @@ export const runDetailSchema = runSchema.extend({
     .boolean()
     .describe('The agent reported more steps than a run keeps, so `cases` lacks the earlier ones'),
   result: text,
+  draft: text.describe("What a built-in agent's model has written so far of the reply under way"),
 })
 
 export const rerunSchema = z.strictObject({

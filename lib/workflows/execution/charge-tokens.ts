@@ -1,12 +1,11 @@
-import { groupBy, sumBy } from 'es-toolkit'
+import { sumBy } from 'es-toolkit'
 import { startOfUtcDay } from '@/lib/base/time'
 import type { Studio } from '@/lib/context/studio'
 import { type Agent, Prisma, type Tx } from '@/lib/db/client'
-import { patchRows } from '@/lib/db/rows'
 import { effectiveLimits, type Limits, NEAR_BUDGET } from '@/lib/subjects/agents/limits'
 import { raiseAlerts } from '@/lib/subjects/alerts/raise'
 import { askToStop } from '@/lib/subjects/runs/life/stop'
-import { selectRuns, selectRunsById } from '@/lib/subjects/runs/sql'
+import { selectRuns } from '@/lib/subjects/runs/sql'
 import { saveRunChanges } from './save-changes'
 
 /** Adds tokens to runs and to the agent's day. Once that spends the budget, its jobs are asked to stop. */
@@ -18,13 +17,12 @@ export async function chargeTokens(
   now: Date,
 ): Promise<void> {
   if (charges.length === 0) return
-  const byRun = groupBy(charges, ({ runId }) => runId)
-  const runs = await selectRunsById(tx, Object.keys(byRun))
-  const totals = runs.map(({ id, tokens }) => ({
-    id,
-    tokens: (tokens ?? 0) + sumBy(byRun[id] ?? [], (charge) => charge.tokens),
-  }))
-  await patchRows(tx, 'runs', totals)
+  await tx.$executeRaw`
+    UPDATE runs SET tokens = coalesce(runs.tokens, 0) + charged.tokens
+    FROM (
+      SELECT "runId", sum(tokens) AS tokens
+      FROM json_to_recordset(${JSON.stringify(charges)}::json) AS charge("runId" uuid, tokens float) GROUP BY 1) charged
+    WHERE id = charged."runId"`
 
   const charged = sumBy(charges, ({ tokens }) => tokens)
   const agentId_day = { agentId: agent.id, day: startOfUtcDay(now) }

@@ -10,6 +10,7 @@ import { whyNotApprove, whyNotRelease, whyNotRerun, whyNotStop } from '@/lib/sub
 import type { RunDetail, RunView } from '@/lib/subjects/runs/schemas'
 import { describeRun, describeStopFailure } from '@/lib/subjects/runs/sentence'
 import { isFinal, isWaiting } from '@/lib/subjects/runs/states'
+import { selectDraft } from '@/lib/subjects/runs/trace'
 import { accessToRuns } from './find'
 import { otherInputOf, outcomeOfApproval } from './offers'
 
@@ -103,5 +104,6 @@ export async function viewRunInFull(studio: Studio, actor: Actor, run: RunRow): 
     cases,
     stepsDropped: run.stepsDropped,
     result,
+    draft: run.open && run.model ? await selectDraft(studio.db, run.id) : null,
   }
 }

@@ -2,7 +2,10 @@ import type { Tx } from '@/lib/db/client'
 
 // Each removes up to `limit` rows from before the instant, and returns how many.
 
-/** Closed runs, with their usage records. A record that is sent again then finds no job, so it is not counted twice. */
+/**
+ * Closed runs, with their traces and usage records. A record that is sent again then finds no job, so it is not counted
+ * twice.
+ */
 export async function deleteOldRuns(tx: Tx, before: Date, limit: number): Promise<number> {
   const [{ count }] = await tx.$queryRaw<[{ count: number }]>`
     WITH removed AS (
@@ -12,6 +15,7 @@ export async function deleteOldRuns(tx: Tx, before: Date, limit: number): Promis
           ORDER BY "finishedAt" LIMIT ${limit} FOR UPDATE SKIP LOCKED) aged
         LIMIT ${limit}))
       RETURNING id),
+    steps AS (DELETE FROM run_steps WHERE "runId" = ANY(ARRAY(SELECT id FROM removed))),
     records AS (DELETE FROM usage_records WHERE "runId" = ANY(ARRAY(SELECT id FROM removed)))
     SELECT count(*)::int AS count FROM removed`
   return count

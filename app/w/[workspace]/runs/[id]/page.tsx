@@ -11,5 +11,6 @@ export async function generateMetadata({ params }: PageProps<'id'>): Promise<Met
 
 export default async function Page({ params }: PageProps<'id'>): Promise<ReactNode> {
   const { workspace, id } = await params
-  return <RunPage initial={await read(workspace, 'getRun', { id })} />
+  const [run, steps] = await Promise.all([read(workspace, 'getRun', { id }), read(workspace, 'listRunSteps', { id })])
+  return <RunPage initial={run} initialSteps={steps} />
 }
