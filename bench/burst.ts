@@ -47,11 +47,11 @@ async function measure(
   size: number,
   options: BurstOptions,
 ): Promise<{ p50: number; p99: number; peakMb: number }> {
-  const { name, periodMs, leadMs } = contender
+  const { name, periodMs, warmUpMs } = contender
   const standIn = await startStandIn(options)
   const running = await contender.start({ ...options, size, agents: agentsFor(size), standInUrl: standIn.url })
   try {
-    const firstSlot = Math.ceil((Date.now() + leadMs) / periodMs) * periodMs
+    const firstSlot = Math.ceil((Date.now() + warmUpMs) / periodMs) * periodMs
     const rounds: Round[] = []
     for (const index of range(options.rounds)) {
       const cpuBefore = cpuMs(running.pid)

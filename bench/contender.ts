@@ -29,6 +29,6 @@ export interface Contender {
   /** The time between its slots. */
   periodMs: number
   /** How long it needs between being set up and its first measured slot. */
-  leadMs: number
+  warmUpMs: number
   start(load: Load): Promise<Running>
 }

@@ -50,7 +50,7 @@ function peer(
     name,
     durablePeer,
     periodMs,
-    leadMs: 5 * SECOND,
+    warmUpMs: 5 * SECOND,
     async start(load) {
       if (!existsSync(join(FOLDER, 'node_modules'))) execFileSync('npm', ['ci', '--loglevel=error'], { cwd: FOLDER })
       const store = await open()

@@ -75,7 +75,7 @@ export function studioOn(kind: DatabaseKind, cron?: string): Contender {
     name: `studio-${kind}`,
     durablePeer: false,
     periodMs: MINUTE,
-    leadMs: 10 * SECOND,
+    warmUpMs: 10 * SECOND,
     async start(load) {
       const { place, keys, remove } = await install(
         kind,

@@ -1,3 +1,5 @@
+import { NIL } from 'uuid'
+
 /** Groups items in order, within a count and a total size. An item that is too large gets a batch to itself. */
 export function* inBatches<Item>(
   items: Iterable<Item>,
@@ -17,4 +19,16 @@ export function* inBatches<Item>(
     total += size
   }
   if (batch.length > 0) yield batch
+}
+
+/** Reads rows in the order of their UUIDs, one page at a time, until a page is not full. */
+export async function* pagesById<Row extends { id: string }>(
+  size: number,
+  selectAfter: (afterId: string, limit: number) => Promise<Row[]>,
+): AsyncGenerator<Row[]> {
+  for (let afterId: string | undefined = NIL; afterId; ) {
+    const page = await selectAfter(afterId, size)
+    yield page
+    afterId = page[size - 1]?.id
+  }
 }

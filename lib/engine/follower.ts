@@ -4,14 +4,14 @@ import type { CalledAgent } from '@/lib/subjects/agents/start-conditions'
 import { selectCalledAgents } from '@/lib/subjects/runs/admission-sql'
 import { afterCheck, type Check, isFollowed, wantsStop } from '@/lib/subjects/runs/life/check'
 import type { AgentRow } from '@/lib/subjects/runs/row'
-import type { RecorderStudio } from '@/lib/workflows/execution/recorder'
+import { emptyFinding, type RecorderStudio } from '@/lib/workflows/execution/recorder'
 import { jobOf, newReachability } from './calls'
 import type { WithInput } from './inputs'
 import { type CheckedRun, selectCheckedRuns, takeRunsToCheck } from './sql'
 import type { Tasks } from './tasks'
 
 const MOST_PER_BATCH = 250
-/** An agent with this many checks unanswered gets no more, so that a dead one cannot crowd out the others. */
+/** An agent with this many checks unanswered gets no more, so that a dead one cannot delay the others. */
 const MOST_PER_AGENT = 100
 const MOST_AT_ONCE = 5000
 /** Taking a job for a check sets its next one, in case no answer is ever stored. A check is harmless to repeat. */
@@ -59,8 +59,7 @@ export function createFollower(studio: RecorderStudio, tasks: Tasks, withInput: 
       return runs.length === MOST_PER_BATCH
     },
     async checkNow(runs) {
-      // Findings are stored in order, so waiting for these empty ones also waits for every earlier answer.
-      await Promise.all(runs.map((run) => studio.recorder({ ...run, decide: () => ({ patch: {} }) })))
+      await Promise.all(runs.map((run) => studio.recorder(emptyFinding(run))))
       const ids = runs.map(({ id }) => id)
       await Promise.all(await begin((await selectCheckedRuns(studio.db, ids)).filter(isFollowed)))
     },

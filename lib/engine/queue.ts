@@ -1,6 +1,5 @@
 import { clamp } from 'es-toolkit'
-import { NIL } from 'uuid'
-import { inBatches } from '@/lib/base/batches'
+import { inBatches, pagesById } from '@/lib/base/batches'
 import { latest } from '@/lib/base/time'
 import type { Tx } from '@/lib/db/client'
 import { isolatingFaults } from '@/lib/db/isolate'
@@ -74,11 +73,9 @@ export async function expireWaitingRuns(studio: RecorderStudio, now: Date): Prom
 
 /** Applies each schedule's policy for missed slots to the runs that waited through an outage that began at `since`. */
 export async function missWaitingRuns(studio: RecorderStudio, since: Date, now: Date): Promise<void> {
-  for (let afterId: string | undefined = NIL; afterId; ) {
-    const page = await selectWaitingSlots(studio.db, afterId, MOST_ENDED)
+  for await (const page of pagesById(MOST_ENDED, (afterId, limit) => selectWaitingSlots(studio.db, afterId, limit))) {
     const missed = page.filter((run) => fateOfSlot(run, now, latest(since, run.dueAt)) === 'missed')
     await recordEach(studio, missed, (run, at) => (run.state === 'queued' ? skipWaiting(run, 'missed', at) : {}))
-    afterId = page[MOST_ENDED - 1]?.id
   }
 }
 

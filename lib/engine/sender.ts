@@ -1,12 +1,13 @@
 import { setTimeout as wait } from 'node:timers/promises'
-import { chunk, noop, once, uniqBy } from 'es-toolkit'
+import { chunk, once, uniqBy } from 'es-toolkit'
 import type { JsonObject } from '@/lib/base/schemas'
 import { later, SECOND } from '@/lib/base/time'
 import type { Answer, ReadAnswer } from '@/lib/protocol/job'
 import { afterStartAnswer, afterUnsentAttempt } from '@/lib/subjects/runs/life/attempt'
-import type { Finding, RecorderStudio } from '@/lib/workflows/execution/recorder'
+import { emptyFinding, type Finding, type RecorderStudio } from '@/lib/workflows/execution/recorder'
 import { jobOf, newReachability } from './calls'
 import type { Claim } from './claim'
+import { createFindingBuffer } from './finding-buffer'
 import type { WithInput } from './inputs'
 import type { Tasks } from './tasks'
 import { ANSWER_TIMEOUT_MS, allowanceMs } from './timing'
@@ -31,24 +32,11 @@ export async function sendStarts({ studio, tasks, withInput, cutOff }: SenderPar
   const firstAttempts = new AbortController()
   const repeats = new AbortController()
   const unanswered = new Set(claims)
-  const findings: (() => Finding)[] = []
-  const stored: Promise<void>[] = []
-  // Reading and storing answers costs more than sending, so it waits until the requests have left.
-  let holding = true
-
-  function store(): void {
-    for (const finding of holding ? [] : findings.splice(0)) {
-      const storing = studio.recorder(finding())
-      // This only avoids an unhandled rejection. The failure is thrown below, where `stored` is awaited.
-      storing.catch(noop)
-      stored.push(storing)
-    }
-  }
+  const findings = createFindingBuffer(studio.recorder)
 
   function settle(claim: Claim, finding: () => Finding): void {
     unanswered.delete(claim)
-    findings.push(finding)
-    store()
+    findings.add(finding)
   }
 
   function send(claim: Claim): Promise<void> {
@@ -86,27 +74,23 @@ export async function sendStarts({ studio, tasks, withInput, cutOff }: SenderPar
     await clock.until(later(clock.now(), longest * SECOND), done.signal)
     firstAttempts.abort()
     await answered
-    await Promise.all(stored)
+    await findings.stored()
   }
 
   const sendingMs = allowanceMs(claims.length)
   const timedOut = clock.sleep(ANSWER_TIMEOUT_MS, done.signal)
   await clock.sleep(sendingMs, done.signal)
-  holding = false
-  // An empty finding locks each slow agent, which writes its begun starts to their runs so that pages show them.
-  for (const claim of uniqBy([...unanswered], ({ agent }) => agent.id)) {
-    findings.push(() => about(claim, () => ({ patch: {} })))
-  }
-  store()
+  // Without this, pages would not show that a slow agent's starts have begun.
+  for (const { run } of uniqBy([...unanswered], ({ agent }) => agent.id)) findings.add(() => emptyFinding(run))
+  findings.release()
 
   await timedOut
   if (unanswered.size > 0) {
-    for (const claim of unanswered) findings.push(() => findingOf(claim, () => SILENCE))
-    store()
+    for (const claim of unanswered) findings.add(() => findingOf(claim, () => SILENCE))
     repeats.abort()
     tasks.add('hear a late answer', listenOn())
   }
-  await Promise.all(stored)
+  await findings.stored()
 }
 
 function about({ run }: Claim, decide: Finding['decide']): Finding {

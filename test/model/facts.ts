@@ -81,7 +81,7 @@ export function unfinishedSiblings({ world, runs }: Facts, run: SeenRun, first: 
 }
 
 /** Whether the run's agent may have had no room at some point of a stretch. */
-export function wasCrowded({ runs }: Facts, run: SeenRun, first: number, last: number): boolean {
+export function mayHaveBeenFull({ runs }: Facts, run: SeenRun, first: number, last: number): boolean {
   const others = runs.filter(
     (other) =>
       other !== run &&

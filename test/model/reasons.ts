@@ -1,6 +1,6 @@
 // The rules for what becomes of a run, stated from both sides: what may end it, and what forbids its start.
 import { MINUTE, SECOND } from '@/lib/base/time'
-import { type Facts, gapMs, type SeenRun, termsOf, unfinishedSiblings, wasCrowded } from './facts'
+import { type Facts, gapMs, mayHaveBeenFull, type SeenRun, termsOf, unfinishedSiblings } from './facts'
 import type { Terms } from './world'
 
 const LATE_AFTER_MS = MINUTE
@@ -39,7 +39,7 @@ export function startedInTime(facts: Facts, run: SeenRun): boolean {
     (run.attempts.length === 0 && run.admittedAt <= judgedBy && recovering.touches(dueAt)) ||
     facts.world.frozen.touches(dueAt, judgedBy) ||
     schedule.agent.during.approval.touches(dueAt, judgedBy) ||
-    wasCrowded(facts, run, dueAt, judgedBy) ||
+    mayHaveBeenFull(facts, run, dueAt, judgedBy) ||
     unfinishedSiblings(facts, run, dueAt, judgedBy).length > 0
   )
 }
@@ -106,7 +106,7 @@ function maySkip(facts: Facts, run: SeenRun): boolean {
     case 'approval_expired':
       return nextHasCome && approval.touches(dueAt, finishedAt) && !decisions.approve.has(run.id)
     case 'no_capacity':
-      return nextHasCome && !decisions.approve.has(run.id) && wasCrowded(facts, run, dueAt, finishedAt)
+      return nextHasCome && !decisions.approve.has(run.id) && mayHaveBeenFull(facts, run, dueAt, finishedAt)
     case 'missed':
       // One that had waited and was let in just before an outage has only its usual grace.
       if (run.admittedAt <= finishedAt)

@@ -1,7 +1,8 @@
 import { chunk, groupBy, sortBy } from 'es-toolkit'
 import { fromPrisma, type JobAttempt, type PgBoss } from 'pg-boss'
-import { NIL, v7 as newId } from 'uuid'
-import { later, latest, SECOND } from '@/lib/base/time'
+import { v7 as newId } from 'uuid'
+import { pagesById } from '@/lib/base/batches'
+import { later, SECOND } from '@/lib/base/time'
 import type { Db, Tx } from '@/lib/db/client'
 import { patchRows } from '@/lib/db/rows'
 import type { AgentRow } from './row'
@@ -85,16 +86,10 @@ export async function takeDeliveries(boss: PgBoss, most: number): Promise<TakenD
  * needed because a backup holds no jobs, and pg-boss drops those that it has kept for too long.
  */
 export async function requeueUnsentRuns(boss: PgBoss, db: Db, now: Date): Promise<void> {
-  for (let afterId: string | undefined = NIL; afterId; ) {
-    const page: { id: string; at: Date; runs: AgentRow[] }[] = await db.$queryRaw`
-      SELECT "deliveryId" AS id, min("dueAt") AS at, json_agg(json_build_object('id', id, 'agentId', "agentId")) AS runs
-      FROM runs WHERE open AND state IN ('planned', 'starting') AND "deliveryId" > ${afterId}::uuid
-      GROUP BY 1 ORDER BY 1 LIMIT ${DELIVERIES_PER_PAGE}`
-    await enqueueDeliveries(
-      boss,
-      db,
-      page.map((each) => ({ ...each, at: latest(each.at, now) })),
-    )
-    afterId = page[DELIVERIES_PER_PAGE - 1]?.id
-  }
+  const selectAfter = (afterId: string, limit: number): Promise<Delivery[]> => db.$queryRaw`
+    SELECT "deliveryId" AS id, greatest(min("dueAt"), ${now}) AS at,
+      json_agg(json_build_object('id', id, 'agentId', "agentId")) AS runs
+    FROM runs WHERE open AND state IN ('planned', 'starting') AND "deliveryId" > ${afterId}::uuid
+    GROUP BY 1 ORDER BY 1 LIMIT ${limit}`
+  for await (const page of pagesById(DELIVERIES_PER_PAGE, selectAfter)) await enqueueDeliveries(boss, db, page)
 }

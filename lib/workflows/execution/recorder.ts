@@ -31,6 +31,14 @@ export interface Finding extends AgentRow {
   reachable?(): boolean | undefined
 }
 
+/**
+ * Storing it still locks the run's agent, which writes that agent's begun starts to their runs, and it is stored only
+ * after every earlier finding.
+ */
+export function emptyFinding({ id, agentId }: AgentRow): Finding {
+  return { id, agentId, decide: () => ({ patch: {} }) }
+}
+
 /** Resolves once the finding is stored. */
 export type Recorder = (finding: Finding) => Promise<void>
 
