@@ -27,7 +27,6 @@ export function Diff({ label, before, after }: DiffProps): ReactNode {
         {parts.map(({ kind, text }, index) => {
           const { Tag, className } = LOOKS[kind]
           return (
-            // biome-ignore lint/suspicious/noArrayIndexKey: parts have no identity but their place.
             <Tag key={index} className={className}>
               {text}
             </Tag>
