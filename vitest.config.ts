@@ -1,5 +1,6 @@
 import { defineConfig, type TestProjectInlineConfiguration } from 'vitest/config'
 import { findPostgres } from './test/postgres.ts'
+import { UNOPTIMISED_WASM } from './test/wasm-flags.ts'
 
 const FOLDERS = '{app,bench,bin,components,examples,lib,messages,test}'
 
@@ -28,8 +29,7 @@ export default defineConfig({
     restoreMocks: true,
     unstubEnvs: true,
     unstubGlobals: true,
-    // Each embedded database lives for seconds, and optimising its code costs more than it saves.
-    execArgv: ['--no-wasm-dynamic-tiering', '--no-wasm-tier-up'],
+    execArgv: UNOPTIMISED_WASM,
     // Tests call only their own servers, whatever proxy the machine has.
     env: { no_proxy: '*' },
     testTimeout: 120_000,

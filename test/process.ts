@@ -7,6 +7,7 @@ import { omit } from 'es-toolkit'
 import type { StartReport } from '@/lib/cli/start'
 import { environmentSchema } from '@/lib/settings/environment'
 import { PACKAGE_ROOT } from '@/lib/settings/root'
+import { UNOPTIMISED_WASM } from './wasm-flags'
 
 export const ADMIN = { email: 'admin@example.com', password: 'a long password for the tests' }
 
@@ -44,6 +45,8 @@ export interface Keys {
 }
 
 const KEPT_LOG_LENGTH = 200_000
+/** Vitest and Playwright each set one of these variables. The benchmark runs Studio just as a user would. */
+const NODE_FLAGS = process.env.VITEST || process.env.TEST_WORKER_INDEX ? UNOPTIMISED_WASM : []
 
 const children = new Set<ChildProcessWithoutNullStreams>()
 process.once('exit', () => {
@@ -55,7 +58,7 @@ export function spawnStudio(place: Place, args: string[]): ChildProcessWithoutNu
   const { bin = join(PACKAGE_ROOT, 'bin/studio.js'), cwd, dataDir, databaseUrl, secret } = place
   const inherited = omit(process.env, Object.keys(environmentSchema.shape)) as NodeJS.ProcessEnv
   const env = { ...inherited, STUDIO_DATA: dataDir, DATABASE_URL: databaseUrl, STUDIO_SECRET: secret, ...place.env }
-  const child = spawn(process.execPath, [bin, ...args], { cwd, env })
+  const child = spawn(process.execPath, [...NODE_FLAGS, bin, ...args], { cwd, env })
   children.add(child)
   return child.once('exit', () => children.delete(child))
 }
