@@ -1,4 +1,5 @@
-ALTER TABLE agents ADD COLUMN "promptVersion" INTEGER;
+ALTER TABLE agents ADD COLUMN "promptVersion" INTEGER, ADD COLUMN "draftId" UUID;
+CREATE UNIQUE INDEX "agents_workspaceId_draftId_key" ON agents ("workspaceId", "draftId");
 
 CREATE TABLE prompt_versions (
   "agentId" UUID NOT NULL,

@@ -3,6 +3,14 @@ import { pageOf } from '@/lib/base/schemas'
 import { getConnectionSettings } from '@/lib/subjects/agents/connection'
 import { agentDefinitionSchema, getAgentDefinition } from '@/lib/subjects/agents/definition'
 import {
+  byPromptVersionSchema,
+  getPromptVersion,
+  listPromptVersions,
+  listPromptVersionsSchema,
+  promptVersionSchema,
+  promptVersionSummarySchema,
+} from '@/lib/subjects/agents/prompt-versions'
+import {
   agentFormQuerySchema,
   agentFormViewSchema,
   agentViewSchema,
@@ -12,13 +20,22 @@ import {
   listAgentsSchema,
   listRegistrationsSchema,
   registrationViewSchema,
-  updateAgentSchema,
 } from '@/lib/subjects/agents/schemas'
 import { getAgentForm } from '@/lib/subjects/schedules/start-form'
+import { createAgent, getCreatedAgent } from '@/lib/workflows/registration/create'
+import { getSavedAgent, saveAgentDraft, storeAgentDraft } from '@/lib/workflows/registration/drafts'
 import { handOverAgent } from '@/lib/workflows/registration/hand-over'
 import { getAgent, listAgents, listRegistrations } from '@/lib/workflows/registration/read'
+import { restoreAgent, retireAgent } from '@/lib/workflows/registration/retire'
+import {
+  createAgentSchema,
+  saveAgentDraftSchema,
+  savedAgentSchema,
+  storeAgentDraftSchema,
+  updateAgentSchema,
+} from '@/lib/workflows/registration/schemas'
 import { updateAgent } from '@/lib/workflows/registration/update'
-import { operation } from '../operation'
+import { creation, operation } from '../operation'
 
 export const agentOperations = {
   listAgents: operation({
@@ -27,6 +44,15 @@ export const agentOperations = {
     input: listAgentsSchema,
     output: pageOf(agentViewSchema),
     run: listAgents,
+  }),
+  createAgent: creation({
+    http: 'POST /api/agents',
+    summary: 'Create a built-in agent',
+    input: createAgentSchema,
+    output: agentViewSchema,
+    status: 201,
+    create: createAgent,
+    replay: getCreatedAgent,
   }),
   getAgent: operation({
     http: 'GET /api/agents/{name}',
@@ -37,10 +63,24 @@ export const agentOperations = {
   }),
   updateAgent: operation({
     http: 'PATCH /api/agents/{name}',
-    summary: "Change an agent's limits and guards",
+    summary: "Change an agent's limits and guards, or a built-in agent's prompt, model and tools",
     input: updateAgentSchema,
     output: agentViewSchema,
     run: updateAgent,
+  }),
+  retireAgent: operation({
+    http: 'POST /api/agents/{name}/retire',
+    summary: 'Retire a built-in agent, which pauses its schedules',
+    input: byAgentNameSchema,
+    output: agentViewSchema,
+    run: retireAgent,
+  }),
+  restoreAgent: operation({
+    http: 'POST /api/agents/{name}/restore',
+    summary: 'Bring a built-in agent back, with its schedules still paused',
+    input: byAgentNameSchema,
+    output: agentViewSchema,
+    run: restoreAgent,
   }),
   handOverAgent: operation({
     http: 'POST /api/agents/{name}/hand-over',
@@ -62,6 +102,36 @@ export const agentOperations = {
     input: byAgentNameSchema,
     output: agentDefinitionSchema,
     run: getAgentDefinition,
+  }),
+  listPromptVersions: operation({
+    http: 'GET /api/agents/{name}/prompts',
+    summary: "List the versions of a built-in agent's prompt, newest first",
+    input: listPromptVersionsSchema,
+    output: pageOf(promptVersionSummarySchema),
+    run: listPromptVersions,
+  }),
+  getPromptVersion: operation({
+    http: 'GET /api/agents/{name}/prompts/{version}',
+    summary: "Read one version of a built-in agent's prompt",
+    input: byPromptVersionSchema,
+    output: promptVersionSchema,
+    run: getPromptVersion,
+  }),
+  storeAgentDraft: operation({
+    http: 'PUT /api/agent-drafts/{id}',
+    summary: 'Store a draft of a built-in agent, which admins can start to try it',
+    input: storeAgentDraftSchema,
+    output: agentViewSchema,
+    run: storeAgentDraft,
+  }),
+  saveAgentDraft: creation({
+    http: 'POST /api/agent-drafts/{id}/save',
+    summary: 'Make a draft an agent, together with its first schedule',
+    input: saveAgentDraftSchema,
+    output: savedAgentSchema,
+    status: 201,
+    create: saveAgentDraft,
+    replay: getSavedAgent,
   }),
   listRegistrations: operation({
     http: 'GET /api/registrations',

@@ -11,7 +11,11 @@ test('a built-in agent shows its prompt, and of its tool servers only the names'
   const viewer = await t.addMember('viewer')
 
   expect(await t.call(viewer, 'getAgentDefinition', { name: 'Sorter' })).toEqual({
-    definition: { systemPrompt: 'You sort tickets.', model: null, maxSteps: null, toolServers: ['tickets'] },
+    definition: {
+      ...{ systemPrompt: 'You sort tickets.', promptVersion: null, provider: null, model: null, fallback: null },
+      ...{ toolServers: ['tickets'], mcpServers: ['tickets'], tools: null },
+      ...{ maxSteps: null, maxOutputTokens: null, reasoningEffort: null },
+    },
   })
   expect(await t.call(viewer, 'getAgentDefinition', { name: 'remote' })).toEqual({ definition: null })
 })

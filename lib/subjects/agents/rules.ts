@@ -1,6 +1,9 @@
+import { type Actor, adminOnly } from '@/lib/base/actor'
+import { StudioError } from '@/lib/base/errors'
 import type { Locale } from '@/lib/base/locale'
 import { say } from '@/lib/base/phrase'
-import type { Agent } from '@/lib/db/client'
+import type { Refusal } from '@/lib/base/refusal'
+import type { Agent, Prisma } from '@/lib/db/client'
 import type { UnschedulableReason } from '@/lib/protocol/capabilities'
 
 export const RULED_AGENT = {
@@ -24,4 +27,20 @@ export function explainUnschedulable(
 ): string | null {
   const reason = agent.unschedulableReason as UnschedulableReason | null
   return reason && say(locale, `protocol.unschedulable.${reason}`, { detail: agent.unschedulableDetail ?? '' })
+}
+
+/** Leaves out the drafts, which only their own page and their runs show. */
+export const NOT_A_DRAFT: Prisma.AgentWhereInput = {
+  AND: { OR: [{ unschedulableReason: null }, { unschedulableReason: { not: 'draft' } }] },
+}
+
+/** A declared agent is refused, since the next apply would undo the edit. */
+export function whyNotEditAgent(
+  actor: Actor,
+  agent: Pick<Agent, 'kind' | 'declared' | 'unschedulableReason'>,
+): Refusal {
+  if (agent.kind !== 'builtin') return new StudioError('conflict', 'agents.errors.notBuiltin')
+  if (agent.declared) return new StudioError('conflict', 'agents.errors.fromFile')
+  if (agent.unschedulableReason === 'draft') return new StudioError('conflict', 'agents.errors.isDraft')
+  return adminOnly(actor)
 }

@@ -1,6 +1,5 @@
 import { z } from 'zod'
 import { ROLES } from '@/lib/base/actor'
-import { baseSchema } from '@/lib/base/edit'
 import { flagSchema, idSchema, isoSchema, MAX_NAME_LENGTH, pageQuery } from '@/lib/base/schemas'
 import { formSchema } from '@/lib/forms/schema'
 import { UNSCHEDULABLE_REASONS } from '@/lib/protocol/capabilities'
@@ -58,14 +57,12 @@ export const listAgentsSchema = z.strictObject({
   ...pageQuery,
 })
 
-const settingsSchema = z.strictObject({
+export const agentSettingsSchema = z.strictObject({
   limits: agentLimitsSchema.optional(),
   enabled: z.boolean().optional(),
   permissions: agentPermissionsSchema.optional(),
   approval: agentApprovalSchema.optional(),
 })
-
-export const updateAgentSchema = byAgentNameSchema.extend({ ...settingsSchema.shape, base: baseSchema(settingsSchema) })
 
 export const handOverAgentSchema = byAgentNameSchema.extend({
   keyId: z.string().trim().min(1).max(MAX_NAME_LENGTH).optional().describe('The last refused key when left out'),
@@ -126,7 +123,12 @@ export const agentViewSchema = z.object({
     resetsAt: isoSchema,
   }),
   schedules: z.object({ active: z.int(), paused: z.int(), ended: z.int() }).describe('Those that the caller can see'),
-  can: z.object({ start: permissionSchema, schedule: permissionSchema, manage: permissionSchema }),
+  can: z.object({
+    start: permissionSchema,
+    schedule: permissionSchema,
+    manage: permissionSchema,
+    edit: permissionSchema.describe('Change its prompt, model and tools, retire it or bring it back'),
+  }),
 })
 
 export const agentFormViewSchema = z.object({
@@ -153,4 +155,4 @@ export type AgentView = z.infer<typeof agentViewSchema>
 export type AgentFormView = z.infer<typeof agentFormViewSchema>
 export type RegistrationView = z.infer<typeof registrationViewSchema>
 export type ConnectionSettings = z.infer<typeof connectionSettingsSchema>
-export type AgentSettings = z.output<typeof settingsSchema>
+export type AgentSettings = z.output<typeof agentSettingsSchema>

@@ -11,7 +11,7 @@ import { ownedBy, seesEverything } from '@/lib/subjects/access/missions'
 import { maySchedule } from '@/lib/subjects/access/trigger'
 import { budgetResetsAt, isSpent, tokenDaysOf } from './budget'
 import { effectiveLimits, LIMIT_NAMES } from './limits'
-import { explainUnschedulable } from './rules'
+import { explainUnschedulable, whyNotEditAgent } from './rules'
 import type { AgentView } from './schemas'
 import { loadStartConditions } from './start-conditions'
 import { type StartConditions, whyNotStart } from './start-guards'
@@ -113,6 +113,7 @@ function toView(studio: Studio, actor: Actor, agent: Viewed, around: Surrounding
       ),
       schedule: permission(maySchedule(actor, agent) ? explainUnschedulable(agent, locale) : notPermitted(actor)),
       manage: permission(inWords(adminOnly(actor), locale)),
+      edit: permission(inWords(whyNotEditAgent(actor, agent), locale)),
     },
   }
 }

@@ -3,6 +3,7 @@ import { z } from 'zod'
 import { flagSchema, jsonObjectSchema, MAX_NAME_LENGTH, MAX_NOTE_LENGTH, nameSchema } from '@/lib/base/schemas'
 import { definitionSchema, mcpServerSchema, promptSchema } from '@/lib/subjects/agents/builtin-definition'
 import { agentApprovalSchema, agentLimitsSchema, agentPermissionsSchema } from '@/lib/subjects/agents/schemas'
+import { SLUG_PATTERN } from '@/lib/subjects/agents/slug'
 import { MAX_CALENDARS_PER_SCHEDULE, MAX_TIMEOUT_SECONDS, policyFields } from '@/lib/subjects/schedules/schemas'
 
 /** Stands for an MCP server as Studio already holds it, which is how an export names one without showing it. */
@@ -26,10 +27,7 @@ const scheduleEntrySchema = z.strictObject({
 })
 
 const agentEntrySchema = z.strictObject({
-  name: nameSchema
-    .regex(/^[A-Za-z0-9][A-Za-z0-9._-]*$/)
-    .toLowerCase()
-    .describe("The agent's slug"),
+  name: nameSchema.regex(SLUG_PATTERN).toLowerCase().describe("The agent's slug"),
   mission: nameSchema.optional().describe('The mission of its schedules, created if new. Default: Default'),
   description: z.string().trim().max(MAX_NOTE_LENGTH).optional().describe('What a built-in agent is for'),
   ...definitionSchema.partial().shape,

@@ -8,6 +8,7 @@ import {
   type StoredDefinition,
   sealDefinition,
 } from '@/lib/subjects/agents/builtin-definition'
+import { nextPromptVersion } from '@/lib/subjects/agents/prompt-versions'
 import type { DeclaredAgent, DeclaredBuiltin } from './declared'
 import { type AgentColumns, agentFields, differingFields } from './entries'
 import { STORED } from './file-schema'
@@ -15,7 +16,8 @@ import { type Fault, fault, keyFault, quoted } from './problems'
 import type { ChangeView } from './schemas'
 import { serverKey } from './start-file'
 
-type AgentState = AgentColumns & Pick<Agent, 'declared' | 'schedulable' | 'startable' | 'unschedulableReason'>
+type AgentState = AgentColumns &
+  Pick<Agent, 'declared' | 'schedulable' | 'startable' | 'unschedulableReason' | 'promptVersion'>
 
 export interface AgentPlan {
   slug: string
@@ -43,6 +45,7 @@ const UNREGISTERED = {
 const UNHEARD_OF: AgentState = {
   ...UNREGISTERED,
   declared: false,
+  promptVersion: null,
   enabled: true,
   maxActionsPerMinute: null,
   maxTokensPerDay: null,
@@ -64,6 +67,9 @@ export function* agentFaults(
 ): Generator<Fault> {
   const held = openServers(secrets, stored)
   if (builtin && stored?.registeredAt) yield fault([...path, 'name'], 'config.stored.registered', { name: slug })
+  // An entry with no prompt is a remote agent's, and would erase this one.
+  if (!builtin && isEditedInDashboard(stored))
+    yield fault([...path, 'name'], 'config.stored.madeInDashboard', { name: slug })
   for (const [name, server] of Object.entries(builtin?.mcpServers ?? {})) {
     const place = [...path, 'mcpServers', name]
     const values = { name: quoted(name) }
@@ -73,6 +79,10 @@ export function* agentFaults(
       yield keyFault(place, 'config.stored.serverFromApi', values)
     }
   }
+}
+
+export function isEditedInDashboard(agent: Agent | undefined): boolean {
+  return agent?.kind === 'builtin' && !agent.declared && agent.unschedulableReason !== 'undeclared'
 }
 
 export function planDeclared(secrets: SecretBox, entry: DeclaredAgent, stored: Agent | undefined): AgentPlan {
@@ -136,6 +146,7 @@ function builtinState(secrets: SecretBox, builtin: DeclaredBuiltin, stored: Agen
     description,
     timeoutSeconds,
     definition: { ...omitBy(rest, isNil), ...(Object.keys(servers).length > 0 && { mcpServers: servers }) },
+    promptVersion: nextPromptVersion(stored ?? UNHEARD_OF, rest),
     schedulable: true,
     startable: true,
     unschedulableReason: null,

@@ -1,9 +1,11 @@
 import { groupBy, isEqual, uniq } from 'es-toolkit'
 import type { JsonObject } from '@/lib/base/schemas'
 import type { SecretBox } from '@/lib/base/secret-box'
-import type { Schedule } from '@/lib/db/client'
+import type { Agent, Schedule } from '@/lib/db/client'
 import { checkInput } from '@/lib/forms/check'
 import type { Form } from '@/lib/forms/schema'
+import type { StoredDefinition } from '@/lib/subjects/agents/builtin-definition'
+import { checkReferences } from '@/lib/subjects/agents/references'
 import { DEFAULT_MISSION } from '@/lib/subjects/missions/ensure'
 import { DEFAULT_POLICIES } from '@/lib/subjects/schedules/policies'
 import { nextSlot } from '@/lib/subjects/schedules/slots'
@@ -11,7 +13,14 @@ import type { Pause, Terms } from '@/lib/subjects/schedules/store'
 import type { DeclaredAgent, DeclaredSchedule } from './declared'
 import { differingFields, scheduleFields } from './entries'
 import { remainingPause } from './kept-pauses'
-import { type AgentPlan, agentFaults, type MayDeclareServer, planDeclared, planUndeclared } from './plan-agent'
+import {
+  type AgentPlan,
+  agentFaults,
+  isEditedInDashboard,
+  type MayDeclareServer,
+  planDeclared,
+  planUndeclared,
+} from './plan-agent'
 import { byName, didYouMean, type Fault, fault, fold, quoted } from './problems'
 import type { ChangeView } from './schemas'
 import { finderOf, namesById, type Stored } from './stored'
@@ -111,12 +120,27 @@ export function planChanges(entries: DeclaredAgent[], stored: Stored, occasion: 
     for (const schedule of left.values()) plan.removed.push({ agent, schedule })
   }
 
-  for (const entry of entries) {
-    const before = unlisted.get(entry.slug)
+  /** The entry, with its provider and tool servers spelled as the workspace spells them. */
+  function withReferences(entry: DeclaredAgent, before: Agent | undefined): DeclaredAgent {
+    if (!entry.builtin) return entry
+    const had = before?.schedulable ? (before.definition as StoredDefinition | null) : null
+    const { definition: builtin, problems } = checkReferences(entry.builtin, stored.catalog, had ?? undefined)
+    // Providers and tool servers can be added only in a running Studio, so a missing one must never stop a start.
+    const found = problems.map(({ path, key, values }) => fault([...entry.path, ...path], key, values))
+    plan[onHost ? 'warnings' : 'faults'].push(...found)
+    return { ...entry, builtin }
+  }
+
+  for (const written of entries) {
+    const before = unlisted.get(written.slug)
+    const entry = withReferences(written, before)
     unlisted.delete(entry.slug)
     plan.faults.push(...agentFaults(secrets, entry, before, mayDeclareServer))
     if (before?.enabled === false && entry.enabled === undefined) {
       plan.warnings.push(fault([...entry.path, 'name'], 'config.stored.stillDisabled'))
+    }
+    if (entry.builtin && isEditedInDashboard(before)) {
+      plan.warnings.push(fault([...entry.path, 'name'], 'config.stored.takenOver', { name: entry.slug }))
     }
     planAgent(planDeclared(secrets, entry, before), entry)
   }

@@ -4,6 +4,8 @@ import type { Studio } from '@/lib/context/studio'
 import type { Agent, Schedule, Tx } from '@/lib/db/client'
 import { patchRows } from '@/lib/db/rows'
 import type { Form } from '@/lib/forms/schema'
+import type { StoredDefinition } from '@/lib/subjects/agents/builtin-definition'
+import { recordPromptVersions } from '@/lib/subjects/agents/prompt-versions'
 import { raiseAlerts } from '@/lib/subjects/alerts/raise'
 import { audit, type Change } from '@/lib/subjects/audit/record'
 import { ensureMissions } from '@/lib/subjects/missions/ensure'
@@ -81,6 +83,13 @@ async function storeAgents(tx: Tx, actor: Actor, agents: AgentPlan[], now: Date)
     capabilityChangedAt: agent.patch.schedulable === undefined ? undefined : now,
   }))
   await patchRows(tx, 'agents', patches)
+  const prompts = agents.flatMap((agent) => {
+    const { promptVersion: version, definition } = agent.patch
+    return version
+      ? { agentId: rowOf(agent).id, version, systemPrompt: (definition as StoredDefinition).systemPrompt }
+      : []
+  })
+  await recordPromptVersions(tx, { name: actor.name, via: 'file' }, now, prompts)
   await audit(tx, actor, now, agents.map(auditOf))
 }
 

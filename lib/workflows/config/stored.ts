@@ -1,6 +1,7 @@
 import { chunk, sortBy } from 'es-toolkit'
 import type { Agent, Calendar, KeptPause, Mission, Prisma, Schedule, Tx } from '@/lib/db/client'
 import { anyOf, selectRows } from '@/lib/db/rows'
+import { type Catalog, loadCatalog } from '@/lib/subjects/agents/references'
 import type { DeclaredAgent } from './declared'
 import { selectKeptPauses } from './kept-pauses'
 import { fold } from './problems'
@@ -16,6 +17,7 @@ export interface Stored {
   /** Oldest first. */
   missions: Pick<Mission, 'id' | 'name'>[]
   calendars: Pick<Calendar, 'id' | 'name'>[]
+  catalog: Catalog
 }
 
 /** Few enough that a start never waits long for the embedded database. */
@@ -41,6 +43,7 @@ export async function loadStored(tx: Tx, workspaceId: string, file: DeclaredAgen
     schedules: await loadSchedules(tx, { workspaceId, agentId: only && { in: agents.map(({ id }) => id) } }),
     missions: await tx.mission.findMany(named),
     calendars: await tx.calendar.findMany(named),
+    catalog: await loadCatalog(tx, workspaceId),
   }
 }
 

@@ -5,6 +5,7 @@ import { instantSchema } from '@/lib/base/schemas'
 import type { Studio } from '@/lib/context/studio'
 import type { Prisma } from '@/lib/db/client'
 import { findAgent } from '@/lib/subjects/agents/find'
+import { NOT_A_DRAFT } from '@/lib/subjects/agents/rules'
 import type {
   AgentView,
   listAgentsSchema,
@@ -23,6 +24,7 @@ export async function listAgents(
     where: {
       workspaceId: actor.workspaceId,
       slug: { gt: readCursor(cursor, z.string()) },
+      ...NOT_A_DRAFT,
       schedulable,
       startable,
       ...(refused && (await whereRefused(studio, actor))),

@@ -2,28 +2,43 @@ import { isEqual, mapValues, pick, pickBy, uniq } from 'es-toolkit'
 import type { z } from 'zod'
 import { type Actor, type Role, requireAdmin } from '@/lib/base/actor'
 import { mergeEdit } from '@/lib/base/edit'
+import { enforce } from '@/lib/base/refusal'
+import type { JsonObject } from '@/lib/base/schemas'
 import type { Studio } from '@/lib/context/studio'
 import { type Agent, Prisma, type Tx } from '@/lib/db/client'
+import { lockMembers } from '@/lib/subjects/access/locks'
 import { findAndLockAgent } from '@/lib/subjects/agents/find'
 import { LIMIT_NAMES } from '@/lib/subjects/agents/limits'
-import type { AgentSettings, AgentView, updateAgentSchema } from '@/lib/subjects/agents/schemas'
+import { whyNotEditAgent } from '@/lib/subjects/agents/rules'
+import type { AgentSettings, AgentView } from '@/lib/subjects/agents/schemas'
 import { viewAgent } from '@/lib/subjects/agents/view'
-import { type Author, audit } from '@/lib/subjects/audit/record'
+import { audit } from '@/lib/subjects/audit/record'
 import { onAgentsDisabled } from '@/lib/subjects/schedules/agent-changes'
+import { auditOfAgent, BUILTIN_FIELDS, builtinFieldsOf, writeBuiltin } from './builtin'
+import type { updateAgentSchema } from './schemas'
 
 export async function updateAgent(
   studio: Studio,
   actor: Actor,
-  { name, base, ...edit }: z.output<typeof updateAgentSchema>,
+  { name, base, ...requested }: z.output<typeof updateAgentSchema>,
 ): Promise<AgentView> {
   requireAdmin(actor)
-  const agent = await studio.db.$transaction(async (tx) => {
+  const redefines = BUILTIN_FIELDS.some((field) => requested[field] !== undefined)
+  const updated = await studio.db.$transaction(async (tx) => {
+    if (redefines) await lockMembers(tx, actor.workspaceId)
     const stored = await findAndLockAgent(tx, actor, name)
-    return changeAgentSettings(studio, tx, actor, stored, mergeEdit(edit, base, settingsOf(stored)), studio.clock.now())
+    if (redefines) enforce(whyNotEditAgent(actor, stored))
+    const now = studio.clock.now()
+    const edit = mergeEdit(requested, base, { ...settingsOf(stored), ...builtinFieldsOf(stored) })
+    const defined = redefines ? await writeBuiltin(tx, actor, stored, pick(edit, BUILTIN_FIELDS), now) : null
+    const { agent, changes } = await writeSettings(studio, tx, defined?.agent ?? stored, edit, now)
+    const details = { ...defined?.changes, ...changes }
+    if (Object.keys(details).length > 0) await audit(tx, actor, now, [auditOfAgent(agent, 'updated', details)])
+    return agent
   })
   // Higher limits may leave room for queued runs.
   studio.wake()
-  return viewAgent(studio, actor, agent)
+  return viewAgent(studio, actor, updated)
 }
 
 function settingsOf(agent: Agent): AgentSettings {
@@ -35,15 +50,14 @@ function settingsOf(agent: Agent): AgentSettings {
   }
 }
 
-/** Changes and audits the settings that are given and differ. The agent must be locked. */
-async function changeAgentSettings(
+/** Stores the settings that are given and differ, and returns the changes. The agent must be locked. */
+export async function writeSettings(
   studio: Studio,
   tx: Tx,
-  author: Author,
-  agent: Agent,
+  before: Agent,
   { limits, enabled, permissions, approval }: AgentSettings,
   now: Date,
-): Promise<Agent> {
+): Promise<{ agent: Agent; changes: JsonObject }> {
   const wanted = {
     ...limits,
     enabled,
@@ -51,22 +65,13 @@ async function changeAgentSettings(
     approvalMode: approval?.mode,
     approvalExpirySeconds: approval?.expirySeconds,
   }
-  const changed = pickBy(wanted, (value, column) => value !== undefined && !isEqual(value, agent[column]))
-  if (Object.keys(changed).length === 0) return agent
+  const changed = pickBy(wanted, (value, column) => value !== undefined && !isEqual(value, before[column]))
+  if (Object.keys(changed).length === 0) return { agent: before, changes: {} }
 
-  const updated = await tx.agent.update({
-    where: { id: agent.id },
+  const agent = await tx.agent.update({
+    where: { id: before.id },
     data: { ...changed, triggerRoles: changed.triggerRoles === null ? Prisma.DbNull : changed.triggerRoles },
   })
   if (changed.enabled === false) await onAgentsDisabled(studio, tx, [agent.id], now)
-  await audit(tx, author, now, [
-    {
-      workspaceId: agent.workspaceId,
-      action: 'agent.updated',
-      subjectId: agent.id,
-      subjectName: agent.slug,
-      details: mapValues(changed, (to, column) => ({ from: agent[column], to })),
-    },
-  ])
-  return updated
+  return { agent, changes: mapValues(changed, (to, column) => ({ from: before[column], to })) }
 }

@@ -1,0 +1,76 @@
+import { isEqual, uniq } from 'es-toolkit'
+import type { Phrase } from '@/lib/base/phrase'
+import type { Tx } from '@/lib/db/client'
+import type { Definition } from './builtin-definition'
+
+/** What a workspace has for a definition to name. */
+export interface Catalog {
+  providers: string[]
+  /** A server's tools are null until it has listed them. */
+  toolServers: { name: string; tools: string[] | null }[]
+}
+
+type References = Pick<Definition, 'provider' | 'model' | 'fallback' | 'toolServers' | 'tools'> & {
+  mcpServers?: object | null
+}
+
+export interface ReferenceProblem extends Phrase {
+  path: (string | number)[]
+}
+
+export async function loadCatalog(tx: Tx, workspaceId: string): Promise<Catalog> {
+  const providers = await tx.provider.findMany({ where: { workspaceId }, select: { name: true } })
+  const toolServers = await tx.$queryRaw<Catalog['toolServers']>`
+    SELECT name, CASE WHEN "listedAt" IS NOT NULL THEN jsonb_path_query_array(tools, '$[*].name') END AS tools
+    FROM tool_servers WHERE "workspaceId" = ${workspaceId}::uuid`
+  return { providers: providers.map(({ name }) => name), toolServers }
+}
+
+/**
+ * Spells each provider and tool server as the workspace does, and lists the names that it does not know. What the
+ * stored definition already names is not listed, so that a tool which its server has dropped blocks no other change.
+ */
+export function checkReferences<Given extends References>(
+  given: Given,
+  catalog: Catalog,
+  stored: References = {},
+): { definition: Given; problems: ReferenceProblem[] } {
+  const problems: ReferenceProblem[] = []
+
+  function spell(kind: 'Provider' | 'Server', name: string, path: ReferenceProblem['path'], kept: unknown[]): string {
+    const known = kind === 'Provider' ? catalog.providers : catalog.toolServers.map((server) => server.name)
+    const found = known.find((each) => each === name) ?? known.find((each) => each.toLowerCase() === name.toLowerCase())
+    if (!found && !kept.includes(name)) problems.push({ path, key: `agents.errors.unknown${kind}`, values: { name } })
+    return found ?? name
+  }
+
+  const definition = { ...given }
+  const { provider, model, fallback, toolServers, tools = [] } = given
+  if (provider) definition.provider = spell('Provider', provider, ['provider'], [stored.provider])
+  if (provider && !model) problems.push({ path: ['provider'], key: 'agents.errors.noModel', values: { provider } })
+  if (fallback?.provider) {
+    const name = spell('Provider', fallback.provider, ['fallback', 'provider'], [stored.fallback?.provider])
+    definition.fallback = { ...fallback, provider: name }
+  }
+  if (toolServers) {
+    definition.toolServers = uniq(
+      toolServers.map((name, index) => spell('Server', name, ['toolServers', index], stored.toolServers ?? [])),
+    )
+  }
+
+  const offered = offeredTools(definition, catalog)
+  const kept = isEqual(definition.toolServers, stored.toolServers) ? (stored.tools ?? []) : []
+  for (const [index, name] of tools.entries()) {
+    if (offered && !offered.has(name) && !kept.includes(name)) {
+      problems.push({ path: ['tools', index], key: 'agents.errors.unknownTool', values: { name } })
+    }
+  }
+  return { definition, problems }
+}
+
+/** Null if they are not all known. The servers of studio.yaml are asked only when a run starts. */
+function offeredTools({ toolServers = [], mcpServers }: References, catalog: Catalog): Set<string> | null {
+  const lists = toolServers.map((name) => catalog.toolServers.find((server) => server.name === name)?.tools)
+  if (Object.keys(mcpServers ?? {}).length > 0 || lists.some((tools) => !tools)) return null
+  return new Set(lists.flatMap((tools) => tools ?? []))
+}
