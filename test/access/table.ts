@@ -41,14 +41,24 @@ async function provider({ t, people, newName, newWebhookTerms }: World) {
   const terms = { name: newName(), kind: 'openai-compatible', baseUrl: newWebhookTerms().url }
   return { id: (await t.call(people.admin, 'createProvider', terms)).id }
 }
+const builtinFields = (w: World) => ({ name: w.newName('builtin'), systemPrompt: 'Sum up.' })
+const builtin = async (w: World) => ({ name: (await w.t.call(w.people.admin, 'createAgent', builtinFields(w))).name })
+const draft = (w: World) => ({ id: crypto.randomUUID(), agent: builtinFields(w) })
 
 export const TABLE: { [Name in EndpointName]: Row<Name> } = {
   listAgents: [ANYONE, nothing],
+  createAgent: [[201, 403, 403, 403, 201], builtinFields],
   getAgent: [INSIDERS, agent],
   getAgentForm: [INSIDERS, agent],
   getAgentDefinition: [INSIDERS, agent],
   getAgentUsage: [INSIDERS, agent],
   updateAgent: [OUR_ADMINS, (w) => ({ ...agent(w), enabled: true, limits: { maxConcurrentTasks: 900 } })],
+  retireAgent: [OUR_ADMINS, builtin],
+  restoreAgent: [OUR_ADMINS, builtin],
+  listPromptVersions: [INSIDERS, builtin],
+  getPromptVersion: [INSIDERS, async (w) => ({ ...(await builtin(w)), version: 1 })],
+  storeAgentDraft: [ADMINS, draft],
+  saveAgentDraft: [[201, 403, 403, 403, 201], draft],
   handOverAgent: [OUR_ADMINS, async (w) => ({ ...agent(w), keyId: await w.newKey(w.people.admin, 'agent') })],
   listRegistrations: [ANYONE, nothing],
   getConnectionSettings: [ANYONE, nothing],

@@ -18,7 +18,7 @@ export async function selectProviderUses(tx: Tx, workspaceId: string): Promise<M
     FROM agents a
     CROSS JOIN LATERAL (VALUES (a.definition->>'provider'), (a.definition->'fallback'->>'provider')) used(name)
     JOIN providers p ON p."workspaceId" = a."workspaceId" AND p.name = used.name
-    WHERE a."workspaceId" = ${workspaceId}::uuid AND a.kind = 'builtin' AND a.startable
+    WHERE a."workspaceId" = ${workspaceId}::uuid AND a.kind = 'builtin' AND a.schedulable
     GROUP BY p.name`
   return new Map(rows.map(({ name, ...use }) => [name, use]))
 }

@@ -4,6 +4,7 @@ import { DAY, later } from '@/lib/base/time'
 import type { Studio } from '@/lib/context/studio'
 import type { Db } from '@/lib/db/client'
 import { budgetResetsAt } from '@/lib/subjects/agents/budget'
+import { NOT_A_DRAFT } from '@/lib/subjects/agents/rules'
 import { visibleTo } from '@/lib/subjects/schedules/find'
 import { budgetDayOf } from '@/lib/workflows/history/agent-needs'
 import { listRuns } from '@/lib/workflows/history/list'
@@ -40,7 +41,7 @@ export async function getOverview(studio: Studio, actor: Actor, { timezone }: { 
 
 async function firstStep(db: Db, { workspaceId }: Actor): Promise<Overview['firstStep']> {
   const best = await db.agent.findFirst({
-    where: { workspaceId },
+    where: { workspaceId, ...NOT_A_DRAFT },
     select: { schedulable: true },
     orderBy: { schedulable: 'desc' },
   })
