@@ -15,13 +15,13 @@ export interface Web {
   close(): Promise<void>
 }
 
-export function createWeb(): Web {
+export function createWeb(maxAnswerBytes = MAX_ANSWER_BYTES): Web {
   let connectionCount = 0
   const options = {
     pipelining: 0,
     headersTimeout: MAX_SILENCE_MS,
     bodyTimeout: MAX_SILENCE_MS,
-    maxResponseSize: MAX_ANSWER_BYTES,
+    maxResponseSize: maxAnswerBytes,
   }
   const dispatcher = createGuardedAgent(options, () => connectionCount++)
   const guarded: typeof fetch = (address, init) => fetch(address, { ...init, dispatcher, redirect: 'manual' })

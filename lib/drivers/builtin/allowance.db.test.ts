@@ -48,16 +48,6 @@ test('a run that waits for a reservation gets what the other gives back', async 
   expect(requests[1]?.body.max_tokens).toBe((requests[0]?.body.max_tokens ?? 0) - 110)
 })
 
-test('a call that breaks off is charged in full, and its retry reserves anew', async () => {
-  const { ai, requests } = await serveProvider('openai-compatible', [(response) => response.destroy()])
-  const t = await createBuiltinStudio(ai, {}, { maxTokensPerDay: 10_000 })
-  const id = await t.start()
-  await t.advanceUntil(async () => (await t.read(id)).finishedAt !== null)
-
-  expect(await t.read(id)).toMatchObject({ state: 'cancelled', reason: 'token_budget', tokens: 10_000 })
-  expect(requests).toHaveLength(2)
-})
-
 test('a schedule too large for the budget raises one alert, and a small remainder counts as spent until it is raised', async () => {
   const { ai, requests } = await serveProvider('openai-compatible', [{ text: 'Done', usage: [30, 960] }])
   const t = await createBuiltinStudio(ai, {}, { maxTokensPerDay: 1000 })

@@ -20,7 +20,7 @@ const LOOK_AGAIN_MS = SECOND
 /** What a job may spend. Each method waits as long as it must, and throws `JobEnded` if the job is not to go on. */
 export interface Allowance {
   /** Reserves tokens for one model call, and returns the most that the call may write. */
-  reserve(inputTokens: number): Promise<number>
+  reserve(inputTokens: number, maxOutputTokens: number): Promise<number>
   /** Replaces the reservation by what the call cost. */
   settle(tokens: number): Promise<void>
   /** Counts one tool call against the agent's rate. */
@@ -50,8 +50,11 @@ export function createAllowance(studio: Studio, job: JobKey, signal: AbortSignal
   }
 
   return {
-    reserve: (inputTokens) =>
-      insist(async (locked) => (await objection(locked, job)) ?? reserveTokens(studio, locked, job, inputTokens)),
+    reserve: (inputTokens, maxOutputTokens) =>
+      insist(
+        async (locked) =>
+          (await objection(locked, job)) ?? reserveTokens(studio, locked, job, inputTokens, maxOutputTokens),
+      ),
     async settle(tokens) {
       await insist((locked) => settleTokens(studio, locked, job, tokens))
     },
@@ -72,6 +75,7 @@ async function reserveTokens(
   locked: Locked,
   { runId }: JobKey,
   inputTokens: number,
+  maxOutputTokens: number,
 ): Promise<number | JobEnded | Date> {
   const { tx, agent, now } = locked
   const used = (await tokenDaysOf(tx, [agent.id], now)).get(agent.id)?.tokens ?? 0
@@ -88,7 +92,7 @@ async function reserveTokens(
     _sum: { reservedTokens: true },
   })
   // Other jobs usually return much of what they reserved, so waiting for them is better than cutting the reply short.
-  const reservedTokens = Math.min(left, inputTokens + MAX_OUTPUT_TOKENS)
+  const reservedTokens = Math.min(left, inputTokens + maxOutputTokens)
   if (reservedTokens > left - (others.reservedTokens ?? 0)) return later(now, LOOK_AGAIN_MS)
   await tx.builtinJob.updateMany({ where: { runId }, data: { reservedTokens } })
   return reservedTokens - inputTokens

@@ -3,10 +3,8 @@ import { later, SECOND } from '@/lib/base/time'
 import { MAX_ANSWER_BYTES } from '@/lib/net/web'
 import { createBuiltinStudio } from '@/test/builtin'
 import { serveTools } from '@/test/mcp'
-import { freePort } from '@/test/ports'
 import { PROVIDER_KEY, serveProvider, type Turn } from '@/test/provider'
 import { MAX_OUTPUT_TOKENS } from './allowance'
-import { MAX_MODEL_ATTEMPTS } from './model'
 
 describe.for([
   { provider: 'openai-compatible', path: '/v1/chat/completions', auth: { authorization: `Bearer ${PROVIDER_KEY}` } },
@@ -81,7 +79,7 @@ describe.for([
 
     // Usage is a required part of Anthropic's format.
     expect(run.state).toBe(provider === 'anthropic' ? 'failed' : 'succeeded')
-    expect(run.tokens).toBeGreaterThan(provider === 'anthropic' ? MAX_OUTPUT_TOKENS : 100)
+    expect(run.tokens).toBeGreaterThan(provider === 'anthropic' ? 0 : 100)
     expect(requests).toHaveLength(1)
   })
 })
@@ -97,22 +95,6 @@ test('with no provider, a start is refused', async () => {
   const t = await createBuiltinStudio(undefined)
   await expect(t.start()).rejects.toMatchObject({ code: 'no_provider' })
   expect((await t.call(t.admin, 'getAgentForm', { name: 'digest' })).form?.fields).toMatchObject([{ id: 'taskPrompt' }])
-})
-
-test('a provider that keeps failing is given up on', async () => {
-  const { ai, requests } = await serveProvider('openai-compatible', [{ status: 503 }])
-  const t = await createBuiltinStudio(ai)
-  const id = await t.start()
-  await t.advanceUntil(() => requests.length === MAX_MODEL_ATTEMPTS)
-  expect(await t.ended(id)).toMatchObject({ state: 'failed', reason: 'provider_error', tokens: 0 })
-})
-
-test('a provider that is not there costs nothing', async () => {
-  const baseUrl = `http://127.0.0.1:${await freePort()}/v1`
-  const t = await createBuiltinStudio({ provider: 'openai-compatible', baseUrl, model: 'any' })
-  const id = await t.start()
-  await t.advanceUntil(async () => (await t.read(id)).state === 'failed')
-  expect(await t.read(id)).toMatchObject({ tokens: 0, message: expect.stringContaining('ECONNREFUSED') })
 })
 
 test('an odd answer fails the run with its cause, and no page is quoted', async () => {

@@ -1,97 +1,172 @@
-import { AISDKError, generateText, type LanguageModelUsage, type ModelMessage, type ToolSet } from 'ai'
 import type { Clock } from '@/lib/base/clock'
-import { MINUTE, SECOND } from '@/lib/base/time'
-import { estimateTokens } from '@/lib/drivers/models/estimate'
-import { openModel, readFault } from '@/lib/drivers/models/provider'
-import type { Web } from '@/lib/net/web'
-import type { AiSettings } from '@/lib/settings/settings'
+import type { Phrase } from '@/lib/base/phrase'
+import { later, MINUTE, SECOND } from '@/lib/base/time'
+import {
+  type CallOutcome,
+  callModel,
+  type ModelReply,
+  type ModelRequest,
+  workaroundsOf,
+} from '@/lib/drivers/models/call'
+import type { ProviderFault } from '@/lib/drivers/models/fault'
+import { writtenBy } from '@/lib/drivers/models/prompt'
+import { inputOf, totalOf, type Usage } from '@/lib/drivers/models/usage'
+import { type Workaround, workaroundFor } from '@/lib/drivers/models/workarounds'
+import type { ReasoningEffort } from '@/lib/subjects/agents/builtin-definition'
+import type { ModelTarget } from '@/lib/subjects/providers/connection'
 import { type Allowance, MAX_OUTPUT_TOKENS } from './allowance'
-import { failure } from './ending'
+import { failure, JobEnded } from './ending'
 
-const MAX_TOKENS_PER_CALL = 100_000_000
-export const MAX_MODEL_ATTEMPTS = 5
-const LONGEST_RETRY_WAIT_MS = 5 * MINUTE
+/** A fault that is not the provider being busy is seldom mended by waiting, and some such tries are paid for. */
+export const MAX_FAILED_ATTEMPTS = 6
+export const MAX_PAID_ATTEMPTS = 3
+const LONGEST_BACKOFF_MS = 30 * SECOND
+const LONGEST_WAIT_BEFORE_FALLBACK_MS = 2 * MINUTE
+/** The last try comes this long before the run's timeout, so that the run ends with the provider's error. */
+const LAST_TRY_MARGIN_MS = 5 * SECOND
 
-export interface Question {
-  system: string
-  messages: ModelMessage[]
-  /** Without `execute`, so that the SDK makes one call and leaves the tools to us. */
-  tools: ToolSet
-  /** An estimate for all of the above. */
-  inputTokens: number
+export interface Question extends Pick<ModelRequest, 'system' | 'messages' | 'tools' | 'inputTokens' | 'onText'> {
+  /** Is told of each request that fails, whether or not another follows. */
+  onFailure?(attempt: FailedAttempt): void | Promise<void>
 }
 
-type Generated = Awaited<ReturnType<typeof generateText>>
+export interface FailedAttempt extends Pick<ModelTarget, 'provider' | 'model'> {
+  startedAt: Date
+  why: Phrase
+  usage: Usage
+}
 
-export interface Reply extends Pick<Generated, 'text' | 'toolCalls' | 'finishReason'> {
-  /** The reply as the next question must repeat it. */
-  messages: ModelMessage[]
-  /** What the question turned out to cost. */
+export interface Reply extends ModelReply, Pick<ModelTarget, 'provider' | 'model'> {
+  /** When the request that was answered began. */
+  startedAt: Date
+  /** What the question turned out to cost, cached or not. */
   inputTokens: number
   /** Whether the budget left it less room than a reply may take. */
   rationed: boolean
 }
 
 export interface Line {
-  ai: AiSettings
-  web: Web
+  target: ModelTarget
+  fallback?: ModelTarget | null
+  maxOutputTokens?: number
+  reasoningEffort?: ReasoningEffort
+  /** When the run times out. */
+  deadline: Date
   clock: Clock
   allowance: Allowance
   signal: AbortSignal
 }
 
-/** One reply. The SDK's own retries are off, because every attempt needs a reservation of its own. */
-export async function askModel(
-  { ai, web, clock, allowance, signal }: Line,
-  { inputTokens, ...question }: Question,
-): Promise<Reply> {
-  const model = openModel(ai, web.fetch)
-  for (let attempt = 1; ; attempt++) {
+interface Patience {
+  /** No request begins later than this. */
+  retryUntil: Date
+  /** A request to which the model has written nothing by then is given up. */
+  silentUntil?: Date
+}
+
+/** Gets one reply, from the model or else from its fallback. Throws `JobEnded` when neither gives one. */
+export async function askModel(line: Line, question: Question): Promise<Reply> {
+  const { target, fallback, deadline, clock } = line
+  // A conversation that has moved to the fallback stays there, or each of its steps would wait out the same outage.
+  const lastReply = question.messages.findLast(({ role }) => role === 'assistant')
+  const [first, second] = fallback && writtenBy(lastReply, fallback) ? [fallback, target] : [target, fallback]
+
+  if (second) {
+    // The second model is left at least half of the time.
+    const now = clock.now()
+    const halfMs = (deadline.getTime() - now.getTime()) / 2
+    const retryUntil = later(now, Math.min(halfMs, LONGEST_WAIT_BEFORE_FALLBACK_MS))
+    const outcome = await askWithRetries(line, first, question, { retryUntil, silentUntil: later(now, halfMs) })
+    if ('text' in outcome) return outcome
+  }
+  const retryUntil = later(deadline, -LAST_TRY_MARGIN_MS)
+  const outcome = await askWithRetries(line, second ?? first, question, { retryUntil })
+  if ('text' in outcome) return outcome
+  throw failure(outcome)
+}
+
+/** Returns the reply, or why the last request failed. Every request has a reservation of its own. */
+async function askWithRetries(
+  line: Line,
+  target: ModelTarget,
+  { onFailure, ...question }: Question,
+  { retryUntil, silentUntil }: Patience,
+): Promise<Reply | Phrase> {
+  const { clock, allowance, signal, reasoningEffort, maxOutputTokens: limit = MAX_OUTPUT_TOKENS } = line
+  const { provider, model } = target
+  let workarounds = workaroundsOf(target, question.messages)
+  let paidFor: Phrase | undefined
+  const counts = { all: 0, failed: 0, paid: 0 }
+
+  for (;;) {
     signal.throwIfAborted()
-    const maxOutputTokens = await allowance.reserve(inputTokens)
-    const connectionsBefore = web.connectionCount()
-    const outcome = await generateText({
-      ...question,
-      model,
-      maxOutputTokens,
-      maxRetries: 0,
-      abortSignal: signal,
-    }).catch((error: unknown) => {
-      // Any other error is Studio's own, and belongs in the log.
-      if (signal.aborted || AISDKError.isInstance(error)) return readFault(error)
-      throw error
+    const maxOutputTokens = await allowance.reserve(question.inputTokens, limit).catch((error: unknown) => {
+      // The budget is not to blame when the provider's own failures have used it up.
+      throw paidFor && error instanceof JobEnded && error.ending.reason === 'token_budget' ? failure(paidFor) : error
     })
-
-    if ('text' in outcome) {
-      const { text, toolCalls, finishReason, usage, response } = outcome
-      const messages = response.messages.filter(({ role }) => role === 'assistant')
-      const input = reported(usage, 'inputTokens') ?? inputTokens
-      await allowance.settle(
-        input + (reported(usage, 'outputTokens') ?? Math.min(estimateTokens(messages), maxOutputTokens)),
-      )
-      return {
-        text,
-        toolCalls,
-        finishReason,
-        messages,
-        inputTokens: input,
-        rationed: maxOutputTokens < MAX_OUTPUT_TOKENS,
-      }
+    const startedAt = clock.now()
+    const request = { ...question, maxOutputTokens, reasoningEffort, workarounds, signal }
+    const outcome = await (silentUntil
+      ? callUnlessSilent(clock, silentUntil, target, request)
+      : callModel(target, request))
+    const { usage } = outcome
+    await allowance.settle(totalOf(usage))
+    if (!('fault' in outcome)) {
+      return { ...outcome, provider, model, startedAt, inputTokens: inputOf(usage), rationed: maxOutputTokens < limit }
     }
 
-    const mayBeBilled = !outcome.refused && web.connectionCount() > connectionsBefore
-    await allowance.settle(mayBeBilled ? inputTokens + maxOutputTokens : 0)
     signal.throwIfAborted()
-    const waitMs = Math.max(SECOND * 2 ** attempt, outcome.retryAfterMs ?? 0)
-    if (!outcome.retryable || attempt === MAX_MODEL_ATTEMPTS || waitMs > LONGEST_RETRY_WAIT_MS) {
-      throw failure(outcome.why)
+    const { fault } = outcome
+    const why = fault.toPhrase(target)
+    const isPaid = totalOf(usage) > 0
+    const workaround = findWorkaround(fault, workarounds)
+    if (workaround) workarounds = [...workarounds, workaround]
+    if (workaround && !isPaid) continue
+    if (isPaid) {
+      paidFor = why
+      question.onText?.('')
     }
-    await clock.sleep(waitMs, signal)
+    await onFailure?.({ provider, model, startedAt, why, usage })
+
+    counts.all++
+    if (isPaid) counts.paid++
+    if (fault.outlook !== 'busy') counts.failed++
+    const now = clock.now()
+    const leftMs = retryUntil.getTime() - now.getTime()
+    const askedMs = fault.retryAfterMs(now)
+    const isSpent = counts.paid === MAX_PAID_ATTEMPTS || counts.failed === MAX_FAILED_ATTEMPTS
+    if (fault.outlook === 'lasting' || isSpent || askedMs >= leftMs) return why
+    await clock.sleep(Math.min(Math.max(backoffMs(counts.all), askedMs), leftMs), signal)
   }
 }
 
-/** Servers that do not count send nothing, or zeros. A count that no model could reach is not believed either. */
-function reported(usage: LanguageModelUsage, part: 'inputTokens' | 'outputTokens'): number | undefined {
-  const tokens = usage[part] ?? 0
-  return tokens > 0 && tokens <= MAX_TOKENS_PER_CALL ? Math.ceil(tokens) : undefined
+/** It varies a little, so that runs which were refused together do not come back together. */
+function backoffMs(attempt: number): number {
+  return Math.round(Math.min(SECOND * 2 ** attempt, LONGEST_BACKOFF_MS) * (1 - Math.random() / 10))
+}
+
+function findWorkaround({ type, outlook, details }: ProviderFault, used: Workaround[]): Workaround | undefined {
+  // Some servers get their streams wrong, and their whole answers right.
+  if (type === 'unfinished') return 'noStreaming'
+  return outlook === 'lasting' && details.message ? workaroundFor(details.message, used) : undefined
+}
+
+async function callUnlessSilent(
+  clock: Clock,
+  until: Date,
+  target: ModelTarget,
+  request: ModelRequest,
+): Promise<CallOutcome> {
+  const call = new AbortController()
+  const timer = new AbortController()
+  const stop = (): void => call.abort()
+  request.signal.addEventListener('abort', stop)
+  if (request.signal.aborted) stop()
+  void clock.until(until, timer.signal).then(() => timer.signal.aborted || stop())
+  try {
+    return await callModel(target, { ...request, signal: call.signal, onOutput: () => timer.abort() })
+  } finally {
+    timer.abort()
+    request.signal.removeEventListener('abort', stop)
+  }
 }

@@ -1,6 +1,7 @@
 import { LOCALES, type Locale } from '@/lib/base/locale'
-import { createWeb } from '@/lib/net/web'
+import { later, SECOND } from '@/lib/base/time'
 import { openDefinition, resolveReferences, UnsetReference } from '@/lib/subjects/agents/builtin-definition'
+import { resolveModel } from '@/lib/subjects/providers/connection'
 import { applyReport } from '@/lib/workflows/execution/pushes'
 import type { RecorderStudio } from '@/lib/workflows/execution/recorder'
 import { createAllowance } from './allowance'
@@ -17,18 +18,24 @@ const LOGGED_STDERR_LENGTH = 2000
 export async function workOn(studio: RecorderStudio, job: StoredJob, signal: AbortSignal): Promise<void> {
   const { db, clock, settings, secrets } = studio
   const log = studio.log.child({ runId: job.runId })
-  const web = createWeb()
   let locale: Locale = 'en'
   let redact = createRedact(settings, [], process.env)
   let toolbox: Toolbox | undefined
 
   async function perform(): Promise<Ending> {
-    const agent = await db.agent.findUniqueOrThrow({ where: { id: job.agentId }, select: { definition: true } })
+    const { agent, ...run } = await db.run.findUniqueOrThrow({
+      where: { id: job.runId },
+      select: { startedAt: true, timeoutSeconds: true, agent: { select: { workspaceId: true, definition: true } } },
+    })
     const user = await db.user.findUnique({ where: { id: job.request.userId }, select: { locale: true } })
     locale = LOCALES.find((each) => each === user?.locale) ?? locale
-    if (!agent.definition || !settings.ai) return { status: 'failed', why: { key: 'builtin.undeclared' } }
+    if (!agent.definition) return { status: 'failed', why: { key: 'builtin.undeclared' } }
 
-    const { mcpServers = {}, model = settings.ai.model, ...definition } = openDefinition(secrets, agent.definition)
+    const { mcpServers = {}, ...definition } = openDefinition(secrets, agent.definition)
+    const target = await resolveModel(studio, agent.workspaceId, definition)
+    if (!target) throw failure({ key: 'errors.noProvider' })
+    const fallback = definition.fallback && (await resolveModel(studio, agent.workspaceId, definition.fallback))
+    const deadline = later(run.startedAt ?? clock.now(), (run.timeoutSeconds ?? 0) * SECOND)
     redact = createRedact(settings, Object.values(mcpServers), process.env)
     signal.throwIfAborted()
     toolbox = createToolbox(resolveReferences(mcpServers, process.env), signal, (server, stderr) =>
@@ -36,7 +43,7 @@ export async function workOn(studio: RecorderStudio, job: StoredJob, signal: Abo
     )
     const journal = createJournal(locale, redact)
     return converse(
-      { ai: { ...settings.ai, model }, web, clock, signal, allowance: createAllowance(studio, job, signal) },
+      { ...definition, target, fallback, deadline, clock, signal, allowance: createAllowance(studio, job, signal) },
       {
         ...definition,
         taskPrompt: String(job.request.input.taskPrompt),
@@ -57,6 +64,6 @@ export async function workOn(studio: RecorderStudio, job: StoredJob, signal: Abo
 
   const ending = await perform().catch(endingOf)
   // Its programs are gone before the run ends, so that the next run cannot overlap them.
-  await Promise.all([toolbox?.close(), web.close()])
+  await toolbox?.close()
   await applyReport(studio, job.runId, createJournal(locale, redact).ending(ending))
 }

@@ -1,59 +1,45 @@
-import { createAnthropic } from '@ai-sdk/anthropic'
-import { createOpenAICompatible } from '@ai-sdk/openai-compatible'
-import { APICallError, type LanguageModel } from 'ai'
-import type { Phrase } from '@/lib/base/phrase'
-import { SECOND } from '@/lib/base/time'
-import { codeOf } from '@/lib/net/web'
-import type { AiSettings } from '@/lib/settings/settings'
+import type { LanguageModel } from 'ai'
+import type { Connection, ModelTarget } from '@/lib/subjects/providers/connection'
 
-// The SDK would print its warnings to the console, between the log's JSON lines.
-globalThis.AI_SDK_LOG_WARNINGS = false
+/** A model of the AI SDK, and the types of its two calls. */
+export type Model = Extract<LanguageModel, { specificationVersion: 'v3' }>
+export type CallOptions = Parameters<Model['doStream']>[0]
+export type Generated = Awaited<ReturnType<Model['doGenerate']>>
+export type StreamPart =
+  Awaited<ReturnType<Model['doStream']>>['stream'] extends ReadableStream<infer Part> ? Part : never
 
-export function openModel(
-  { provider, baseUrl, apiKey, model }: AiSettings,
-  fetch: typeof globalThis.fetch,
-): LanguageModel {
-  if (provider === 'anthropic') {
-    // Both are always given, or the SDK would read its own variables instead of Studio's settings.
-    return createAnthropic({ baseURL: baseUrl ?? 'https://api.anthropic.com/v1', apiKey: apiKey ?? '', fetch })(model)
-  }
-  const baseURL = baseUrl ?? ''
-  // OpenAI's reasoning models refuse `max_tokens`, which is the only name that many compatible servers honour.
-  const transformRequestBody =
-    new URL(baseURL).hostname === 'api.openai.com'
-      ? ({ max_tokens, ...body }: Record<string, unknown>) => ({ ...body, max_completion_tokens: max_tokens })
-      : undefined
-  return createOpenAICompatible({ name: provider, baseURL, apiKey, fetch, transformRequestBody })(model)
+/** The name under which the SDK keeps what is particular to an OpenAI-compatible server. */
+export const COMPATIBLE = 'compatible'
+
+const AZURE_HOST = /\.(openai|services\.ai|cognitiveservices)\.azure\.com$/
+
+/** The address to which a call's path is added. The base URL's query is left out, since it must come after that path. */
+export function apiRoot({ kind, baseUrl }: Connection): string {
+  const { origin, hostname, pathname } = new URL(baseUrl)
+  const path = pathname.replace(/\/+$/, '')
+  // Azure's portal shows a resource's endpoint with no path, or with that of one deployment.
+  const isAzureResource = kind === 'azure' && (path === '' || AZURE_HOST.test(hostname))
+  return origin + (isAzureResource ? `${path.replace(/\/openai(\/.*)?$/, '')}/openai/v1` : path)
 }
 
-export interface ProviderFault {
-  why: Phrase
-  retryable: boolean
-  /** How long the provider asked to be left alone. */
-  retryAfterMs?: number
-  /** Whether it answered with an error status, which providers do not bill. */
-  refused: boolean
-}
-
-export function readFault(error: unknown): ProviderFault {
-  if (!APICallError.isInstance(error))
-    return { why: { key: 'builtin.provider.unreadable' }, retryable: false, refused: false }
-  const { statusCode: status = 0, isRetryable: retryable } = error
-  if (status < 300) {
-    const code = codeOf(error)
-    const why: Phrase = code
-      ? { key: 'builtin.provider.silent', values: { code } }
-      : { key: 'builtin.provider.unreadable' }
-    return { why, retryable, refused: false }
-  }
-  // The message is the provider's own only when the body was an error in its format; no other body is shown.
-  const why: Phrase = error.data
-    ? { key: 'builtin.provider.refused', values: { status, message: error.message } }
-    : { key: 'builtin.provider.status', values: { status } }
-  return {
-    why,
-    retryable,
-    retryAfterMs: Number(error.responseHeaders?.['retry-after']) * SECOND || undefined,
-    refused: true,
+/** Only the package of this kind is loaded. */
+export async function openModel(target: ModelTarget, fetch: typeof globalThis.fetch): Promise<Model> {
+  // The address and the key are always given, or the SDK would read them from its own environment variables.
+  const settings = { baseURL: apiRoot(target), apiKey: target.apiKey ?? '', fetch }
+  switch (target.kind) {
+    case 'openai':
+      return (await import('@ai-sdk/openai')).createOpenAI(settings).responses(target.model)
+    case 'azure':
+      return (await import('@ai-sdk/azure')).createAzure(settings).responses(target.model)
+    case 'anthropic':
+      return (await import('@ai-sdk/anthropic')).createAnthropic(settings)(target.model)
+    case 'google':
+      return (await import('@ai-sdk/google')).createGoogleGenerativeAI(settings)(target.model)
+    case 'mistral':
+      return (await import('@ai-sdk/mistral')).createMistral(settings)(target.model)
+    case 'openai-compatible': {
+      const { createOpenAICompatible } = await import('@ai-sdk/openai-compatible')
+      return createOpenAICompatible({ ...settings, name: COMPATIBLE, includeUsage: true })(target.model)
+    }
   }
 }
