@@ -13,6 +13,7 @@ const POLICIES = [
   'spreadSeconds',
   'calendarIds',
   'estimatedTokens',
+  'includePreviousResult',
 ] as const
 
 /** A number that could not be read is NaN. The start and the end are days in the schedule's zone, or empty. */

@@ -14,6 +14,7 @@ import type { AgentRow, Decision, RunChange } from '@/lib/subjects/runs/row'
 import { selectAttemptRows } from '@/lib/subjects/runs/sql'
 import { isAdmitted } from '@/lib/subjects/runs/states'
 import { saveRunChanges } from '@/lib/workflows/execution/save-changes'
+import { withPlaceholderValues } from './placeholders'
 import { type RunToStart, selectRunsToStart } from './sql'
 
 /** The runs that one node starts together, at one instant. */
@@ -49,8 +50,8 @@ export interface Claimed {
 }
 
 /**
- * Checks every guard under the agents' locks, and pre-approves the runs that pass. Before the burst's instant it stores
- * nothing else. From that instant on, it also begins those runs, and stores the others as skipped or waiting.
+ * Checks every guard under the agents' locks, and pre-approves the runs that pass. Before the burst's instant it
+ * changes no run's state. From that instant on, it also begins those runs, and stores the others as skipped or waiting.
  */
 export async function claimRuns(studio: Studio, tx: Tx, burst: Burst, candidates: Candidate[]): Promise<Claimed> {
   await lockAgents(
@@ -58,8 +59,10 @@ export async function claimRuns(studio: Studio, tx: Tx, burst: Burst, candidates
     candidates.map(({ agentId }) => agentId),
   )
   const now = studio.clock.now()
-  const { decided, blocked } = await decide(studio, tx, candidates, latest(now, burst.at))
-  const [claims, others] = partition(decided, ({ patch }) => Boolean(patch.attemptAt))
+  const startAt = latest(now, burst.at)
+  const { decided, blocked } = await decide(studio, tx, candidates, startAt)
+  const [passed, others] = partition(decided, ({ patch }) => Boolean(patch.attemptAt))
+  const claims = await withPlaceholderValues(tx, passed, startAt)
   await preapproveStarts(tx, burst.id, claims)
   if (now < burst.at) return { claims, blocked: [], begunMs: null }
   await saveRunChanges(studio, tx, others, now)
@@ -94,7 +97,7 @@ async function decide(
     const gate = gates.of(run.agentId)
     const { repeatable } = studio.drivers.of(gate)
     const conditions = { obstacle: obstacleTo(run, gate, now), hasRoom: hasRoomFor(run, gate), repeatable }
-    take({ ...run, smallInput: admitted.get(run.id)?.smallInput ?? null }, nextAttempt(run, conditions, now))
+    take({ ...(admitted.get(run.id) as RunToStart), ...run }, nextAttempt(run, conditions, now))
   }
 
   for (const run of await gates.lineUp(runs.filter(({ state }) => state === 'planned'))) {

@@ -1,5 +1,7 @@
 import { isEmptyObject, keyBy } from 'es-toolkit'
+import type { JsonObject } from '@/lib/base/schemas'
 import { later, SECOND } from '@/lib/base/time'
+import type { Answer } from '@/lib/protocol/job'
 import type { CalledAgent } from '@/lib/subjects/agents/start-conditions'
 import { selectCalledAgents } from '@/lib/subjects/runs/admission-sql'
 import { afterCheck, type Check, isFollowed, wantsStop } from '@/lib/subjects/runs/life/check'
@@ -73,8 +75,8 @@ async function check(studio: RecorderStudio, withInput: WithInput, run: CheckedR
   if (stop && wantsStop(run)) found.stop = await stop(jobOf(run, agent, {}))
   if (sync && found.stop?.kind !== 'accepted') {
     // A stateless agent, such as the SDK's demo, needs the start's input to work out the job's status.
-    const smallInput = run.syncInput && !isEmptyObject(run.syncInput) ? run.syncInput : run.smallInput
-    found.sync = await withInput({ ...run, smallInput }, (input) => sync(jobOf(run, agent, input)))
+    const ask = (input: JsonObject): Promise<Answer> => sync(jobOf(run, agent, input))
+    found.sync = await (run.syncInput && !isEmptyObject(run.syncInput) ? ask(run.syncInput) : withInput(run, ask))
   }
   await studio.recorder({
     id: run.id,

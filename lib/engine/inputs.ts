@@ -1,11 +1,12 @@
 import { Semaphore } from 'es-toolkit'
 import type { JsonObject } from '@/lib/base/schemas'
 import type { Studio } from '@/lib/context/studio'
+import { filledInput, type StoredInput } from '@/lib/subjects/runs/filled-input'
 import type { WithSmallInput } from './sql'
 
 const READ_AT_ONCE = 2
 
-/** Makes a call that needs a run's input. It rejects only if a large input could not be read, before the call. */
+/** Makes a call with a run's filled input. It rejects only if a large input could not be read, before the call. */
 export type WithInput = <Result>(
   run: WithSmallInput & { id: string },
   call: (input: JsonObject) => Promise<Result>,
@@ -15,14 +16,19 @@ export type WithInput = <Result>(
 export function createInputLoader({ db }: Pick<Studio, 'db'>): WithInput {
   const readers = new Semaphore(READ_AT_ONCE)
 
-  async function read(id: string): Promise<JsonObject> {
+  async function read(id: string): Promise<Omit<StoredInput, 'placeholderValues'>> {
     await readers.acquire()
     try {
-      return (await db.run.findUniqueOrThrow({ where: { id }, select: { input: true } })).input as JsonObject
+      const run = await db.run.findUniqueOrThrow({ where: { id }, select: { input: true, previousResult: true } })
+      return { ...run, input: run.input as JsonObject }
     } finally {
       readers.release()
     }
   }
 
-  return ({ id, smallInput }, call) => (smallInput ? call(smallInput) : read(id).then(call))
+  // The values never come from the row, which does not have them yet when a first attempt is sent.
+  return ({ id, smallInput, placeholderValues, previousResult }, call) =>
+    smallInput
+      ? call(filledInput({ input: smallInput, placeholderValues, previousResult }))
+      : read(id).then((stored) => call(filledInput({ ...stored, placeholderValues })))
 }

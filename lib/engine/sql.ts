@@ -2,6 +2,7 @@ import type { JsonObject } from '@/lib/base/schemas'
 import { Prisma, type Tx } from '@/lib/db/client'
 import { anyOf, columnList } from '@/lib/db/rows'
 import { type AgentRow, type RunRow, START_COLUMNS, type StartRow } from '@/lib/subjects/runs/row'
+import { mayHavePlaceholder } from '@/lib/subjects/schedules/success-sql'
 
 export function selectDueSchedules(tx: Tx, horizon: Date, limit: number): Promise<AgentRow[]> {
   return tx.$queryRaw`
@@ -25,17 +26,26 @@ export function selectExpiredRuns(tx: Tx, now: Date, limit: number): Promise<Age
 }
 
 /** Thousands of runs may be held at once, so a larger input stays in its row until its request is about to leave. */
-const SMALL_INPUT = Prisma.sql`CASE WHEN octet_length(input::text) <= 8192 THEN input END AS "smallInput"`
+export const SMALL_INPUT_BYTES = 8192
 
-export interface WithSmallInput {
-  /** Null when the input is large. */
+const IS_SMALL = Prisma.raw(
+  `octet_length(input::text) + coalesce(octet_length("previousResult"), 0) <= ${SMALL_INPUT_BYTES}`,
+)
+const SMALL_INPUT = Prisma.sql`"placeholderValues",
+  CASE WHEN ${IS_SMALL} THEN input END AS "smallInput", CASE WHEN ${IS_SMALL} THEN "previousResult" END AS "previousResult"`
+
+export interface WithSmallInput extends Pick<RunRow, 'placeholderValues' | 'previousResult'> {
+  /** Null when the input and the previous result are large. Both must then be read from the row. */
   smallInput: JsonObject | null
 }
 
-export type RunToStart = StartRow & WithSmallInput
+export type RunToStart = StartRow & WithSmallInput & { needsValues: boolean }
 
 export function selectRunsToStart(tx: Tx, ids: string[]): Promise<RunToStart[]> {
-  return tx.$queryRaw`SELECT ${columnList(START_COLUMNS)}, ${SMALL_INPUT} FROM runs WHERE ${anyOf('id', ids)}`
+  return tx.$queryRaw`
+    SELECT ${columnList(START_COLUMNS)}, ${SMALL_INPUT},
+      "placeholderValues" IS NULL AND ${mayHavePlaceholder(Prisma.sql`input`)} AS "needsValues"
+    FROM runs WHERE ${anyOf('id', ids)}`
 }
 
 export type WaitingSlot = Pick<RunRow, keyof AgentRow | 'dueAt' | 'nextDueAt' | 'missed' | 'catchUpSeconds'>

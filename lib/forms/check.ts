@@ -3,6 +3,7 @@ import { z } from 'zod'
 import type { Phrase } from '@/lib/base/phrase'
 import type { JsonObject } from '@/lib/base/schemas'
 import { createPatternCheck, type PatternCheck } from './patterns'
+import { EXAMPLE_VALUES, fillInput } from './placeholders'
 import type { Form, FormField } from './schema'
 import { givenValue, isActive, isEmpty } from './values'
 
@@ -22,7 +23,8 @@ const dateSchema = z.iso.date()
 
 /**
  * Returns what the agent's form would not accept, with at most one problem for each field. The input is never altered.
- * Keys that the form does not know, or whose field is inactive, are left for the agent to validate.
+ * Keys that the form does not know, or whose field is inactive, are left for the agent to validate. A placeholder
+ * passes where an example of its value would.
  */
 export function checkInput(form: Form | null, input: JsonObject): InputProblem[] {
   const problems: InputProblem[] = []
@@ -43,7 +45,7 @@ export function checkInput(form: Form | null, input: JsonObject): InputProblem[]
     }
   }
 
-  checkFields(form?.fields ?? [], input, '')
+  if (form) checkFields(form.fields, fillInput(input, EXAMPLE_VALUES), '')
   return problems
 }
 

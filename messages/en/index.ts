@@ -16,6 +16,7 @@ import inbox from './inbox.json'
 import missions from './missions.json'
 import operations from './operations.json'
 import overview from './overview.json'
+import placeholders from './placeholders.json'
 import protocol from './protocol.json'
 import providers from './providers.json'
 import reasons from './reasons.json'
@@ -46,6 +47,7 @@ export const en = {
   missions,
   operations,
   overview,
+  placeholders,
   protocol,
   providers,
   reasons,

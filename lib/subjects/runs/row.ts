@@ -1,11 +1,13 @@
 import type { JsonObject } from '@/lib/base/schemas'
 import type { Run } from '@/lib/db/client'
+import type { PlaceholderValues } from '@/lib/forms/placeholders'
 import type { JobCase } from '@/lib/protocol/job'
 import type { Attempt } from './schemas'
 import type { RunReason } from './states'
 
 interface Narrowed {
   input: JsonObject
+  placeholderValues: PlaceholderValues | null
   syncInput: JsonObject | null
   attempts: Attempt[]
   cases: JobCase[]
@@ -19,10 +21,10 @@ interface Narrowed {
 export type RunRow = Omit<Run, keyof Narrowed> & Narrowed
 
 /** No decision about whether a run is sent reads these columns, and each can be large. */
-export const LARGE_COLUMNS = ['input', 'syncInput', 'cases', 'result'] as const
+export const LARGE_COLUMNS = ['input', 'previousResult', 'syncInput', 'cases', 'result'] as const
 
 /** A run without its input, which is not needed to apply an agent's answer or report. */
-export type RecordedRow = Omit<RunRow, 'input'>
+export type RecordedRow = Omit<RunRow, 'input' | 'previousResult'>
 
 /** What decides whether a run is sent, sent again or given up. */
 export type AttemptRow = Omit<RunRow, (typeof LARGE_COLUMNS)[number]>

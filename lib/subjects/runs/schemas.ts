@@ -92,7 +92,7 @@ const attemptsSchema = z.array(
 )
 
 export const runDetailSchema = runSchema.extend({
-  input: jsonObjectSchema,
+  input: jsonObjectSchema.describe('What the agent gets. Its placeholders are filled in from the first attempt on'),
   scheduleInput: jsonObjectSchema
     .nullable()
     .describe("Of a finished run: its schedule's present input, if that differs"),
@@ -131,6 +131,7 @@ export const executeSchema = z.strictObject({
   name: agentNameSchema,
   input: jsonObjectSchema.default({}),
   missionId: idSchema.optional(),
+  timezone: z.string().optional().describe("The zone of the run's date, as an IANA name. Default: UTC"),
 })
 
 export const startResultSchema = z.object({

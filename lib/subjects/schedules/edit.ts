@@ -12,6 +12,7 @@ import { findAgent, findAndLockAgent } from '@/lib/subjects/agents/find'
 import { requireInputFor } from './accepted-input'
 import { lockCalendars } from './calendar-sql'
 import { accessToSchedules, findSchedule, lockSchedule } from './find'
+import { whyNotIncludePreviousResult } from './input-check'
 import { DEFAULT_POLICIES } from './policies'
 import { withInput } from './row'
 import { type ScheduleAccess, whyNotCreate, whyNotDelete, whyNotEdit } from './rules'
@@ -61,6 +62,7 @@ export async function readNewTerms(
     input,
   }
   requireSlotsAhead(terms, clock.now())
+  enforce(whyNotIncludePreviousResult(agent, terms))
   await requireInputFor(studio, actor, agent, missionId, input)
   return terms
 }
@@ -115,6 +117,8 @@ export async function updateSchedule(studio: Studio, actor: Actor, request: Upda
     const isOver = schedule.endsAt !== null && schedule.endsAt <= now
     const movesSlots = !isOver && (terms.cron !== undefined || terms.timezone !== undefined)
     if (redated || movesSlots) requireSlotsAhead({ ...schedule, ...terms }, now)
+    if (terms.includePreviousResult)
+      enforce(whyNotIncludePreviousResult(await findAgent(tx, actor, access.agent.slug), terms))
     await requireCalendars(tx, actor, terms.calendarIds ?? [])
     await editSchedules(studio, tx, actor, [{ schedule, terms }], now)
   })

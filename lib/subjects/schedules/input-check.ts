@@ -1,20 +1,41 @@
 import { isEqual } from 'es-toolkit'
-import { invalid } from '@/lib/base/errors'
+import { invalid, type StudioError } from '@/lib/base/errors'
 import type { JsonObject } from '@/lib/base/schemas'
-import type { Tx } from '@/lib/db/client'
+import type { Agent, Tx } from '@/lib/db/client'
 import { patchRows } from '@/lib/db/rows'
 import { checkInput } from '@/lib/forms/check'
+import { EXAMPLE_VALUES, fillInput, findUnknownPlaceholder, placeholderText } from '@/lib/forms/placeholders'
 import type { Form } from '@/lib/forms/schema'
 import { raiseAlerts } from '@/lib/subjects/alerts/raise'
 import { alertOf } from './notices'
 import { MAX_INPUT_BYTES } from './schemas'
 
 export function requireAcceptedInput(form: Form | null, input: JsonObject): void {
-  if (Buffer.byteLength(JSON.stringify(input)) > MAX_INPUT_BYTES) {
+  if (isInputTooLarge(input)) {
     throw invalid('input', 'errors.inputTooLarge', { kilobytes: MAX_INPUT_BYTES / 1024 })
   }
+  const unknown = findUnknownPlaceholder(input)
+  if (unknown) throw invalid(['input', ...unknown.path].join('.'), unknown.key, unknown.values)
   const [problem] = checkInput(form, input)
   if (problem) throw invalid(`input.${problem.field}`, problem.key, problem.values)
+}
+
+/** An input must be within the limit both as it is written and with its dates and times filled in. */
+export function isInputTooLarge(input: JsonObject): boolean {
+  return [input, fillInput(input, EXAMPLE_VALUES)].some(
+    (each) => Buffer.byteLength(JSON.stringify(each)) > MAX_INPUT_BYTES,
+  )
+}
+
+/** Any other agent gets its input and nothing beside it. */
+export function whyNotIncludePreviousResult(
+  { kind }: Pick<Agent, 'kind'>,
+  { includePreviousResult }: { includePreviousResult?: boolean },
+): StudioError | null {
+  if (!includePreviousResult || kind === 'builtin') return null
+  return invalid('includePreviousResult', 'placeholders.builtinOnly', {
+    placeholder: placeholderText('previousResult'),
+  })
 }
 
 /** Flags the agent's schedules whose stored input its form no longer accepts, and clears the flag of the others. */

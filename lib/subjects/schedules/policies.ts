@@ -11,4 +11,5 @@ export const DEFAULT_POLICIES = {
   endsAt: null,
   calendarIds: [],
   estimatedTokens: null,
+  includePreviousResult: false,
 } satisfies Partial<Schedule>

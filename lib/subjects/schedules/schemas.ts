@@ -45,6 +45,7 @@ export const policyFields = {
   endsAt: instantSchema.nullable().describe('No slot after this instant'),
   calendarIds: z.array(idSchema).max(MAX_CALENDARS_PER_SCHEDULE).describe('Calendars of days off'),
   estimatedTokens: z.int().min(0).max(2_000_000_000).nullable().describe('Tokens a run, for sizing the budget'),
+  includePreviousResult: z.boolean().describe("Tell a built-in agent the schedule's previous result. Default: false"),
 }
 
 export const createScheduleSchema = z.strictObject({

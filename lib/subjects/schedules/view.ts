@@ -39,6 +39,7 @@ const SHOWN_AS_STORED = [
   'timeoutSeconds',
   'spreadSeconds',
   'estimatedTokens',
+  'includePreviousResult',
 ] as const
 
 export async function viewSchedules(studio: Studio, actor: Actor, schedules: Schedule[]): Promise<ScheduleView[]> {

@@ -5,6 +5,7 @@ import { enforce } from '@/lib/base/refusal'
 import type { JsonObject } from '@/lib/base/schemas'
 import type { Commit } from '@/lib/context/creation'
 import type { Studio } from '@/lib/context/studio'
+import { readZone } from '@/lib/cron/read'
 import type { Agent, Tx } from '@/lib/db/client'
 import { lockMembers } from '@/lib/subjects/access/locks'
 import { ownedBy, ownsMission, unknownMission } from '@/lib/subjects/access/missions'
@@ -12,6 +13,7 @@ import { mayTrigger } from '@/lib/subjects/access/trigger'
 import { lockAgents } from '@/lib/subjects/agents/lock'
 import { notStartable } from '@/lib/subjects/agents/start-guards'
 import { DEFAULT_MISSION, ensureMissions } from '@/lib/subjects/missions/ensure'
+import type { RunRow } from '@/lib/subjects/runs/row'
 import { whyNotRerun } from '@/lib/subjects/runs/rules'
 import type { executeSchema, rerunSchema, StartResult, triggerAgentScheduleSchema } from '@/lib/subjects/runs/schemas'
 import { requireInputFor } from '@/lib/subjects/schedules/accepted-input'
@@ -50,7 +52,7 @@ export async function triggerAgentSchedule(
 export async function executeAgent(
   studio: Studio,
   actor: Actor,
-  { name, input, missionId: chosenId }: z.output<typeof executeSchema>,
+  { name, input, missionId: chosenId, timezone: typedZone }: z.output<typeof executeSchema>,
   commit: Commit,
 ): Promise<StartResult> {
   const { db } = studio
@@ -69,13 +71,22 @@ export async function executeAgent(
   // An agent that cannot be started has no form to check the input against.
   if (!agent.startable) throw notStartable(actor, agent)
   if (chosenId && !mission) throw unknownMission('missionId')
+  const timezone = typedZone === undefined ? null : readZone(typedZone)
   await requireInputFor(studio, actor, agent, mission?.id ?? null, input)
   return requestRun(studio, actor, commit, async (tx) => {
     // The default mission is created in the run's transaction, so that a refused start leaves none behind.
     const missionId = mission?.id ?? (await createDefaultMission(tx, actor, studio.clock.now()))
     await lockAgents(tx, [agent.id])
     const locked = await permittedAgent(tx)
-    return { agent: locked, missionId, scheduleId: null, input, timeoutSeconds: null, name: locked.displayName }
+    return {
+      agent: locked,
+      missionId,
+      scheduleId: null,
+      input,
+      timezone,
+      timeoutSeconds: null,
+      name: locked.displayName,
+    }
   })
 }
 
@@ -90,14 +101,22 @@ export function rerun(
     const { agent, run, owns } = access
     if (!mayTrigger(actor, agent, owns)) throw noSuchAgent()
     enforce(whyNotRerun(access))
-    const { missionId, scheduleId, input, timeoutSeconds } = run
+    const { missionId, scheduleId, timeoutSeconds, timezone } = run
+    const repeat = { retryOfId: id, repeatedSlot: run.scheduledFor ?? run.repeatedSlot, timezone }
     if (inputFrom !== 'schedule') {
-      return { agent, missionId, scheduleId, input, timeoutSeconds, retryOfId: id, name: agent.displayName }
+      return { agent, missionId, scheduleId, timeoutSeconds, ...sameInputAs(run), ...repeat, name: agent.displayName }
     }
     const schedule = await findScheduleOf(tx, actor, run)
     if (!schedule) throw new StudioError('conflict', 'errors.runHasNoSchedule', { field: 'inputFrom' })
-    return { ...(await orderOfSchedule(studio, tx, actor, schedule.id)), retryOfId: id }
+    return { ...(await orderOfSchedule(studio, tx, actor, schedule.id)), ...repeat }
   })
+}
+
+/** A run that was sent is repeated with the very text that it had. One that never was has yet to be filled in. */
+function sameInputAs(run: RunRow): Pick<Order, 'input' | 'placeholderValues' | 'previousResult'> {
+  const { input, placeholderValues, previousResult, attemptCount } = run
+  if (placeholderValues) return { input, placeholderValues, previousResult }
+  return { input, placeholderValues: attemptCount > 0 ? {} : null }
 }
 
 async function orderOfSchedule(studio: Studio, tx: Tx, actor: Actor, id: string): Promise<Order> {

@@ -5,6 +5,7 @@ import { toIso } from '@/lib/base/time'
 import type { Studio } from '@/lib/context/studio'
 import { loadStartConditions } from '@/lib/subjects/agents/start-conditions'
 import { whyNotStart } from '@/lib/subjects/agents/start-guards'
+import { filledInput } from '@/lib/subjects/runs/filled-input'
 import type { ListedRow, RunRow } from '@/lib/subjects/runs/row'
 import { whyNotApprove, whyNotRelease, whyNotRerun, whyNotStop } from '@/lib/subjects/runs/rules'
 import type { RunDetail, RunView } from '@/lib/subjects/runs/schemas'
@@ -87,10 +88,10 @@ export async function viewRuns(studio: Studio, actor: Actor, runs: ListedRow[]):
 
 export async function viewRunInFull(studio: Studio, actor: Actor, run: RunRow): Promise<RunDetail> {
   const [view] = await viewRuns(studio, actor, [run])
-  const { input, timeoutSeconds, retryOfId, cases, result, approved, reviewedBy, reviewedAt, reviewNote } = run
+  const { timeoutSeconds, retryOfId, cases, result, approved, reviewedBy, reviewedAt, reviewNote } = run
   return {
     ...(view as RunView),
-    input,
+    input: filledInput(run),
     scheduleInput: await otherInputOf(studio.db, actor, run),
     ifApproved: await outcomeOfApproval(studio, actor, run),
     admittedAt: toIso(run.admittedAt),

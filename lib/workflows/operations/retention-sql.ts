@@ -1,4 +1,5 @@
 import type { Tx } from '@/lib/db/client'
+import { KEEP_PRUNED_SUCCESSES } from '@/lib/subjects/schedules/success-sql'
 
 // Each removes up to `limit` rows from before the instant, and returns how many.
 
@@ -14,7 +15,8 @@ export async function deleteOldRuns(tx: Tx, before: Date, limit: number): Promis
           SELECT id FROM runs WHERE "workspaceId" = workspaces.id AND "finishedAt" < ${before} AND NOT open
           ORDER BY "finishedAt" LIMIT ${limit} FOR UPDATE SKIP LOCKED) aged
         LIMIT ${limit}))
-      RETURNING id),
+      RETURNING id, "scheduleId", state, "scheduledFor", "dueAt", result, "nothingNew"),
+    successes AS (${KEEP_PRUNED_SUCCESSES}),
     steps AS (DELETE FROM run_steps WHERE "runId" = ANY(ARRAY(SELECT id FROM removed))),
     records AS (DELETE FROM usage_records WHERE "runId" = ANY(ARRAY(SELECT id FROM removed)))
     SELECT count(*)::int AS count FROM removed`
