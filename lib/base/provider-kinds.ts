@@ -10,6 +10,9 @@ export const DEFAULT_BASE_URLS: Partial<Record<ProviderKind, string>> = {
   mistral: 'https://api.mistral.ai/v1',
 }
 
+/** Stands for the provider of the AI_ variables where a call takes a provider's id. */
+export const DEFAULT_PROVIDER_ID = 'default'
+
 const OLLAMA_PORT = '11434'
 
 /** Whether the provider seems to be Ollama, which cuts long prompts without saying so. */

@@ -104,6 +104,8 @@ export const TABLE: { [Name in EndpointName]: Row<Name> } = {
   getProvider: [INSIDERS, provider],
   updateProvider: [OUR_ADMINS, async (w) => ({ ...(await provider(w)), apiKey: 'new' })],
   deleteProvider: [OUR_ADMINS, provider],
+  listProviderModels: [OUR_ADMINS, provider],
+  testProvider: [OUR_ADMINS, provider],
 
   getMe: [ANYONE, nothing],
   listMembers: [ANYONE, nothing],

@@ -17,6 +17,7 @@ const PAGE_NAMESPACES = [
   'inbox',
   'missions',
   'overview',
+  'providers',
   'runs',
   'schedules',
   'settings',

@@ -9,11 +9,18 @@ import {
 } from '@/lib/subjects/providers/providers'
 import {
   createProviderSchema,
+  modelListSchema,
+  providerIdSchema,
   providerListSchema,
   providerSchema,
+  providerTestSchema,
+  testProviderSchema,
   updateProviderSchema,
 } from '@/lib/subjects/providers/schemas'
 import { creation, operation } from '../operation'
+
+/** This brings in the AI SDK, so it is loaded on first use. */
+const loadProbe = () => import('@/lib/drivers/models/probe')
 
 export const providerOperations = {
   listProviders: operation({
@@ -52,5 +59,19 @@ export const providerOperations = {
     input: byIdSchema,
     output: providerSchema,
     run: deleteProvider,
+  }),
+  listProviderModels: operation({
+    http: 'GET /api/providers/{id}/models',
+    summary: 'Ask an AI provider for its models',
+    input: providerIdSchema,
+    output: modelListSchema,
+    run: async (studio, actor, input) => (await loadProbe()).listProviderModels(studio, actor, input),
+  }),
+  testProvider: operation({
+    http: 'POST /api/providers/{id}/test',
+    summary: 'Check that an AI provider answers',
+    input: testProviderSchema,
+    output: providerTestSchema,
+    run: async (studio, actor, input) => (await loadProbe()).testProvider(studio, actor, input),
   }),
 }

@@ -8,10 +8,9 @@ import {
   type ModelRequest,
   workaroundsOf,
 } from '@/lib/drivers/models/call'
-import type { ProviderFault } from '@/lib/drivers/models/fault'
 import { writtenBy } from '@/lib/drivers/models/prompt'
 import { inputOf, totalOf, type Usage } from '@/lib/drivers/models/usage'
-import { type Workaround, workaroundFor } from '@/lib/drivers/models/workarounds'
+import { workaroundFor } from '@/lib/drivers/models/workarounds'
 import type { ReasoningEffort } from '@/lib/subjects/agents/builtin-definition'
 import type { ModelTarget } from '@/lib/subjects/providers/connection'
 import { type Allowance, MAX_OUTPUT_TOKENS } from './allowance'
@@ -119,7 +118,7 @@ async function askWithRetries(
     const { fault } = outcome
     const why = fault.toPhrase(target)
     const isPaid = totalOf(usage) > 0
-    const workaround = findWorkaround(fault, workarounds)
+    const workaround = workaroundFor(fault, workarounds)
     if (workaround) workarounds = [...workarounds, workaround]
     if (workaround && !isPaid) continue
     if (isPaid) {
@@ -143,12 +142,6 @@ async function askWithRetries(
 /** It varies a little, so that runs which were refused together do not come back together. */
 function backoffMs(attempt: number): number {
   return Math.round(Math.min(SECOND * 2 ** attempt, LONGEST_BACKOFF_MS) * (1 - Math.random() / 10))
-}
-
-function findWorkaround({ type, outlook, details }: ProviderFault, used: Workaround[]): Workaround | undefined {
-  // Some servers get their streams wrong, and their whole answers right.
-  if (type === 'unfinished') return 'noStreaming'
-  return outlook === 'lasting' && details.message ? workaroundFor(details.message, used) : undefined
 }
 
 async function callUnlessSilent(

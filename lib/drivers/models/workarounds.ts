@@ -1,6 +1,7 @@
 import { omit } from 'es-toolkit'
 import type { JsonObject } from '@/lib/base/schemas'
 import type { ModelTarget } from '@/lib/subjects/providers/connection'
+import type { ProviderFault } from './fault'
 
 interface Rule {
   /** What the server says when it needs this. */
@@ -47,8 +48,12 @@ export function knownWorkarounds({ kind, model }: ModelTarget): Workaround[] {
   return kind === 'openai-compatible' && OPENAI_REASONING_MODEL.test(model) ? ['maxCompletionTokens'] : []
 }
 
-export function workaroundFor(refusal: string, used: Workaround[]): Workaround | undefined {
-  return NAMES.find((name) => !used.includes(name) && RULES[name].refusal.test(refusal))
+/** A workaround that may mend the fault, and has not been tried. */
+export function workaroundFor({ type, outlook, details }: ProviderFault, used: Workaround[]): Workaround | undefined {
+  const untried = NAMES.filter((name) => !used.includes(name))
+  // Some servers get their streams wrong, and their whole answers right.
+  if (type === 'unfinished') return untried.find((name) => name === 'noStreaming')
+  return outlook === 'lasting' ? untried.find((name) => RULES[name].refusal.test(details.message ?? '')) : undefined
 }
 
 export function applyWorkarounds(body: JsonObject, used: Workaround[]): JsonObject {

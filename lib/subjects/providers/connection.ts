@@ -1,12 +1,11 @@
 import type { Actor } from '@/lib/base/actor'
 import { StudioError } from '@/lib/base/errors'
-import { DEFAULT_BASE_URLS, type ProviderKind } from '@/lib/base/provider-kinds'
+import { DEFAULT_BASE_URLS, DEFAULT_PROVIDER_ID, type ProviderKind } from '@/lib/base/provider-kinds'
 import type { JsonObject } from '@/lib/base/schemas'
 import type { Studio } from '@/lib/context/studio'
 import type { Provider } from '@/lib/db/client'
 import type { AiSettings } from '@/lib/settings/settings'
 import { findProvider } from './providers'
-import { DEFAULT_PROVIDER_ID } from './schemas'
 
 /** All that is needed to call a provider. It holds the key, so it must reach no page or log. */
 export interface Connection {

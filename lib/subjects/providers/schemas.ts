@@ -1,14 +1,11 @@
 import { z } from 'zod'
 import { baseSchema } from '@/lib/base/edit'
-import { PROVIDER_KINDS } from '@/lib/base/provider-kinds'
+import { DEFAULT_PROVIDER_ID, PROVIDER_KINDS } from '@/lib/base/provider-kinds'
 import { idSchema, isoSchema, jsonObjectSchema, nameSchema, pageOf } from '@/lib/base/schemas'
 
 const MAX_URL_LENGTH = 2000
 const MAX_KEY_LENGTH = 8000
 const MAX_PRICE = 100_000
-
-/** Stands for the provider of the AI_ variables where a call takes a provider's id. */
-export const DEFAULT_PROVIDER_ID = 'default'
 
 const amountSchema = z.number().min(0).max(MAX_PRICE)
 
