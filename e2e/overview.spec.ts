@@ -11,7 +11,7 @@ test('one screen says whether everything is fine, and each need leads to its fix
   addSchedule,
 }) => {
   await visit(page, '/w/acme')
-  await expect(page.getByText('Connect your first agent')).toBeVisible()
+  await expect(page.getByText('Put your first agent to work')).toBeVisible()
   await expectAccessible(page)
 
   const controller = await host(worker('writer'), worker('careful'), worker('leaver'))

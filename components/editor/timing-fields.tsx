@@ -26,28 +26,12 @@ interface TimingFieldsProps extends DraftProps {
 
 export function TimingFields({ draft, change, zone, problem }: TimingFieldsProps): ReactNode {
   const t = useTranslations('editor.timing')
-  const zones = useMemo(
-    () => union(zoneNames(), [zone]).map((value) => ({ value, label: value.replaceAll('_', ' ') })),
-    [zone],
-  )
-  const problemOf = (field: string): string | null => (problem?.field === field ? problem.message : null)
   return (
     <>
       <PresetFields cron={draft.cron} onChange={(cron) => change({ cron })} />
       <div className="grid gap-x-3 gap-y-4 sm:grid-cols-2">
-        <Field label={t('cron')} name="cron" hint={t('cronHint')} error={problemOf('cron')}>
-          <Input
-            className="font-mono"
-            autoComplete="off"
-            autoCapitalize="off"
-            spellCheck={false}
-            value={draft.cron}
-            onChange={(event) => change({ cron: event.target.value })}
-          />
-        </Field>
-        <Field label={t('zone')} name="timezone" error={problemOf('timezone')}>
-          <Combobox options={zones} value={zone} onChange={(timezone) => change({ timezone })} />
-        </Field>
+        <CronField draft={draft} change={change} problem={problem} />
+        <ZoneField change={change} zone={zone} problem={problem} />
       </div>
       <DaysOff draft={draft} change={change} />
       <Disclosure summary={t('bounds')} defaultOpen={Boolean(draft.startsAt || draft.endsAt) || undefined}>
@@ -63,7 +47,40 @@ export function TimingFields({ draft, change, zone, problem }: TimingFieldsProps
   )
 }
 
-function DaysOff({ draft: { calendarIds }, change }: DraftProps): ReactNode {
+function messageFor(field: string, problem: ErrorBody | undefined): string | null {
+  return problem?.field === field ? problem.message : null
+}
+
+export function CronField({ draft, change, problem }: Omit<TimingFieldsProps, 'zone'>): ReactNode {
+  const t = useTranslations('editor.timing')
+  return (
+    <Field label={t('cron')} name="cron" hint={t('cronHint')} error={messageFor('cron', problem)}>
+      <Input
+        className="font-mono"
+        autoComplete="off"
+        autoCapitalize="off"
+        spellCheck={false}
+        value={draft.cron}
+        onChange={(event) => change({ cron: event.target.value })}
+      />
+    </Field>
+  )
+}
+
+export function ZoneField({ change, zone, problem }: Omit<TimingFieldsProps, 'draft'>): ReactNode {
+  const t = useTranslations('editor.timing')
+  const zones = useMemo(
+    () => union(zoneNames(), [zone]).map((value) => ({ value, label: value.replaceAll('_', ' ') })),
+    [zone],
+  )
+  return (
+    <Field label={t('zone')} name="timezone" error={messageFor('timezone', problem)}>
+      <Combobox options={zones} value={zone} onChange={(timezone) => change({ timezone })} />
+    </Field>
+  )
+}
+
+export function DaysOff({ draft: { calendarIds }, change }: DraftProps): ReactNode {
   const t = useTranslations('editor.timing')
   const calendars = useCalendars()
   return (

@@ -6,6 +6,7 @@ import type { ReactNode } from 'react'
 import { useLive } from '@/components/data/use-read'
 import { useWorkspace } from '@/components/data/use-workspace'
 import { useViewer } from '@/components/frame/viewer'
+import { NewAgentButton } from '@/components/new-agent/new-agent-button'
 import { RunsTable } from '@/components/runs/runs-table'
 import { Totals } from '@/components/runs/totals'
 import { ButtonLink } from '@/components/ui/button'
@@ -36,10 +37,13 @@ export function OverviewBoard({ input, initial }: { input: InputOf<'getOverview'
       {t('newSchedule')}
     </ButtonLink>
   )
-  const seeAgents = (
-    <ButtonLink variant="primary" href={`${base}/agents`}>
-      {t(firstStep === 'noAgent' ? 'start.noAgent.action' : 'start.noSchedulable.action')}
-    </ButtonLink>
+  const addAgent = (
+    <>
+      <NewAgentButton />
+      <ButtonLink href={`${base}/agents`}>
+        {t(firstStep === 'noAgent' ? 'start.noAgent.action' : 'start.noSchedulable.action')}
+      </ButtonLink>
+    </>
   )
   return (
     <>
@@ -52,7 +56,7 @@ export function OverviewBoard({ input, initial }: { input: InputOf<'getOverview'
         <EmptyState
           icon={firstStep === 'noSchedule' ? <CalendarClock /> : <Bot />}
           title={t(`start.${firstStep}.title`)}
-          action={firstStep === 'noSchedule' ? newSchedule : seeAgents}
+          action={firstStep === 'noSchedule' ? newSchedule : addAgent}
         >
           {t(`start.${firstStep}.text`)}
         </EmptyState>

@@ -2,6 +2,7 @@ import { Bot, BotOff } from 'lucide-react'
 import { getTranslations } from 'next-intl/server'
 import type { ReactNode } from 'react'
 import { read } from '@/app/read'
+import { NewAgentButton } from '@/components/new-agent/new-agent-button'
 import { ButtonLink } from '@/components/ui/button'
 import { EmptyState } from '@/components/ui/empty-state'
 
@@ -22,9 +23,10 @@ export async function UnlessNoAgent({
       icon={any ? <BotOff /> : <Bot />}
       title={t('title')}
       action={
-        <ButtonLink variant="primary" href={`/w/${workspace}/agents`}>
-          {t('action')}
-        </ButtonLink>
+        <>
+          <NewAgentButton />
+          <ButtonLink href={`/w/${workspace}/agents`}>{t('action')}</ButtonLink>
+        </>
       }
     >
       {t('text')}
