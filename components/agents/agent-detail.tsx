@@ -10,6 +10,7 @@ import { Notice } from '@/components/ui/notice'
 import { PageHeader } from '@/components/ui/page-header'
 import type { OutputOf } from '@/lib/server/runtime'
 import type { AgentView } from '@/lib/subjects/agents/schemas'
+import { BuiltinMenu, RestoreButton } from './agent-actions'
 import { CapabilityBadge, WarningBadges } from './agent-badges'
 import { AgentFacts } from './agent-facts'
 import { AgentGuards } from './agent-guards'
@@ -28,6 +29,7 @@ export function AgentDetail({ initial, usage, children }: AgentDetailProps): Rea
   const base = `/w/${useWorkspace()}`
   const agent = useLive('getAgent', { name: initial.name }, initial)
   const name = encodeURIComponent(agent.name)
+  const isWithdrawnBuiltin = agent.reason === 'retired' || agent.reason === 'undeclared'
   return (
     <>
       <PageHeader
@@ -53,11 +55,16 @@ export function AgentDetail({ initial, usage, children }: AgentDetailProps): Rea
             >
               {t('missions.schedules.new')}
             </ButtonLink>
+            {agent.kind === 'builtin' && <BuiltinMenu agent={agent} />}
           </>
         }
       />
       {agent.reasonText && (
-        <Notice tone={agent.schedules.paused > 0 ? 'warning' : 'neutral'} title={t('agents.cannotBeScheduled')}>
+        <Notice
+          tone={agent.schedules.paused > 0 ? 'warning' : 'neutral'}
+          title={t('agents.cannotBeScheduled')}
+          action={isWithdrawnBuiltin && <RestoreButton agent={agent} />}
+        >
           {agent.reasonText}
         </Notice>
       )}

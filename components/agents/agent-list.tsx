@@ -1,10 +1,11 @@
 'use client'
 
-import { Bot, Plus, SearchX } from 'lucide-react'
+import { Bot, Plug, SearchX } from 'lucide-react'
 import { useTranslations } from 'next-intl'
 import { type ReactNode, useState } from 'react'
 import { useLive, useRead } from '@/components/data/use-read'
 import { useWorkspace } from '@/components/data/use-workspace'
+import { NewAgentButton } from '@/components/new-agent/new-agent-button'
 import { ChosenFilter } from '@/components/runs/subject-filters'
 import { Button, ButtonLink } from '@/components/ui/button'
 import { EmptyState } from '@/components/ui/empty-state'
@@ -50,17 +51,20 @@ export function AgentList({ filters, initial, ...connect }: AgentListProps): Rea
   const { items, nextCursor } = useLive('listAgents', filters, initial)
   const filtered = Object.keys(filters).length > 0
   const noneSchedulable = !filtered && !nextCursor && !items.some(({ schedulable }) => schedulable)
-  const connectButton = (
-    <Button variant="primary" icon={<Plus />} onClick={() => setConnecting(true)}>
-      {t('connect.title')}
-    </Button>
+  const actions = (
+    <>
+      <NewAgentButton />
+      <Button icon={<Plug />} onClick={() => setConnecting(true)}>
+        {t('connect.title')}
+      </Button>
+    </>
   )
   return (
     <>
-      <PageHeader title={nav('agents')} description={t('intro')} actions={connectButton} />
+      <PageHeader title={nav('agents')} description={t('intro')} actions={actions} />
       {connecting && <ConnectAgent {...connect} onClose={() => setConnecting(false)} />}
       {items.length === 0 && !filtered ? (
-        <EmptyState icon={<Bot />} title={t('none')} action={connectButton}>
+        <EmptyState icon={<Bot />} title={t('none')} action={actions}>
           {t('noneText')}
         </EmptyState>
       ) : (

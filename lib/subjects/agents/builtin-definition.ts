@@ -1,5 +1,6 @@
 import { cloneDeepWith, mapValues } from 'es-toolkit'
 import { z } from 'zod'
+import { REASONING_EFFORTS } from '@/lib/base/reasoning-efforts'
 import { nameSchema } from '@/lib/base/schemas'
 import type { SecretBox } from '@/lib/base/secret-box'
 import type { Form } from '@/lib/forms/schema'
@@ -9,8 +10,6 @@ const MAX_STEPS = 1000
 const MAX_TOOLS = 500
 const MAX_OUTPUT_TOKENS = 1_000_000
 export const MAX_MCP_SERVERS = 50
-
-export const REASONING_EFFORTS = ['none', 'minimal', 'low', 'medium', 'high'] as const
 
 export type ReasoningEffort = (typeof REASONING_EFFORTS)[number]
 

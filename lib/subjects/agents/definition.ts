@@ -1,8 +1,9 @@
 import { union } from 'es-toolkit'
 import { z } from 'zod'
 import type { Actor } from '@/lib/base/actor'
+import { REASONING_EFFORTS } from '@/lib/base/reasoning-efforts'
 import type { Studio } from '@/lib/context/studio'
-import { REASONING_EFFORTS, storedDefinitionSchema } from './builtin-definition'
+import { storedDefinitionSchema } from './builtin-definition'
 import { findAgent } from './find'
 
 const definitionViewSchema = z.object({

@@ -1,0 +1,64 @@
+import { Archive, ArchiveRestore, Copy, Pencil } from 'lucide-react'
+import { useTranslations } from 'next-intl'
+import { type ReactNode, useState } from 'react'
+import { useOperation } from '@/components/data/use-operation'
+import { useWorkspace } from '@/components/data/use-workspace'
+import { Button } from '@/components/ui/button'
+import { Confirm } from '@/components/ui/dialog'
+import { Menu, MenuItem, MenuSeparator } from '@/components/ui/menu'
+import type { AgentView } from '@/lib/subjects/agents/schemas'
+
+/** What an admin can do with a built-in agent. */
+export function BuiltinMenu({ agent }: { agent: AgentView }): ReactNode {
+  const t = useTranslations('agents.manage')
+  const path = `/w/${useWorkspace()}/agents/${encodeURIComponent(agent.name)}`
+  const [retiring, setRetiring] = useState(false)
+  const retire = useOperation('retireAgent', { success: t('retired') })
+  const { edit, manage } = agent.can
+  return (
+    <>
+      <Menu label={t('more')}>
+        <MenuItem icon={<Pencil />} href={`${path}/edit`} disabledReason={edit.whyNot}>
+          {t('edit')}
+        </MenuItem>
+        <MenuItem icon={<Copy />} href={`${path}/copy`} disabledReason={manage.whyNot}>
+          {t('copy')}
+        </MenuItem>
+        {agent.schedulable && (
+          <>
+            <MenuSeparator />
+            <MenuItem icon={<Archive />} danger disabledReason={edit.whyNot} onSelect={() => setRetiring(true)}>
+              {t('retire')}
+            </MenuItem>
+          </>
+        )}
+      </Menu>
+      <Confirm
+        danger
+        open={retiring}
+        onOpenChange={setRetiring}
+        title={t('retireTitle', { name: agent.displayName })}
+        description={t('retireText', { active: agent.schedules.active })}
+        submitLabel={t('retire')}
+        action={retire}
+        input={{ name: agent.name }}
+      />
+    </>
+  )
+}
+
+export function RestoreButton({ agent }: { agent: AgentView }): ReactNode {
+  const t = useTranslations('agents.manage')
+  const restore = useOperation('restoreAgent', { success: t('restored', { paused: agent.schedules.paused }) })
+  return (
+    <Button
+      size="sm"
+      icon={<ArchiveRestore />}
+      pending={restore.pending}
+      disabledReason={agent.can.edit.whyNot}
+      onClick={() => restore.run({ name: agent.name })}
+    >
+      {t('restore')}
+    </Button>
+  )
+}

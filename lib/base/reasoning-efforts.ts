@@ -1,0 +1,1 @@
+export const REASONING_EFFORTS = ['none', 'minimal', 'low', 'medium', 'high'] as const
