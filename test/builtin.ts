@@ -7,11 +7,13 @@ import type { AiSettings } from '@/lib/settings/settings'
 import { type Definition, sealDefinition } from '@/lib/subjects/agents/builtin-definition'
 import type { Limits } from '@/lib/subjects/agents/limits'
 import type { RunDetail } from '@/lib/subjects/runs/schemas'
+import type { RunStepView } from '@/lib/subjects/runs/trace'
 import { createTestStudio, type TestStudio } from './studio'
 
 export interface BuiltinStudio extends TestStudio {
   start(taskPrompt?: string): Promise<string>
   read(runId: string): Promise<RunDetail>
+  steps(runId: string): Promise<RunStepView[]>
   /** Waits for the run's end with the clock standing still. */
   ended(runId: string): Promise<RunDetail>
   run(taskPrompt?: string): Promise<RunDetail>
@@ -63,6 +65,7 @@ export async function createBuiltinStudio(
   return Object.assign(t, {
     start,
     read,
+    steps: async (id: string) => (await t.call(t.admin, 'listRunSteps', { id })).items,
     ended,
     run: async (taskPrompt?: string) => ended(await start(taskPrompt)),
     async advanceUntil(condition: () => boolean | Promise<boolean>) {

@@ -1,110 +1,126 @@
-import { jsonSchema, type ModelMessage, type ToolResultPart, type ToolSet } from 'ai'
-import { isPlainObject } from 'es-toolkit'
-import { say } from '@/lib/base/phrase'
+import type { ModelMessage, ToolResultPart } from 'ai'
 import { estimateTokens } from '@/lib/drivers/models/estimate'
 import type { ToolAnswer } from '@/lib/drivers/tools/mcp'
-import { MAX_STEPS_PER_CASE } from '@/lib/protocol/cases'
 import { storable } from '@/lib/protocol/text'
-import { MAX_OUTPUT_TOKENS } from './allowance'
-import { type Ending, failure, outOfSteps, outOfTokens } from './ending'
-import type { ToolStep } from './journal'
-import { askModel, type Line, type Reply } from './model'
-import type { OfferedTool } from './toolbox'
+import { DECLARATION_INSTRUCTIONS, readDeclaration } from './declaration'
+import { type Ending, failure, outOfSteps } from './ending'
 
 const DEFAULT_MAX_STEPS = 25
-/** As many as a run can show. */
-export const MAX_TOOL_CALLS = MAX_STEPS_PER_CASE
+export const MAX_TOOL_CALLS = 500
 export const MAX_TOOL_ANSWER_LENGTH = 50_000
-/** Providers add instructions of their own to a request that offers tools. */
-const TOOL_PREAMBLE_TOKENS = 500
 
-export interface Task {
+export interface ToolCall {
+  toolCallId: string
+  toolName: string
+  input: unknown
+  /** Set when the model named no tool that it was offered, or its arguments are not JSON. */
+  invalid?: boolean
+}
+
+export interface PromptEntry {
+  kind: 'prompt'
+  system: string
+  message: ModelMessage
+}
+
+export interface ReplyEntry {
+  kind: 'reply'
+  text: string
+  toolCalls: ToolCall[]
+  /** The reply as later questions must repeat it, with any signatures of its provider. */
+  messages: ModelMessage[]
+  /** What the question turned out to cost. */
+  inputTokens: number
+}
+
+export interface AnswerEntry extends Pick<ToolCall, 'toolCallId' | 'toolName'>, Pick<ToolAnswer, 'text' | 'failed'> {
+  kind: 'answer'
+}
+
+/** A conversation is a prompt, then replies, each followed by the answers to its tool calls, in order. It is JSON. */
+export type Entry = PromptEntry | ReplyEntry | AnswerEntry
+
+export type NextStep = { kind: 'model' } | { kind: 'tool'; call: ToolCall } | { kind: 'end'; ending: Ending }
+
+export interface PromptParts {
   systemPrompt: string
+  serverInstructions?: string
+  /** What changes from run to run, such as the date. */
+  briefing: string
   taskPrompt: string
-  maxSteps?: number
-  tools: Map<string, OfferedTool>
-  record(step: ToolStep): Promise<void>
 }
 
-type ToolCall = Reply['toolCalls'][number]
-
-/** Asks the model, and calls the tools that it wants, until it has an answer. */
-export async function converse(line: Line, task: Task): Promise<Ending> {
-  const { systemPrompt: system, taskPrompt, maxSteps = DEFAULT_MAX_STEPS } = task
-  const tools = declare(task.tools)
-  const messages: ModelMessage[] = [{ role: 'user', content: taskPrompt }]
-  const toolTokens = task.tools.size > 0 ? TOOL_PREAMBLE_TOKENS + estimateTokens([...task.tools]) : 0
-  let inputTokens = estimateTokens(system) + estimateTokens(messages) + toolTokens
-  let callCount = 0
-
-  for (let step = 1; ; step++) {
-    const reply = await askModel(line, { system, messages, tools, inputTokens })
-    requireWhole(reply)
-    if (reply.toolCalls.length === 0) {
-      // After its tools have done the work, a model may well have nothing to add.
-      if (callCount === 0 && !reply.text.trim()) throw failure({ key: 'builtin.provider.empty' })
-      return { status: 'succeeded', result: reply.text.trim() }
-    }
-    if (step >= maxSteps) throw outOfSteps({ key: 'builtin.tooManySteps', values: { most: maxSteps } })
-    if (callCount + reply.toolCalls.length > MAX_TOOL_CALLS) {
-      throw outOfSteps({ key: 'builtin.tooManyCalls', values: { most: MAX_TOOL_CALLS } })
-    }
-
-    const content: ToolResultPart[] = []
-    for (const call of reply.toolCalls) content.push(toResult(call, await useTool(line, task, call, ++callCount)))
-    const added: ModelMessage[] = [...reply.messages, { role: 'tool', content }]
-    messages.push(...added)
-    inputTokens = reply.inputTokens + estimateTokens(added)
+/** The system text is the same for each of an agent's runs, so that a provider can cache it with the tools. */
+export function toPrompt({ systemPrompt, serverInstructions, briefing, taskPrompt }: PromptParts): PromptEntry {
+  return {
+    kind: 'prompt',
+    system: [systemPrompt, DECLARATION_INSTRUCTIONS, serverInstructions].filter(Boolean).join('\n\n'),
+    // One message, since some models refuse two in a row from the user.
+    message: { role: 'user', content: [`${briefing}\n\n`, taskPrompt].map((text) => ({ type: 'text', text })) },
   }
 }
 
-function declare(tools: Task['tools']): ToolSet {
-  return Object.fromEntries(
-    [...tools].map(([name, { description, inputSchema }]) => [
-      name,
-      // OpenAI refuses an object schema without `properties`, which MCP allows.
-      { description, inputSchema: jsonSchema({ properties: {}, ...inputSchema }) },
-    ]),
-  )
-}
-
-/** A reply that was cut short may hold half of a tool call, so none of its calls is made. */
-function requireWhole({ finishReason, rationed, text }: Reply): void {
-  if (finishReason === 'length') {
-    if (rationed) throw outOfTokens({ key: 'builtin.cutByBudget' }, text)
-    throw failure({ key: 'builtin.provider.cut', values: { most: MAX_OUTPUT_TOKENS } }, text)
-  }
-  if (finishReason === 'content-filter' || finishReason === 'error')
-    throw failure({ key: 'builtin.provider.withheld' }, text)
-}
-
-async function useTool({ allowance, signal }: Line, task: Task, call: ToolCall, number: number): Promise<ToolAnswer> {
-  const { toolName: name, input } = call
-  const record = (status: ToolStep['status'], answer?: string): Promise<void> =>
-    task.record({ number, name, input, status, answer })
-
-  const tool = task.tools.get(name)
-  if (!tool || call.invalid || !isPlainObject(input)) {
-    const text = say('en', tool ? 'builtin.step.badArguments' : 'builtin.step.unknownTool')
-    await record('failed', text)
-    return { text, failed: true }
-  }
-
-  await allowance.takeAction()
-  // Stored before the call, so that after a crash the run shows which tool may have acted.
-  await record('in_progress')
-  const answer = await tool.call(input).catch(async (error: unknown) => {
-    await record(signal.aborted ? 'cancelled' : 'failed')
-    throw error
-  })
-  await record(answer.failed ? 'failed' : 'completed', answer.text)
-  return answer
-}
-
-function toResult({ toolCallId, toolName }: ToolCall, { text, failed }: ToolAnswer): ToolResultPart {
+export function toAnswer({ toolCallId, toolName }: ToolCall, { text, failed }: ToolAnswer): AnswerEntry {
   const cut = text.length - MAX_TOOL_ANSWER_LENGTH
-  const value = cut > 0 ? `${text.slice(0, -cut)}\n[${cut} more characters were left out]` : text || '[no output]'
+  const kept = cut > 0 ? `${text.slice(0, -cut)}\n[${cut} more characters were left out]` : text || '[no output]'
   // A cut may leave half of a surrogate pair, for which Anthropic refuses the whole request.
-  const output = { type: failed ? 'error-text' : 'text', value: storable(value) } as const
-  return { type: 'tool-result', toolCallId, toolName, output }
+  return { kind: 'answer', toolCallId, toolName, text: storable(kept), failed }
+}
+
+/** Decides what a job does next from its conversation alone. */
+export function nextStep(conversation: Entry[], maxSteps = DEFAULT_MAX_STEPS): NextStep {
+  const replies = conversation.filter((entry) => entry.kind === 'reply')
+  const answers = conversation.filter((entry) => entry.kind === 'answer')
+  const calls = replies.flatMap(({ toolCalls }) => toolCalls)
+  const reply = replies.at(-1)
+  if (reply?.toolCalls.length === 0) return { kind: 'end', ending: outcomeOf(reply.text, answers) }
+  const call = calls[answers.length]
+  if (!call) return { kind: 'model' }
+  if (replies.length >= maxSteps) {
+    return { kind: 'end', ending: outOfSteps({ key: 'builtin.tooManySteps', values: { most: maxSteps } }).ending }
+  }
+  if (calls.length > MAX_TOOL_CALLS) {
+    return { kind: 'end', ending: outOfSteps({ key: 'builtin.tooManyCalls', values: { most: MAX_TOOL_CALLS } }).ending }
+  }
+  return { kind: 'tool', call }
+}
+
+function outcomeOf(lastReply: string, answers: AnswerEntry[]): Ending {
+  const { declared, text } = readDeclaration(lastReply)
+  const toolError = answers.every(({ failed }) => failed) ? answers.at(-1) : undefined
+  // "Nothing new" is no excuse: a model whose tools all failed could not have looked.
+  if (toolError && declared !== 'done') {
+    return failure({ key: 'builtin.toolsFailed', values: { tool: toolError.toolName, error: toolError.text } }, text)
+      .ending
+  }
+  if (declared === 'failed') {
+    return { status: 'failed', why: text ? { key: 'builtin.gaveUp', values: { text } } : undefined }
+  }
+  // After its tools have done the work, a model may well have nothing to add.
+  if (!text && !declared && answers.length === 0) return failure({ key: 'builtin.provider.empty' }).ending
+  return { status: 'succeeded', result: text, nothingNew: declared === 'nothingNew' || undefined }
+}
+
+export function toMessages(entries: Entry[]): ModelMessage[] {
+  const messages: ModelMessage[] = []
+  for (const entry of entries) {
+    const last = messages.at(-1)
+    if (entry.kind === 'prompt') messages.push(entry.message)
+    else if (entry.kind === 'reply') messages.push(...entry.messages)
+    else if (last?.role === 'tool') last.content.push(toResultPart(entry))
+    else messages.push({ role: 'tool', content: [toResultPart(entry)] })
+  }
+  return messages
+}
+
+function toResultPart({ toolCallId, toolName, text, failed }: AnswerEntry): ToolResultPart {
+  return { type: 'tool-result', toolCallId, toolName, output: { type: failed ? 'error-text' : 'text', value: text } }
+}
+
+/** The input of the next model call: what the provider counted last time, and an estimate of what has been added. */
+export function estimateInput(conversation: Entry[], estimateTools: () => number): number {
+  const position = conversation.findLastIndex(({ kind }) => kind !== 'answer')
+  const from = conversation[position] as PromptEntry | ReplyEntry
+  const before = from.kind === 'reply' ? from.inputTokens : estimateTokens(from.system) + estimateTools()
+  return before + estimateTokens(toMessages(conversation.slice(position)))
 }

@@ -6,7 +6,7 @@ import { createBuiltinStudio } from '@/test/builtin'
 import { serveTools } from '@/test/mcp'
 import { held, serveProvider, type Turn } from '@/test/provider'
 import { MAX_OUTPUT_TOKENS } from './allowance'
-import { dequeueJob, takeJobs } from './queue'
+import { dequeueJobs, takeJobs } from './queue'
 
 const silence: Turn = () => {}
 
@@ -16,7 +16,7 @@ const withoutTimers = (clock: Clock): Clock => ({
   sleep: async (_, signal) => void (signal.aborted || (await once(signal, 'abort'))),
 })
 
-test('a stop ends a model call at once, and charges what it had reserved', async () => {
+test('a stop ends a model call at once, and charges its input', async () => {
   const { ai, requests } = await serveProvider('anthropic', [silence])
   const t = await createBuiltinStudio(ai)
   const id = await t.start()
@@ -26,7 +26,8 @@ test('a stop ends a model call at once, and charges what it had reserved', async
 
   const run = await t.ended(id)
   expect(run).toMatchObject({ state: 'cancelled', reason: 'stopped' })
-  expect(run.tokens).toBeGreaterThan(MAX_OUTPUT_TOKENS)
+  expect(run.tokens).toBeGreaterThan(0)
+  expect(await t.steps(id)).toMatchObject([{ status: 'cancelled', inputTokens: run.tokens, outputTokens: 0 }])
 })
 
 test('another node sees a job alive for as long as it runs, and can stop it', async () => {
@@ -41,11 +42,8 @@ test('another node sees a job alive for as long as it runs, and can stop it', as
 
   await t.call(t.admin, 'stopRun', { id })
   await t.advanceUntil(async () => (await t.read(id)).state !== 'running')
-  expect(await t.read(id)).toMatchObject({
-    state: 'cancelled',
-    reason: 'stopped',
-    cases: [{ steps: [{ status: 'cancelled' }] }],
-  })
+  expect(await t.read(id)).toMatchObject({ state: 'cancelled', reason: 'stopped' })
+  expect(await t.steps(id)).toMatchObject([{ kind: 'model' }, { tool: 'hang', status: 'cancelled' }])
 })
 
 test.each([
@@ -69,6 +67,8 @@ test.each([
     expect(run).toMatchObject({ state: 'failed', reason: 'interrupted' })
     expect(run.tokens).toBeGreaterThan(MAX_OUTPUT_TOKENS)
 
+    expect(await t.steps(id)).toMatchObject([{ kind: 'model', status: 'unknown' }])
+
     awake.resolve({ calls: [['echo', {}]] })
     await silent.close()
     expect(await t.read(id)).toEqual(run)
@@ -84,7 +84,7 @@ test('a job that was stored but not begun is done once by the next node, unless 
   const [waiting, begun] = [await t.start(), await t.start()]
   await expect.poll(() => db.builtinJob.count()).toBe(2)
   // One was taken by a node that died at once. The other is not in the queue, as after an upgrade or a restore.
-  await dequeueJob(boss, db, begun)
+  await dequeueJobs(boss, db, [begun])
   await db.builtinJob.update({ where: { runId: begun }, data: { begun: true, reservedTokens: 500 } })
   expect(await takeJobs(boss, 2)).toMatchObject([{ id: waiting }])
 

@@ -2,7 +2,7 @@ import type { Phrase } from '@/lib/base/phrase'
 import type { JobReport } from '@/lib/protocol/job'
 
 /** How a job ended, before it is put into words and cleared of secrets. */
-export interface Ending extends Pick<JobReport, 'reason' | 'result'> {
+export interface Ending extends Pick<JobReport, 'reason' | 'result' | 'nothingNew'> {
   status: 'succeeded' | 'failed' | 'cancelled'
   why?: Phrase
 }

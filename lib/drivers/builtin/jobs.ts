@@ -1,38 +1,20 @@
-import { Semaphore } from 'es-toolkit'
 import type { Studio } from '@/lib/context/studio'
 import type { Agent, BuiltinJob, Prisma, Tx } from '@/lib/db/client'
 import type { Job } from '@/lib/protocol/job'
-import { lockAgents } from '@/lib/subjects/agents/lock'
-import { chargeTokens } from '@/lib/workflows/execution/charge-tokens'
-import { dequeueJob, enqueueJobs } from './queue'
+import { enqueueJobs } from './queue'
 
 export type JobKey = Pick<BuiltinJob, 'runId' | 'agentId'>
 
 export type StoredJob = JobKey & { request: Pick<Job, 'userId' | 'input'> }
 
-export interface Locked {
-  tx: Tx
-  agent: Agent
-  now: Date
-}
-
-/** Jobs wait here and not in the connection pool, where hundreds of them would hold up pages and API requests. */
-const transactions = new Semaphore(3)
-
-export async function withAgentLocked<Result>(
-  { db, clock }: Studio,
-  agentId: string,
-  work: (locked: Locked) => Promise<Result>,
-): Promise<Result> {
-  await transactions.acquire()
-  try {
-    return await db.$transaction(async (tx) => {
-      await lockAgents(tx, [agentId])
-      return work({ tx, agent: await tx.agent.findUniqueOrThrow({ where: { id: agentId } }), now: clock.now() })
-    })
-  } finally {
-    transactions.release()
-  }
+/** A job with its agent as it is now, and what is stored of its steps. */
+export interface BegunJob extends StoredJob, Pick<Agent, 'workspaceId' | 'definition' | 'promptVersion'> {
+  /** That of whoever started it. */
+  locale: string | null
+  /** When its run times out. */
+  deadline: Date
+  sealedEntries: string[]
+  stepCount: number
 }
 
 /** Stores jobs and queues them. One that is stored already stays as it is. */
@@ -42,28 +24,14 @@ export async function storeJobs({ boss }: Studio, tx: Tx, jobs: StoredJob[]): Pr
 }
 
 /** Marks the job as begun and returns it, or undefined if it has begun before, here or on another node. */
-export async function beginJob({ db }: Studio, runId: string): Promise<StoredJob | undefined> {
-  const [job] = await db.builtinJob.updateManyAndReturn({
-    where: { runId, begun: false },
-    data: { begun: true },
-    select: { runId: true, agentId: true, request: true },
-  })
-  return job as StoredJob | undefined
-}
-
-/**
- * Removes a job, after which it can make no further call. What it had reserved is charged in full, since nobody can
- * tell how much of it the provider used.
- */
-export async function endJob(studio: Studio, runId: string): Promise<void> {
-  const { boss, db } = studio
-  const where = { runId }
-  const job = await db.builtinJob.findUnique({ where, select: { agentId: true } })
-  if (!job) return dequeueJob(boss, db, runId)
-  await withAgentLocked(studio, job.agentId, async ({ tx, agent, now }) => {
-    const tokens = (await tx.builtinJob.findUnique({ where, select: { reservedTokens: true } }))?.reservedTokens
-    await tx.builtinJob.deleteMany({ where })
-    await dequeueJob(boss, tx, runId)
-    if (tokens) await chargeTokens(studio, tx, agent, [{ runId, tokens }], now)
-  })
+export async function beginJob({ db, clock }: Studio, runId: string): Promise<BegunJob | undefined> {
+  const [job] = await db.$queryRaw<BegunJob[]>`
+    UPDATE builtin_jobs j SET begun = true FROM agents a, runs r
+    WHERE j."runId" = ${runId}::uuid AND NOT j.begun AND a.id = j."agentId" AND r.id = j."runId"
+    RETURNING j."runId", j."agentId", j.request, a."workspaceId", a.definition, a."promptVersion",
+      coalesce(r."startedAt", ${clock.now()}) + coalesce(r."timeoutSeconds", 0) * interval '1 second' AS deadline,
+      (SELECT locale FROM users WHERE id = j.request->>'userId') AS locale,
+      ARRAY(SELECT sealed FROM conversation_entries WHERE "runId" = j."runId" ORDER BY position) AS "sealedEntries",
+      (SELECT coalesce(max(number), 0) FROM run_steps WHERE "runId" = j."runId") AS "stepCount"`
+  return job
 }

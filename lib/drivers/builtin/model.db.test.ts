@@ -31,15 +31,13 @@ describe.for([
       origin: 'schedule',
       result: 'Two tickets.',
       tokens: 315,
-      cases: [
-        {
-          steps: [
-            { title: 'echo', status: 'completed', detail: 'Arguments: {"text":"ab","times":2}\nAnswer: abab' },
-            { title: 'refuse', status: 'failed', detail: 'Arguments: {}\nAnswer: The ticket is closed' },
-          ],
-        },
-      ],
     })
+    expect(await t.steps(items[0]?.id ?? '')).toMatchObject([
+      { kind: 'model', model: 'own-model', inputTokens: 100, outputTokens: 10 },
+      { tool: 'echo', status: 'succeeded', arguments: '{"text":"ab","times":2}', answer: 'abab' },
+      { tool: 'refuse', status: 'failed', arguments: '{}', answer: 'The ticket is closed' },
+      { kind: 'model', answer: 'Two tickets.', inputTokens: 200, outputTokens: 5 },
+    ])
     expect(await t.tokensToday()).toBe(315)
     expect(requests[0]).toMatchObject({
       path,

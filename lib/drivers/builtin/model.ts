@@ -9,7 +9,7 @@ import {
   workaroundsOf,
 } from '@/lib/drivers/models/call'
 import { writtenBy } from '@/lib/drivers/models/prompt'
-import { inputOf, totalOf, type Usage } from '@/lib/drivers/models/usage'
+import { inputOf, totalOf } from '@/lib/drivers/models/usage'
 import { workaroundFor } from '@/lib/drivers/models/workarounds'
 import type { ReasoningEffort } from '@/lib/subjects/agents/builtin-definition'
 import type { ModelTarget } from '@/lib/subjects/providers/connection'
@@ -24,20 +24,9 @@ const LONGEST_WAIT_BEFORE_FALLBACK_MS = 2 * MINUTE
 /** The last try comes this long before the run's timeout, so that the run ends with the provider's error. */
 const LAST_TRY_MARGIN_MS = 5 * SECOND
 
-export interface Question extends Pick<ModelRequest, 'system' | 'messages' | 'tools' | 'inputTokens' | 'onText'> {
-  /** Is told of each request that fails, whether or not another follows. */
-  onFailure?(attempt: FailedAttempt): void | Promise<void>
-}
-
-export interface FailedAttempt extends Pick<ModelTarget, 'provider' | 'model'> {
-  startedAt: Date
-  why: Phrase
-  usage: Usage
-}
+export type Question = Pick<ModelRequest, 'system' | 'messages' | 'tools' | 'inputTokens' | 'onText'>
 
 export interface Reply extends ModelReply, Pick<ModelTarget, 'provider' | 'model'> {
-  /** When the request that was answered began. */
-  startedAt: Date
   /** What the question turned out to cost, cached or not. */
   inputTokens: number
   /** Whether the budget left it less room than a reply may take. */
@@ -88,7 +77,7 @@ export async function askModel(line: Line, question: Question): Promise<Reply> {
 async function askWithRetries(
   line: Line,
   target: ModelTarget,
-  { onFailure, ...question }: Question,
+  question: Question,
   { retryUntil, silentUntil }: Patience,
 ): Promise<Reply | Phrase> {
   const { clock, allowance, signal, reasoningEffort, maxOutputTokens: limit = MAX_OUTPUT_TOKENS } = line
@@ -99,19 +88,18 @@ async function askWithRetries(
 
   for (;;) {
     signal.throwIfAborted()
-    const maxOutputTokens = await allowance.reserve(question.inputTokens, limit).catch((error: unknown) => {
+    const maxOutputTokens = await allowance.reserve(question.inputTokens, limit, target).catch((error: unknown) => {
       // The budget is not to blame when the provider's own failures have used it up.
       throw paidFor && error instanceof JobEnded && error.ending.reason === 'token_budget' ? failure(paidFor) : error
     })
-    const startedAt = clock.now()
     const request = { ...question, maxOutputTokens, reasoningEffort, workarounds, signal }
     const outcome = await (silentUntil
       ? callUnlessSilent(clock, silentUntil, target, request)
       : callModel(target, request))
     const { usage } = outcome
-    await allowance.settle(totalOf(usage))
+    allowance.settle(usage, 'fault' in outcome ? outcome.fault.toPhrase(target) : outcome.text)
     if (!('fault' in outcome)) {
-      return { ...outcome, provider, model, startedAt, inputTokens: inputOf(usage), rationed: maxOutputTokens < limit }
+      return { ...outcome, provider, model, inputTokens: inputOf(usage), rationed: maxOutputTokens < limit }
     }
 
     signal.throwIfAborted()
@@ -121,11 +109,7 @@ async function askWithRetries(
     const workaround = workaroundFor(fault, workarounds)
     if (workaround) workarounds = [...workarounds, workaround]
     if (workaround && !isPaid) continue
-    if (isPaid) {
-      paidFor = why
-      question.onText?.('')
-    }
-    await onFailure?.({ provider, model, startedAt, why, usage })
+    if (isPaid) paidFor = why
 
     counts.all++
     if (isPaid) counts.paid++

@@ -35,8 +35,8 @@ export function takeJobs(boss: PgBoss, most: number): Promise<JobAttempt[]> {
   return boss.fetch(BUILTIN_QUEUE, { batchSize: most, ignoreStartAfter: true })
 }
 
-export async function dequeueJob(boss: PgBoss, tx: Tx, runId: string): Promise<void> {
-  await boss.deleteJob(BUILTIN_QUEUE, runId, { db: fromPrisma(tx) })
+export async function dequeueJobs(boss: PgBoss, tx: Tx, runIds: string[]): Promise<void> {
+  await boss.deleteJob(BUILTIN_QUEUE, runIds, { db: fromPrisma(tx) })
 }
 
 /** Queues every stored job again, since neither a backup nor the data of an older version has the queue. */

@@ -71,12 +71,14 @@ test('only listed tools are offered or called, and a bad call goes back to the m
     { text: '' },
   ])
   const headers = { Authorization: `Bearer ${TOKEN_REFERENCE}` }
-  const run = await (
-    await createBuiltinStudio(ai, { mcpServers: { tickets: { url, headers, tools: ['echo'] } } })
-  ).run()
+  const t = await createBuiltinStudio(ai, { mcpServers: { tickets: { url, headers, tools: ['echo'] } } })
+  const run = await t.run()
 
   expect(run.state).toBe('succeeded')
-  expect(run.cases[0]?.steps?.map(({ status }) => status)).toEqual([...Array(5).fill('failed'), 'completed'])
+  expect((await t.steps(run.id)).slice(1, -1).map(({ status }) => status)).toEqual([
+    ...Array(5).fill('failed'),
+    'succeeded',
+  ])
   expect(requests[0]?.body.tools).toMatchObject([{ function: { name: 'echo' } }])
   expect(requests[1]?.body.messages.filter((message) => (message as { role: string }).role === 'tool')).toHaveLength(6)
   expect(calls).toEqual(['echo'])
@@ -89,10 +91,11 @@ test('every page of tools is offered, under names that providers accept and that
   )
   const { ai, requests } = await serveProvider('anthropic', [{ calls: [['a_b', {}]] }, { text: 'Done' }])
   const mcpServers = { one: { url: one?.url ?? '' }, two: { url: two?.url ?? '' }, none: { url: none?.url ?? '' } }
-  const run = await (await createBuiltinStudio(ai, { mcpServers })).run()
+  const t = await createBuiltinStudio(ai, { mcpServers })
+  const run = await t.run()
 
   expect(requests[0]?.body.tools).toMatchObject(['one_find', 'a_b', 'a_b_2', 'two_find'].map((name) => ({ name })))
-  expect(run.cases[0]?.steps?.[0]?.detail).toContain('{"called":"a.b"}')
+  expect((await t.steps(run.id))[1]?.answer).toContain('{"called":"a.b"}')
 })
 
 test('a long answer is cut for the model and for the page, and a flood of calls is refused', async () => {
@@ -101,10 +104,11 @@ test('a long answer is cut for the model and for the page, and a flood of calls 
     { calls: [['echo', { text: 'word ', times: 200_000 }]] },
     { calls: Array(MAX_TOOL_CALLS).fill(['echo', {}]) },
   ])
-  const run = await (await createBuiltinStudio(ai, { mcpServers: { tools: { url } } })).run()
+  const t = await createBuiltinStudio(ai, { mcpServers: { tools: { url } } })
+  const run = await t.run()
 
   expect(run).toMatchObject({ state: 'failed', reason: 'step_limit' })
-  expect(JSON.stringify(run.cases).length).toBeLessThan(2500)
+  expect((await t.steps(run.id))[1]?.answer).toHaveLength(2000)
   expect(JSON.stringify(requests[1]?.body.messages)).toContain(`${1_000_000 - MAX_TOOL_ANSWER_LENGTH} more characters`)
   expect(calls).toHaveLength(1)
 })
@@ -115,7 +119,7 @@ test('a server that goes away during a call fails the run, which says that the t
   const t = await createBuiltinStudio(ai, { mcpServers: { tickets: { url } } })
   const id = await t.start()
   await expect.poll(() => calls).toEqual(['hang'])
-  expect((await t.read(id)).cases).toMatchObject([{ steps: [{ title: 'hang', status: 'in_progress' }] }])
+  expect(await t.steps(id)).toMatchObject([{ kind: 'model' }, { tool: 'hang', status: 'running' }])
   close()
 
   expect(await t.ended(id)).toMatchObject({ state: 'failed', message: expect.stringContaining('may have acted') })

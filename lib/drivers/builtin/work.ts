@@ -1,56 +1,56 @@
-import { LOCALES, type Locale } from '@/lib/base/locale'
-import { later, SECOND } from '@/lib/base/time'
+import { LOCALES } from '@/lib/base/locale'
 import { openDefinition, resolveReferences, UnsetReference } from '@/lib/subjects/agents/builtin-definition'
 import { resolveModel } from '@/lib/subjects/providers/connection'
-import { applyReport } from '@/lib/workflows/execution/pushes'
+import { afterReport } from '@/lib/subjects/runs/life/report'
+import { loadBriefing } from '@/lib/subjects/schedules/run-briefing'
 import type { RecorderStudio } from '@/lib/workflows/execution/recorder'
 import { createAllowance } from './allowance'
-import { converse } from './conversation'
+import { toPrompt } from './conversation'
 import { type Ending, failure, JobEnded } from './ending'
-import type { StoredJob } from './jobs'
-import { createJournal } from './journal'
+import type { BegunJob } from './jobs'
+import { type JournalStudio, openJournal } from './journal'
+import { runSteps } from './loop'
 import { createRedact } from './redact'
+import { toReport } from './report'
 import { createToolbox, type Toolbox } from './toolbox'
 
 const LOGGED_STDERR_LENGTH = 2000
 
 /** Does a job that has begun, stores its end and lets go of all that it held. */
-export async function workOn(studio: RecorderStudio, job: StoredJob, signal: AbortSignal): Promise<void> {
+export async function workOn(
+  studio: RecorderStudio & JournalStudio,
+  job: BegunJob,
+  signal: AbortSignal,
+): Promise<void> {
   const { db, clock, settings, secrets } = studio
-  const log = studio.log.child({ runId: job.runId })
-  let locale: Locale = 'en'
+  const { runId, agentId, workspaceId, deadline } = job
+  const log = studio.log.child({ runId })
+  const locale = LOCALES.find((each) => each === job.locale) ?? 'en'
   let redact = createRedact(settings, [], process.env)
   let toolbox: Toolbox | undefined
+  const journal = openJournal(studio, job, (text) => redact(text), signal)
 
   async function perform(): Promise<Ending> {
-    const { agent, ...run } = await db.run.findUniqueOrThrow({
-      where: { id: job.runId },
-      select: { startedAt: true, timeoutSeconds: true, agent: { select: { workspaceId: true, definition: true } } },
-    })
-    const user = await db.user.findUnique({ where: { id: job.request.userId }, select: { locale: true } })
-    locale = LOCALES.find((each) => each === user?.locale) ?? locale
-    if (!agent.definition) return { status: 'failed', why: { key: 'builtin.undeclared' } }
+    if (!job.definition) return { status: 'failed', why: { key: 'builtin.undeclared' } }
 
-    const { mcpServers = {}, ...definition } = openDefinition(secrets, agent.definition)
-    const target = await resolveModel(studio, agent.workspaceId, definition)
+    const { mcpServers = {}, ...definition } = openDefinition(secrets, job.definition)
+    const { systemPrompt, maxSteps, maxOutputTokens, reasoningEffort } = definition
+    const target = await resolveModel(studio, workspaceId, definition)
     if (!target) throw failure({ key: 'errors.noProvider' })
-    const fallback = definition.fallback && (await resolveModel(studio, agent.workspaceId, definition.fallback))
-    const deadline = later(run.startedAt ?? clock.now(), (run.timeoutSeconds ?? 0) * SECOND)
+    const fallback = definition.fallback && (await resolveModel(studio, workspaceId, definition.fallback))
     redact = createRedact(settings, Object.values(mcpServers), process.env)
     signal.throwIfAborted()
     toolbox = createToolbox(resolveReferences(mcpServers, process.env), signal, (server, stderr) =>
       log.warn({ server, stderr: redact(stderr).slice(-LOGGED_STDERR_LENGTH) }, 'An MCP server failed'),
     )
-    const journal = createJournal(locale, redact)
-    return converse(
-      { ...definition, target, fallback, deadline, clock, signal, allowance: createAllowance(studio, job, signal) },
-      {
-        ...definition,
-        taskPrompt: String(job.request.input.taskPrompt),
-        tools: await toolbox.open(),
-        record: (step) => applyReport(studio, job.runId, journal.step(step)),
-      },
-    )
+    const tools = await toolbox.open()
+    if (journal.conversation.length === 0) {
+      const briefing = await loadBriefing(db, runId, clock.now())
+      journal.append(toPrompt({ systemPrompt, briefing, taskPrompt: String(job.request.input.taskPrompt) }))
+    }
+    const allowance = createAllowance(journal, locale, signal)
+    const line = { target, fallback, maxOutputTokens, reasoningEffort, deadline, clock, signal, allowance }
+    return runSteps({ line, journal, tools, maxSteps })
   }
 
   function endingOf(error: unknown): Ending {
@@ -62,8 +62,13 @@ export async function workOn(studio: RecorderStudio, job: StoredJob, signal: Abo
     return { status: 'failed', why: { key: 'builtin.internal' } }
   }
 
-  const ending = await perform().catch(endingOf)
-  // Its programs are gone before the run ends, so that the next run cannot overlap them.
-  await toolbox?.close()
-  await applyReport(studio, job.runId, createJournal(locale, redact).ending(ending))
+  const report = toReport(await perform().catch(endingOf), locale, redact)
+  // A step that is still under way is what ended the job.
+  journal.endStep({ status: signal.aborted ? 'cancelled' : 'failed', answer: report.message })
+  await Promise.all([
+    journal.flush().catch((err: unknown) => log.error({ err }, "A built-in job's last step could not be stored")),
+    // Its programs are gone before the run ends, so that the next run cannot overlap them.
+    toolbox?.close(),
+  ])
+  await studio.recorder({ id: runId, agentId, decide: (run, now) => ({ patch: afterReport(run, report, now) }) })
 }

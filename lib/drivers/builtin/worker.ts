@@ -4,9 +4,13 @@ import type { JobAttempt } from 'pg-boss'
 import { MINUTE, SECOND } from '@/lib/base/time'
 import { applyReport } from '@/lib/workflows/execution/pushes'
 import type { RecorderStudio } from '@/lib/workflows/execution/recorder'
+import { createCommitter } from './committer'
+import { createDraftWriter } from './drafts'
 import { INTERRUPTED, JobEnded, STOPPED } from './ending'
-import { beginJob, endJob } from './jobs'
-import { BUILTIN_QUEUE, requeueJobs, takeJobs } from './queue'
+import { beginJob } from './jobs'
+import type { JournalStudio } from './journal'
+import { createPacer } from './pacer'
+import { BUILTIN_QUEUE, dequeueJobs, requeueJobs, takeJobs } from './queue'
 import { selectJobStatuses } from './sql'
 
 const ROUND_MS = 2 * SECOND
@@ -32,9 +36,12 @@ interface HeldJob {
 export function createBuiltinWorker(studio: RecorderStudio): BuiltinWorker {
   const { boss, clock, db, log, watchdog } = studio
   const held = new Map<string, HeldJob>()
+  const closing = new AbortController()
+  const committer = createCommitter(studio)
+  const jobStudio = { ...studio, committer, drafts: createDraftWriter(studio, closing.signal) }
+  const waitForTurn = createPacer(committer.isBusy, closing.signal)
   let resting = new AbortController()
   let requeued = false
-  let closing = false
   let looping: Promise<void> | undefined
 
   function hold({ id, retryCount }: JobAttempt): void {
@@ -45,7 +52,9 @@ export function createBuiltinWorker(studio: RecorderStudio): BuiltinWorker {
     const abort = new AbortController()
     // Each of a job's servers listens to it. On Node 20, a limit of 0 makes `fetch` throw.
     setMaxListeners(Number.POSITIVE_INFINITY, abort.signal)
-    const done = doJob(studio, id, abort.signal)
+    const done = waitForTurn()
+      // A job that has not begun when its node shuts down is left for another.
+      .then(() => (closing.signal.aborted ? undefined : doJob(jobStudio, id, abort.signal)))
       // The job is then no longer touched, so pg-boss hands it out again.
       .catch((err: unknown) => log.error({ err, runId: id }, "A built-in job's end could not be stored"))
       .finally(() => held.delete(id))
@@ -80,7 +89,7 @@ export function createBuiltinWorker(studio: RecorderStudio): BuiltinWorker {
   }
 
   async function loop(): Promise<void> {
-    while (!closing) {
+    while (!closing.signal.aborted) {
       resting = new AbortController()
       const { signal } = resting
       const restMs = await watchdog.watch('builtin-jobs', round(), STALLED_AFTER_MS).catch((err: unknown) => {
@@ -98,7 +107,7 @@ export function createBuiltinWorker(studio: RecorderStudio): BuiltinWorker {
     },
     wake: () => resting.abort(),
     close: once(async () => {
-      closing = true
+      closing.abort()
       resting.abort()
       await looping
       const grace = setTimeout(() => {
@@ -110,16 +119,18 @@ export function createBuiltinWorker(studio: RecorderStudio): BuiltinWorker {
   }
 }
 
-async function doJob(studio: RecorderStudio, runId: string, signal: AbortSignal): Promise<void> {
+async function doJob(studio: RecorderStudio & JournalStudio, runId: string, signal: AbortSignal): Promise<void> {
+  const { boss, db, committer } = studio
   const job = await beginJob(studio, runId)
   if (job) {
     // This brings in the AI SDK and MCP, which a Studio without built-in jobs never loads.
     const { workOn } = await import('./work')
     await workOn(studio, job, signal)
-    await endJob(studio, runId)
+    await committer.commit({ runId, agentId: job.agentId, remove: true })
   } else {
     // A job that is handed out after it had begun has lost its node. Removing it first stops a node that was only slow.
-    await endJob(studio, runId)
+    const lost = await db.builtinJob.findUnique({ where: { runId }, select: { runId: true, agentId: true } })
+    await (lost ? committer.commit({ ...lost, remove: true }) : dequeueJobs(boss, db, [runId]))
     await applyReport(studio, runId, INTERRUPTED)
   }
 }
