@@ -1,4 +1,5 @@
 import { Option, program } from 'commander'
+import { measureBuiltin } from './builtin'
 import { type BurstOptions, measureBursts } from './burst'
 import { measureIdle } from './idle'
 import { measureLone } from './lone'
@@ -38,6 +39,13 @@ program
   .option('--size <count>', 'the other schedules', Number, 10_000)
   .option('--slots <count>', 'slots to measure in each case, 20 seconds apart', Number, 2)
   .action(measureLone)
+
+program
+  .command('builtin')
+  .description('What Studio adds to each step of many built-in runs that fall due together')
+  .option('--databases <list>', 'postgres, embedded or both', list, ['postgres', 'embedded'])
+  .option('--size <count>', 'the runs', Number, 500)
+  .action(measureBuiltin)
 
 program
   .command('idle')
