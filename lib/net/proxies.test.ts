@@ -89,7 +89,7 @@ test('calls to providers and MCP servers go through it, and keep their limits', 
   onTestFinished(web.close)
   expect(await (await web.fetch(`http://${host}/`)).json()).toEqual({ via: 'proxy' })
   await expect(web.fetch(`http://${host}/huge`).then((response) => response.text())).rejects.toThrow()
-  expect(web.connectionCount()).toBe(2)
+  expect(web.sentCount()).toBe(2)
   expect(await web.fetch(`http://${host}/denied`).catch(codeOf)).toBe('PROXY_HTTP_407')
 })
 

@@ -1,35 +1,77 @@
-import { fetch } from 'undici'
-import { MINUTE } from '@/lib/base/time'
+import { LRUCache } from 'lru-cache'
+import { type Dispatcher, errors, fetch } from 'undici'
+import { MINUTE, SECOND } from '@/lib/base/time'
 import { createGuardedAgent } from './guarded-agent'
+import { readProxies } from './proxies'
 import { proxyRefusalOf } from './proxy-agent'
 
 /** A model on a small machine may think for minutes before it sends a byte. */
 const MAX_SILENCE_MS = 10 * MINUTE
+const TIMEOUTS = {
+  headersTimeout: MAX_SILENCE_MS,
+  bodyTimeout: MAX_SILENCE_MS,
+  // A tool call that meets a connection as its server closes it cannot be repeated, so an idle connection is kept only
+  // briefly, unless the server says how long it will wait.
+  keepAliveTimeout: SECOND,
+  keepAliveMaxTimeout: 30 * SECOND,
+}
+const MAX_AGENTS = 20
 export const MAX_ANSWER_BYTES = 10 * 1024 * 1024
 
 /** A `fetch` for the SDKs: guarded, bounded, and following no redirect, which would carry a key elsewhere. */
 export interface Web {
   fetch: typeof globalThis.fetch
-  /** Each request has a connection of its own, so one that fails without raising this count was never sent. */
-  connectionCount(): number
+  /** The requests that reached a connection. One that fails without raising this count was never sent. */
+  sentCount(): number
+  /** Aborts its requests that are still under way. */
   close(): Promise<void>
 }
 
+/** Connections are shared by every `Web` with the same proxies and size limit. Idle ones close by themselves. */
+const agents = new LRUCache<string, Dispatcher>({ max: MAX_AGENTS })
+
+function sharedAgent(maxResponseSize: number): Dispatcher {
+  const key = JSON.stringify([readProxies(), maxResponseSize])
+  const agent = agents.get(key) ?? createGuardedAgent({ ...TIMEOUTS, maxResponseSize })
+  agents.set(key, agent)
+  return agent
+}
+
 export function createWeb(maxAnswerBytes = MAX_ANSWER_BYTES): Web {
-  let connectionCount = 0
-  const options = {
-    pipelining: 0,
-    headersTimeout: MAX_SILENCE_MS,
-    bodyTimeout: MAX_SILENCE_MS,
-    maxResponseSize: maxAnswerBytes,
-  }
-  const dispatcher = createGuardedAgent(options, () => connectionCount++)
+  const underWay = new Set<Dispatcher.DispatchController>()
+  let sentCount = 0
+  let closed = false
+
+  const track: Dispatcher.DispatcherComposeInterceptor = (dispatch) => (options, handler) =>
+    dispatch(options, {
+      onRequestStart(request, context) {
+        if (closed) return request.abort(new errors.ClientDestroyedError())
+        sentCount++
+        underWay.add(request)
+        handler.onRequestStart?.(request, context)
+      },
+      onResponseStart: (...event) => handler.onResponseStart?.(...event),
+      onResponseData: (...event) => handler.onResponseData?.(...event),
+      onResponseEnd(request, trailers) {
+        underWay.delete(request)
+        handler.onResponseEnd?.(request, trailers)
+      },
+      onResponseError(request, error) {
+        underWay.delete(request)
+        handler.onResponseError?.(request, error)
+      },
+    })
+
+  const dispatcher = sharedAgent(maxAnswerBytes).compose(track)
   const guarded: typeof fetch = (address, init) => fetch(address, { ...init, dispatcher, redirect: 'manual' })
   return {
     // undici's own types for the same standard function.
     fetch: guarded as unknown as typeof globalThis.fetch,
-    connectionCount: () => connectionCount,
-    close: () => dispatcher.destroy(),
+    sentCount: () => sentCount,
+    async close() {
+      closed = true
+      for (const request of underWay) request.abort(new errors.ClientDestroyedError())
+    },
   }
 }
 

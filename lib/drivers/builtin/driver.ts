@@ -15,20 +15,16 @@ export interface BuiltinStudio extends Studio {
 
 /** The drivers only store jobs and ask after them. `worker.ts` does the work, outside the engine's thread. */
 export function createBuiltinDrivers(getStudio: () => BuiltinStudio): (agentId: string) => Driver {
-  let batch: { jobs: StoredJob[]; answer: Promise<Answer> } | undefined
+  const start = batched((jobs: StoredJob[]) => store(getStudio(), jobs))
+  const findStored = batched((runIds: string[]) => findStoredJobs(getStudio(), runIds))
 
-  /** Starts that are sent together share a transaction, so that a burst leaves the engine its connections. */
-  function start(job: StoredJob): Promise<Answer> {
-    if (!batch) {
-      const jobs: StoredJob[] = []
-      const answer = nextTurn().then(() => {
-        batch = undefined
-        return store(getStudio(), jobs)
-      })
-      batch = { jobs, answer }
+  async function sync({ id: runId }: Job): Promise<Answer> {
+    try {
+      // A job's outcome is stored before its row is deleted, so this report changes nothing in a run that ended properly.
+      return (await findStored(runId)).has(runId) ? RUNNING : { kind: 'accepted', report: INTERRUPTED }
+    } catch (error) {
+      return failed(getStudio(), error, false)
     }
-    batch.jobs.push(job)
-    return batch.answer
   }
 
   return (agentId) => ({
@@ -38,11 +34,28 @@ export function createBuiltinDrivers(getStudio: () => BuiltinStudio): (agentId: 
       const answer = await start({ runId, agentId, request: { userId, input } })
       return () => answer
     },
-    sync: (job) => sync(getStudio(), job),
+    sync,
     // The stop is already stored in the run. This node's worker reads it when woken, and another's at its next round.
-    stop: (job) => sync(getStudio(), job),
+    stop: sync,
     form: async () => ({ kind: 'form', form: BUILTIN_FORM }),
   })
+}
+
+/** Calls that are made together share one piece of work, so that a burst leaves the engine its connections. */
+function batched<Item, Result>(work: (items: Item[]) => Promise<Result>): (item: Item) => Promise<Result> {
+  let batch: { items: Item[]; result: Promise<Result> } | undefined
+  return (item) => {
+    if (!batch) {
+      const items: Item[] = []
+      const result = nextTurn().then(() => {
+        batch = undefined
+        return work(items)
+      })
+      batch = { items, result }
+    }
+    batch.items.push(item)
+    return batch.result
+  }
 }
 
 async function store(studio: BuiltinStudio, jobs: StoredJob[]): Promise<Answer> {
@@ -60,17 +73,11 @@ async function store(studio: BuiltinStudio, jobs: StoredJob[]): Promise<Answer> 
   }
 }
 
-async function sync(studio: BuiltinStudio, { id: runId }: Job): Promise<Answer> {
-  try {
-    const stored = await studio.db.builtinJob.findUnique({ where: { runId }, select: { runId: true } })
-    // A job's outcome is stored before its row is deleted, so this report changes nothing in a run that ended properly.
-    if (!stored) return { kind: 'accepted', report: INTERRUPTED }
-    // An idle worker does not poll, so this is how it learns of a job whose node may have died.
-    studio.wakeBuiltinWorker()
-    return RUNNING
-  } catch (error) {
-    return failed(studio, error, false)
-  }
+async function findStoredJobs(studio: BuiltinStudio, runIds: string[]): Promise<Set<string>> {
+  const stored = await studio.db.builtinJob.findMany({ where: { runId: { in: runIds } }, select: { runId: true } })
+  // An idle worker does not poll, so this is how it learns of a job whose node may have died.
+  if (stored.length > 0) studio.wakeBuiltinWorker()
+  return new Set(stored.map(({ runId }) => runId))
 }
 
 function failed({ log }: Studio, err: unknown, mayHaveArrived: boolean): Answer {

@@ -80,7 +80,7 @@ export async function callModel(target: ModelTarget, request: ModelRequest): Pro
     const messages = content.length > 0 ? [signed(content, target, request.workarounds)] : []
     return { ...reply, finishReason, messages, usage: readUsage(draft.usage, estimate) }
   } catch (error) {
-    const connected = web.connectionCount() > 0
+    const connected = web.sentCount() > 0
     const fault = signal.aborted ? new ProviderFault('late', 'lasting') : toFault(error, connected)
     if (!fault) throw error
     // Providers do not bill a request that they answer with an error before the model writes.

@@ -79,7 +79,7 @@ export async function fetchModels(connection: Connection): Promise<string[] | Pr
     const usable = names.filter((name) => name.length <= MAX_NAME_LENGTH && !NOT_FOR_CHAT.test(name))
     return uniq(usable).toSorted().slice(0, MAX_MODELS)
   } catch (error) {
-    const fault = signal.aborted ? new ProviderFault('late', 'lasting') : toFault(error, web.connectionCount() > 0)
+    const fault = signal.aborted ? new ProviderFault('late', 'lasting') : toFault(error, web.sentCount() > 0)
     if (!fault) throw error
     return fault
   } finally {
