@@ -52,6 +52,13 @@ interface Patience {
   silentUntil?: Date
 }
 
+interface Unanswered {
+  /** Why the last request failed. */
+  why: Phrase
+  /** Why the last request that cost tokens failed. */
+  paidFor?: Phrase
+}
+
 /** Gets one reply, from the model or else from its fallback. Throws `JobEnded` when neither gives one. */
 export async function askModel(line: Line, question: Question): Promise<Reply> {
   const { target, fallback, deadline, clock } = line
@@ -59,6 +66,7 @@ export async function askModel(line: Line, question: Question): Promise<Reply> {
   const lastReply = question.messages.findLast(({ role }) => role === 'assistant')
   const [first, second] = fallback && writtenBy(lastReply, fallback) ? [fallback, target] : [target, fallback]
 
+  let paidFor: Phrase | undefined
   if (second) {
     // The second model is left at least half of the time.
     const now = clock.now()
@@ -66,24 +74,26 @@ export async function askModel(line: Line, question: Question): Promise<Reply> {
     const retryUntil = later(now, Math.min(halfMs, LONGEST_WAIT_BEFORE_FALLBACK_MS))
     const outcome = await askWithRetries(line, first, question, { retryUntil, silentUntil: later(now, halfMs) })
     if ('text' in outcome) return outcome
+    paidFor = outcome.paidFor
   }
   const retryUntil = later(deadline, -LAST_TRY_MARGIN_MS)
-  const outcome = await askWithRetries(line, second ?? first, question, { retryUntil })
+  const outcome = await askWithRetries(line, second ?? first, question, { retryUntil }, paidFor)
   if ('text' in outcome) return outcome
-  throw failure(outcome)
+  throw failure(outcome.why)
 }
 
-/** Returns the reply, or why the last request failed. Every request has a reservation of its own. */
+/** Every request has a reservation of its own. */
 async function askWithRetries(
   line: Line,
   target: ModelTarget,
   question: Question,
   { retryUntil, silentUntil }: Patience,
-): Promise<Reply | Phrase> {
+  paidForEarlier?: Phrase,
+): Promise<Reply | Unanswered> {
   const { clock, allowance, signal, reasoningEffort, maxOutputTokens: limit = MAX_OUTPUT_TOKENS } = line
   const { provider, model } = target
   let workarounds = workaroundsOf(target, question.messages)
-  let paidFor: Phrase | undefined
+  let paidFor = paidForEarlier
   const counts = { all: 0, failed: 0, paid: 0 }
 
   for (;;) {
@@ -118,7 +128,7 @@ async function askWithRetries(
     const leftMs = retryUntil.getTime() - now.getTime()
     const askedMs = fault.retryAfterMs(now)
     const isSpent = counts.paid === MAX_PAID_ATTEMPTS || counts.failed === MAX_FAILED_ATTEMPTS
-    if (fault.outlook === 'lasting' || isSpent || askedMs >= leftMs) return why
+    if (fault.outlook === 'lasting' || isSpent || askedMs >= leftMs) return { why, paidFor }
     await clock.sleep(Math.min(Math.max(backoffMs(counts.all), askedMs), leftMs), signal)
   }
 }

@@ -11,8 +11,8 @@ const MIN_SECRET_LENGTH = 9
 const BUSY_STATUSES = [429, 502, 503, 504, 529]
 const BUSY_WORDS = /overload|rate.?limit|too many requests|unavailable|resource.exhausted/i
 const PASSING_WORDS = /server.error|api_error|internal|time.?out/i
-/** OpenAI answers 429 for an empty account too. */
-const NO_CREDIT = /insufficient_quota/
+/** OpenAI also answers 429 for an empty account, and for a request that is over the account's rate by itself. */
+const NOT_MENDED_BY_WAITING = /insufficient_quota|Request too large/
 const LASTING_CODES = /ADDRESS_REFUSED|EXCEEDED_MAX_SIZE|CERT|SSL|TLS|SIGNATURE/
 
 /** A busy provider is waited for, a passing fault is tried again a few times, and a lasting one never. */
@@ -62,7 +62,7 @@ export class ProviderFault extends Error {
 /** The fault in an answer with an error status. Only the message of a JSON body is ever shown, never a page. */
 export function faultOfStatus({ status, headers }: Response, body: unknown): ProviderFault {
   const error = findError(body)
-  const outlook = NO_CREDIT.test(error?.labels ?? '') ? 'lasting' : outlookOfStatus(status)
+  const outlook = NOT_MENDED_BY_WAITING.test(`${error?.labels} ${error?.message}`) ? 'lasting' : outlookOfStatus(status)
   const details = { status, message: error?.message, retryAfter: headers.get('retry-after') }
   return new ProviderFault(error ? 'refused' : 'status', outlook, details)
 }
@@ -82,10 +82,10 @@ export function toFault(error: unknown, connected: boolean): ProviderFault | und
   if (error instanceof ProviderFault) return error
   // The SDK throws when the first event of a stream is an error.
   if (APICallError.isInstance(error) && error.statusCode && error.statusCode >= 400) {
-    const outlook = NO_CREDIT.test(error.responseBody ?? '') ? 'lasting' : outlookOfStatus(error.statusCode)
+    const outlook = NOT_MENDED_BY_WAITING.test(error.responseBody ?? '') ? 'lasting' : outlookOfStatus(error.statusCode)
     return new ProviderFault('reported', outlook, { message: error.message })
   }
-  const code = codeOf(error)
+  const code = codeOf(error) ?? (isBrokenOff(error) ? 'ECONNRESET' : undefined)
   if (code) {
     return new ProviderFault(connected ? 'dropped' : 'unreachable', LASTING_CODES.test(code) ? 'lasting' : 'passing', {
       code,
@@ -96,6 +96,11 @@ export function toFault(error: unknown, connected: boolean): ProviderFault | und
     return new ProviderFault('unreachable', 'lasting', { code: error.cause.message })
   }
   return AISDKError.isInstance(error) ? new ProviderFault('unreadable', 'lasting') : undefined
+}
+
+/** `fetch` gives no code when a connection closes between two chunks of a body. */
+function isBrokenOff(error: unknown): boolean {
+  return error instanceof Error && (error.message === 'terminated' || isBrokenOff(error.cause))
 }
 
 function outlookOfStatus(status: number): Outlook {
