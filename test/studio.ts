@@ -19,7 +19,7 @@ import { readSettings, type Settings } from '@/lib/settings/settings'
 import { authenticateApiKey } from '@/lib/subjects/auth/keys'
 import { initialise } from '@/lib/subjects/people/setup'
 import type { ScheduleView } from '@/lib/subjects/schedules/schemas'
-import { alertTasks } from '@/lib/workflows/notifications/periodic-tasks'
+import { notificationTasks } from '@/lib/workflows/notifications/periodic-tasks'
 import { openTestDatabase, TEST_SECRET } from './database'
 import { createScriptedAgent, type ScriptedAgent, scriptedDriver } from './scripted-agent'
 import { createVirtualTime, type VirtualTime } from './virtual-time'
@@ -85,7 +85,7 @@ export async function openTestStudio(options: TestStudioOptions): Promise<TestSt
   }
 
   // Time must stand still while mail and webhooks are on their way, or these tasks would miss their later rounds.
-  const wrapTask = (task: PeriodicTask): PeriodicTask => (alertTasks.includes(task) ? watch(task) : task)
+  const wrapTask = (task: PeriodicTask): PeriodicTask => (notificationTasks.includes(task) ? watch(task) : task)
   const assemble = (): Promise<Assembly> =>
     assembleStudio({ database, settings, log: createLog(settings), clock: time.clock, makeDrivers, wrapTask })
   let node = await assemble()

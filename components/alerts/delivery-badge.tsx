@@ -14,7 +14,11 @@ const LOOKS: Record<DeliveryView['state'] | 'retrying', [LucideIcon, Tone]> = {
   withheld: [Ban, 'neutral'],
 }
 
-export function DeliveryBadge({ delivery: { state, problem } }: { delivery: DeliveryView }): ReactNode {
+export function DeliveryBadge({
+  delivery: { state, problem },
+}: {
+  delivery: Pick<DeliveryView, 'state' | 'problem'>
+}): ReactNode {
   const t = useTranslations('inbox.log.state')
   const shown = state === 'pending' && problem ? 'retrying' : state
   const [Icon, tone] = LOOKS[shown]

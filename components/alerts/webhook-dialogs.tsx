@@ -12,69 +12,96 @@ import { Field, FieldGroup } from '@/components/ui/field'
 import { textOf } from '@/components/ui/form'
 import { Input } from '@/components/ui/input'
 import { ALERT_KINDS } from '@/lib/subjects/alerts/kinds'
+import { formatOfUrl, WEBHOOK_FORMATS } from '@/lib/subjects/alerts/webhook-formats'
 import type { WebhookList, WebhookView } from '@/lib/workflows/notifications/schemas'
 
-const FORMATS: WebhookView['format'][] = ['standard', 'slack']
+type Format = WebhookView['format']
+type Scope = WebhookView['scope']
 
-function readFields(data: FormData): Pick<WebhookView, 'name' | 'scope' | 'kinds'> {
-  return {
-    name: textOf(data, 'name'),
-    scope: data.has('scope') ? 'workspace' : 'mine',
-    kinds: ALERT_KINDS.filter((kind) => data.getAll('kinds').includes(kind)),
-  }
+function readFields(data: FormData, storedKinds = [...ALERT_KINDS]): Pick<WebhookView, 'name' | 'scope' | 'kinds'> {
+  const scope = (textOf(data, 'scope') || 'none') as Scope
+  const kinds = scope === 'none' ? storedKinds : ALERT_KINDS.filter((kind) => data.getAll('kinds').includes(kind))
+  return { name: textOf(data, 'name'), scope, kinds }
 }
 
-function WebhookFields({ webhook, blocked }: { webhook?: WebhookView; blocked: WebhookList['blocked'] }): ReactNode {
+function ReceiverFields({ webhook, defaultFormat }: { webhook?: WebhookView; defaultFormat?: Format }): ReactNode {
   const t = useTranslations('inbox.webhooks')
-  const kindLabel = useTranslations('inbox.kind')
-  const kinds = webhook?.kinds ?? [...ALERT_KINDS]
+  const [format, setFormat] = useState(defaultFormat)
   return (
     <>
       <Field name="name" label={t('name')}>
         <Input defaultValue={webhook?.name} autoComplete="off" />
       </Field>
+      <Field name="url" label={t('url')} hint={webhook ? t('urlKeep', { host: webhook.host }) : t('urlHint')}>
+        <Input
+          type="url"
+          placeholder="https://"
+          autoComplete="off"
+          spellCheck={false}
+          onChange={(event) => setFormat(formatOfUrl(event.target.value) ?? format)}
+        />
+      </Field>
       {!webhook && (
-        <RadioGroup
+        <RadioGroup<Format>
           name="format"
           label={t('format')}
-          defaultValue="standard"
-          options={FORMATS.map((value) => ({
+          value={format}
+          onChange={setFormat}
+          options={WEBHOOK_FORMATS.map((value) => ({
             value,
             label: t(`formats.${value}`),
             hint: t(`formatHints.${value}`),
           }))}
         />
       )}
-      <Field name="url" label={t('url')} hint={webhook ? t('urlKeep', { host: webhook.host }) : t('urlHint')}>
-        <Input type="url" placeholder="https://" autoComplete="off" spellCheck={false} />
-      </Field>
-      <Checkbox
-        name="scope"
-        label={t('wholeWorkspace')}
-        hint={blocked.wholeWorkspace ?? t('wholeWorkspaceHint')}
-        disabled={Boolean(blocked.wholeWorkspace)}
-        defaultChecked={webhook?.scope === 'workspace' && !blocked.wholeWorkspace}
-      />
-      <Disclosure summary={t('chooseKinds')} defaultOpen={kinds.length < ALERT_KINDS.length}>
-        <FieldGroup name="kinds" label={t('kinds')}>
-          <div className="grid gap-2 sm:grid-cols-2">
-            {ALERT_KINDS.map((kind) => (
-              <Checkbox
-                key={kind}
-                name="kinds"
-                value={kind}
-                label={kindLabel(kind)}
-                defaultChecked={kinds.includes(kind)}
-              />
-            ))}
-          </div>
-        </FieldGroup>
-      </Disclosure>
     </>
   )
 }
 
-export function AddWebhook({ blocked }: Pick<WebhookList, 'blocked'>): ReactNode {
+function AlertFields({ webhook, blocked }: { webhook?: WebhookView; blocked: WebhookList['blocked'] }): ReactNode {
+  const t = useTranslations('inbox.webhooks')
+  const kindLabel = useTranslations('inbox.kind')
+  const [scope, setScope] = useState(webhook?.scope ?? 'mine')
+  const kinds = webhook?.kinds ?? [...ALERT_KINDS]
+  const mayHearAll = !blocked.wholeWorkspace || webhook?.scope === 'workspace'
+  const scopes: Scope[] = mayHearAll ? ['mine', 'workspace', 'none'] : ['mine', 'none']
+  return (
+    <>
+      <RadioGroup<Scope>
+        name="scope"
+        label={t('alerts')}
+        value={scope}
+        onChange={setScope}
+        options={scopes.map((value) => ({ value, label: t(`scopeChoices.${value}`) }))}
+      />
+      {scope !== 'none' && (
+        <Disclosure summary={t('chooseKinds')} defaultOpen={kinds.length < ALERT_KINDS.length}>
+          <FieldGroup name="kinds" label={t('kinds')}>
+            <div className="grid gap-2 sm:grid-cols-2">
+              {ALERT_KINDS.map((kind) => (
+                <Checkbox
+                  key={kind}
+                  name="kinds"
+                  value={kind}
+                  label={kindLabel(kind)}
+                  defaultChecked={kinds.includes(kind)}
+                />
+              ))}
+            </div>
+          </FieldGroup>
+        </Disclosure>
+      )}
+    </>
+  )
+}
+
+interface AddWebhookProps extends Pick<WebhookList, 'blocked'> {
+  /** For a schedule's editor, where the new webhook carries results and receives no alert. */
+  forResults?: boolean
+  onAdded?(webhook: WebhookView): void
+}
+
+export function AddWebhook({ blocked, forResults, onAdded }: AddWebhookProps): ReactNode {
   const t = useTranslations('inbox.webhooks')
   const create = useOperation('createWebhook', { success: t('added') })
   const [secret, setSecret] = useState<string | null>(null)
@@ -83,8 +110,12 @@ export function AddWebhook({ blocked }: Pick<WebhookList, 'blocked'>): ReactNode
       <FormDialog
         title={t('add')}
         trigger={
-          <Button variant="primary" icon={<Plus />} disabledReason={blocked.add}>
-            <span className="max-sm:sr-only">{t('add')}</span>
+          <Button
+            {...(forResults ? { size: 'sm' } : { variant: 'primary' })}
+            icon={<Plus />}
+            disabledReason={blocked.add}
+          >
+            <span className={forResults ? undefined : 'max-sm:sr-only'}>{t('add')}</span>
           </Button>
         }
         action={create}
@@ -92,11 +123,15 @@ export function AddWebhook({ blocked }: Pick<WebhookList, 'blocked'>): ReactNode
         toInput={(data) => ({
           ...readFields(data),
           url: textOf(data, 'url'),
-          format: textOf(data, 'format') as WebhookView['format'],
+          format: textOf(data, 'format') as Format,
         })}
-        onDone={(webhook) => setSecret(webhook.secret)}
+        onDone={({ secret, ...webhook }) => {
+          setSecret(secret)
+          onAdded?.(webhook)
+        }}
       >
-        <WebhookFields blocked={blocked} />
+        <ReceiverFields defaultFormat={forResults ? 'slack' : 'standard'} />
+        {!forResults && <AlertFields blocked={blocked} />}
       </FormDialog>
       <Dialog
         title={t('secret.title')}
@@ -131,13 +166,17 @@ export function EditWebhook({ webhook, blocked, ...state }: EditWebhookProps): R
       submitLabel={t('ui.save')}
       toInput={(data, { id, name, scope, kinds }) => ({
         id,
-        ...readFields(data),
-        ...(blocked.wholeWorkspace && { scope }),
+        ...readFields(data, kinds),
         url: textOf(data, 'url').trim() || undefined,
         base: { name, scope, kinds },
       })}
     >
-      {(opened) => <WebhookFields webhook={opened} blocked={blocked} />}
+      {(opened) => (
+        <>
+          <ReceiverFields webhook={opened} />
+          <AlertFields webhook={opened} blocked={blocked} />
+        </>
+      )}
     </EditDialog>
   )
 }

@@ -60,7 +60,8 @@ function WebhookRow({ webhook, blocked }: { webhook: WebhookView } & Pick<Webhoo
     t(`formats.${format}`),
     host,
     creatorName && t(`scopes.${scope}`, { name: creatorName }),
-    kinds.length < ALERT_KINDS.length && t('someKinds', { count: kinds.length }),
+    scope !== 'none' && kinds.length < ALERT_KINDS.length && t('someKinds', { count: kinds.length }),
+    webhook.scheduleCount > 0 && t('carriesResults', { count: webhook.scheduleCount }),
   ]
   return (
     <li className="relative flex flex-wrap items-center gap-x-6 gap-y-2.5 px-4 py-3 text-sm">
@@ -127,7 +128,7 @@ function WebhookRow({ webhook, blocked }: { webhook: WebhookView } & Pick<Webhoo
       <Confirm
         danger
         title={t('deleteTitle', { name })}
-        description={t('deleteText')}
+        description={t('deleteText', { count: webhook.scheduleCount })}
         action={remove}
         input={{ id }}
         submitLabel={t('delete')}

@@ -12,7 +12,7 @@ test("the first and last day are whole days in the schedule's zone", () => {
 
 test('a stored instant is kept until its day is changed', () => {
   const bounds = { startsAt: '2027-03-01T10:30:00.000Z', endsAt: '2027-03-05T10:30:00.000Z' }
-  const stored = { ...NEW_DRAFT, timezone: 'UTC', ...bounds } as ScheduleView
+  const stored = { ...NEW_DRAFT, timezone: 'UTC', deliver: null, ...bounds } as ScheduleView
   expect(boundsOf({ ...draftFrom(stored), endsAt: '2027-03-06' }, 'UTC', stored)).toEqual({
     startsAt: bounds.startsAt,
     endsAt: '2027-03-06T23:59:00.000Z',

@@ -3,6 +3,7 @@ import { instantOf, localDay } from '@/lib/cron/zone'
 import type { InputOf } from '@/lib/server/runtime'
 import { DEFAULT_POLICIES } from '@/lib/subjects/schedules/policies'
 import type { ScheduleView } from '@/lib/subjects/schedules/schemas'
+import { type DeliverDraft, deliverDraftFrom, NO_RECIPIENTS } from './deliver-draft'
 
 const POLICIES = [
   'overlap',
@@ -22,6 +23,7 @@ export interface Draft extends Pick<ScheduleView, 'name' | 'cron' | (typeof POLI
   timezone: string | null
   startsAt: string
   endsAt: string
+  deliver: DeliverDraft
 }
 
 export interface DraftProps {
@@ -36,6 +38,7 @@ export const NEW_DRAFT: Draft = {
   ...DEFAULT_POLICIES,
   startsAt: '',
   endsAt: '',
+  deliver: NO_RECIPIENTS,
 }
 
 export function draftFrom(schedule: ScheduleView): Draft {
@@ -44,12 +47,23 @@ export function draftFrom(schedule: ScheduleView): Draft {
     ...pick(schedule, ['name', 'cron', 'timezone', ...POLICIES]),
     startsAt: dayOf(schedule.startsAt),
     endsAt: dayOf(schedule.endsAt),
+    deliver: deliverDraftFrom(schedule.deliver),
   }
 }
 
 /** What an edit of this schedule is made from. */
 export function baseOf(schedule: ScheduleView): InputOf<'updateSchedule'>['base'] {
-  return pick(schedule, ['missionId', 'name', 'cron', 'timezone', 'input', 'startsAt', 'endsAt', ...POLICIES])
+  return pick(schedule, [
+    'missionId',
+    'name',
+    'cron',
+    'timezone',
+    'input',
+    'startsAt',
+    'endsAt',
+    'deliver',
+    ...POLICIES,
+  ])
 }
 
 /** Both days are included. A stored instant, which the API may have set to the minute, stays until its day changes. */

@@ -9,16 +9,19 @@ const LONGEST_ROUND_MS = 5 * MINUTE
 export interface PeriodicTask {
   name: string
   everyMs: number
-  /** The signal aborts when the node stops, so that a task can cut a wait short. */
-  run(studio: Studio, stopping?: AbortSignal): Promise<void>
+  /**
+   * The signal aborts when the node stops, so that a task can cut a wait short. A task that has work left may ask for a
+   * shorter pause before its next round.
+   */
+  run(studio: Studio, stopping?: AbortSignal): Promise<void> | Promise<{ pauseMs: number } | undefined>
 }
 
 /** Runs the task now, and again after each pause, until the signal aborts. It never rejects. */
 export async function repeat(studio: Studio, { name, everyMs, run }: PeriodicTask, until: AbortSignal): Promise<void> {
   while (!until.aborted) {
-    await studio.watchdog
-      .watch(name, run(studio, until), MISSED_ROUNDS * everyMs + LONGEST_ROUND_MS)
+    const asked = await studio.watchdog
+      .watch<Awaited<ReturnType<typeof run>>>(name, run(studio, until), MISSED_ROUNDS * everyMs + LONGEST_ROUND_MS)
       .catch((err: unknown) => studio.log.warn({ err, task: name }, 'A periodic task failed'))
-    await studio.clock.sleep(everyMs, until)
+    await studio.clock.sleep(asked?.pauseMs ?? everyMs, until)
   }
 }

@@ -2,7 +2,15 @@ import { groupBy } from 'es-toolkit'
 import { inBatches } from '@/lib/base/batches'
 import { Prisma, type Tx } from './client'
 
-type Table = 'agents' | 'alert_events' | 'alerts' | 'audit_entries' | 'runs' | 'schedules' | 'schedule_periods'
+type Table =
+  | 'agents'
+  | 'alert_events'
+  | 'alerts'
+  | 'audit_entries'
+  | 'result_deliveries'
+  | 'runs'
+  | 'schedules'
+  | 'schedule_periods'
 
 /** The most that one statement carries, since its rows are copied several times as text on the way to the database. */
 const STATEMENT = { items: 500, size: 2 * 1024 * 1024 }

@@ -7,6 +7,8 @@ export interface Span {
   code?: boolean
   /** An http, https or mailto address, which the text shows or which a span with its host follows. */
   url?: string
+  /** It names the host of the link before it. */
+  host?: boolean
 }
 
 export interface TableBlock {

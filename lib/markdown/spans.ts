@@ -24,7 +24,7 @@ function linkSpans(label: Span[], address: string): Span[] {
       .replace(/\s+/g, ' ')
       .trim() || href
   const showsTarget = !url.username && !url.password && [href, href.replace(/\/$/, ''), target].includes(text)
-  return [{ ...label[0], text, url: href }, ...(showsTarget ? [] : [{ text: ` (${target})` }])]
+  return [{ ...label[0], text, url: href }, ...(showsTarget ? [] : [{ text: ` (${target})`, host: true }])]
 }
 
 /** Flattens the tokens of one paragraph, heading or cell. An image becomes a link to it. */

@@ -8,6 +8,9 @@ const SMTP_TIMEOUT = 15 * SECOND
 /** Microsoft 365 allows a mailbox three connections, and other nodes need theirs, so this process opens one. */
 const connection = new Mutex()
 
+/** These keep a mailbox from answering with an out-of-office reply. */
+const AUTOMATIC = { 'Auto-Submitted': 'auto-generated', 'X-Auto-Response-Suppress': 'OOF, AutoReply' }
+
 export interface MailServer {
   url: string
   from: string
@@ -17,6 +20,7 @@ export interface Mail {
   to: string
   subject: string
   text: string
+  html?: string
   /** The same on every attempt, so that a mailbox can drop a repeat. */
   messageId?: string
 }
@@ -43,7 +47,7 @@ export async function sendMail(smtp: MailServer, mail: Mail): Promise<void> {
   const transport = createTransport(transportOptions(smtp.url))
   await connection.acquire()
   try {
-    await transport.sendMail({ ...mail, from: smtp.from })
+    await transport.sendMail({ ...mail, from: smtp.from, headers: AUTOMATIC })
   } finally {
     transport.close()
     connection.release()

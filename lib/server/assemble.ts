@@ -15,7 +15,7 @@ import { countStretches } from '@/lib/subjects/schedules/count-stretches'
 import { recordFreezeEnds } from '@/lib/workflows/execution/freeze-ends'
 import { isHealthy } from '@/lib/workflows/health/status'
 import { tallyRuns } from '@/lib/workflows/history/tally'
-import { alertTasks } from '@/lib/workflows/notifications/periodic-tasks'
+import { notificationTasks } from '@/lib/workflows/notifications/periodic-tasks'
 import { createMeters } from '@/lib/workflows/operations/meters'
 import { pruneHistory } from '@/lib/workflows/operations/retention'
 import { formRefresh } from '@/lib/workflows/registration/form-refresh'
@@ -32,7 +32,7 @@ const PERIODIC_TASKS: PeriodicTask[] = [
   recordFreezeEnds,
   countStretches,
   tallyRuns,
-  ...alertTasks,
+  ...notificationTasks,
 ]
 
 export interface Parts extends ServiceParts {

@@ -20,6 +20,7 @@ import placeholders from './placeholders.json'
 import protocol from './protocol.json'
 import providers from './providers.json'
 import reasons from './reasons.json'
+import results from './results.json'
 import runs from './runs.json'
 import schedules from './schedules.json'
 import settings from './settings.json'
@@ -51,6 +52,7 @@ export const en = {
   protocol,
   providers,
   reasons,
+  results,
   runs,
   schedules,
   settings,

@@ -4,6 +4,7 @@ export const ALERT_KINDS = [
   'paused_by_studio',
   'first_failure',
   'start_stalled',
+  'delivery_failed',
   'budget_spent',
   'input_rejected',
   'approval_waiting',

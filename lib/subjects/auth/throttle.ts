@@ -21,6 +21,7 @@ export const ATTEMPTS = {
   deviceStartFromAddress: 30,
   deviceCodeByUser: 20,
   alertTestByUser: 30,
+  resultSendByUser: 60,
 } as const
 
 type Limit = keyof typeof ATTEMPTS

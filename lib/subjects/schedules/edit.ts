@@ -11,6 +11,8 @@ import { findMission, ownsMission, whyNotAsOwner } from '@/lib/subjects/access/m
 import { findAgent, findAndLockAgent } from '@/lib/subjects/agents/find'
 import { requireInputFor } from './accepted-input'
 import { lockCalendars } from './calendar-sql'
+import { addedWebhookIds, requireUsableWebhooks } from './deliver-rules'
+import { deliverOf, mergeDeliver } from './deliver-schemas'
 import { accessToSchedules, findSchedule, lockSchedule } from './find'
 import { whyNotIncludePreviousResult } from './input-check'
 import { DEFAULT_POLICIES } from './policies'
@@ -76,13 +78,14 @@ export async function addSchedule(
 ): Promise<Schedule> {
   enforce(whyNotCreate({ actor, agent, owns }))
   await requireCalendars(tx, actor, terms.calendarIds)
+  await requireUsableWebhooks(tx, actor, terms.missionId, addedWebhookIds(terms))
   const [schedule] = await insertSchedules(tx, actor, [{ agent, terms, declared: false }], now)
   return schedule as Schedule
 }
 
 export async function updateSchedule(studio: Studio, actor: Actor, request: UpdateSchedule): Promise<ScheduleView> {
   const { db } = studio
-  const { id, agent: slug, base, ...edit } = request
+  const { id, agent: slug, base, deliver, ...edit } = request
   const editOf = (stored: Schedule): typeof edit =>
     mergeEdit(edit, base, stored, { calendarIds: MAX_CALENDARS_PER_SCHEDULE })
   const [before] = (await accessToSchedules(db, actor, [await findSchedule(db, actor, id)])) as [
@@ -112,7 +115,8 @@ export async function updateSchedule(studio: Studio, actor: Actor, request: Upda
     const retimed = cron !== undefined || timezone !== undefined
     const timing =
       retimed && readTiming(cron ?? schedule.cron, timezone === undefined ? schedule.timezone : timezone, now)
-    const terms = changedTerms({ schedule, terms: { ...rest, ...timing } })
+    const merged = mergeDeliver(deliver, base?.deliver, deliverOf(schedule))
+    const terms = changedTerms({ schedule, terms: { ...rest, ...timing, deliver: merged } })
     const redated = terms.startsAt !== undefined || terms.endsAt !== undefined
     const isOver = schedule.endsAt !== null && schedule.endsAt <= now
     const movesSlots = !isOver && (terms.cron !== undefined || terms.timezone !== undefined)
@@ -120,6 +124,7 @@ export async function updateSchedule(studio: Studio, actor: Actor, request: Upda
     if (terms.includePreviousResult)
       enforce(whyNotIncludePreviousResult(await findAgent(tx, actor, access.agent.slug), terms))
     await requireCalendars(tx, actor, terms.calendarIds ?? [])
+    await requireUsableWebhooks(tx, actor, terms.missionId ?? schedule.missionId, addedWebhookIds(terms, schedule))
     await editSchedules(studio, tx, actor, [{ schedule, terms }], now)
   })
   studio.wake()

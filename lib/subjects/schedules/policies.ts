@@ -11,5 +11,6 @@ export const DEFAULT_POLICIES = {
   endsAt: null,
   calendarIds: [],
   estimatedTokens: null,
+  deliver: null,
   includePreviousResult: false,
 } satisfies Partial<Schedule>

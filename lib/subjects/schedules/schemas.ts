@@ -13,7 +13,9 @@ import {
   pauseTermsSchema,
 } from '@/lib/base/schemas'
 import { agentNameSchema } from '@/lib/subjects/agents/schemas'
+import { WEBHOOK_FORMATS } from '@/lib/subjects/alerts/webhook-formats'
 import { runStateSchema } from '@/lib/subjects/runs/schemas'
+import { deliverSchema, deliverViewSchema } from './deliver-schemas'
 
 export const MAX_TIMEOUT_SECONDS = 30 * 86_400
 export const MAX_SPREAD_SECONDS = 3600
@@ -45,6 +47,7 @@ export const policyFields = {
   endsAt: instantSchema.nullable().describe('No slot after this instant'),
   calendarIds: z.array(idSchema).max(MAX_CALENDARS_PER_SCHEDULE).describe('Calendars of days off'),
   estimatedTokens: z.int().min(0).max(2_000_000_000).nullable().describe('Tokens a run, for sizing the budget'),
+  deliver: deliverSchema,
   includePreviousResult: z.boolean().describe("Tell a built-in agent the schedule's previous result. Default: false"),
 }
 
@@ -141,6 +144,11 @@ export const scheduleSchema = z.object({
   startsAt: isoSchema.nullable(),
   endsAt: isoSchema.nullable(),
   calendarIds: z.array(z.uuid()),
+  deliver: deliverViewSchema.nullable().describe('Who gets its results. Null for nobody'),
+  deliverWebhooks: z
+    .array(z.object({ id: z.uuid(), name: z.string(), format: z.enum(WEBHOOK_FORMATS) }))
+    .describe('The webhooks of `deliver` that still exist'),
+  deliverWarnings: z.array(z.string()).describe('Why some of its recipients would get nothing now'),
   failureStreak: z.int(),
   trouble: z.object({ code: z.enum(TROUBLE_CODES), reason: why, message: z.string() }).nullable(),
   recentRuns: z.array(

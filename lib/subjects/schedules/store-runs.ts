@@ -9,8 +9,10 @@ import { isFinal } from '@/lib/subjects/runs/states'
 import { logEndings } from './log-endings'
 import { type EndedRun, noteOutcomes } from './outcomes'
 import type { NewRun } from './plan'
+import { recordDeliveries } from './record-deliveries'
 
-// Every run that ends is stored here, so that no ending misses its schedule's record, its alert or the log.
+// Every run that ends is stored here, so that no ending misses its schedule's record, its alert, its result's
+// recipients or the log.
 // The runs' agents must be locked.
 
 export type StoreParts = Pick<Studio, 'boss' | 'log'>
@@ -57,6 +59,8 @@ export async function storeRunChanges(studio: StoreParts, tx: Tx, changes: RunCh
 async function recordEndings({ log }: StoreParts, tx: Tx, ended: EndedRun[], now: Date): Promise<string[]> {
   const scheduled = ended.filter(({ origin }) => origin === 'schedule')
   const failingIds = await noteOutcomes(tx, scheduled, now)
+  const succeeded = ended.filter(({ state }) => state === 'succeeded')
+  await recordDeliveries(tx, succeeded, now)
   logEndings(log, ended)
   return failingIds
 }

@@ -1,4 +1,4 @@
-import { isEqual, mapValues, pickBy } from 'es-toolkit'
+import { isEqual, isNotNil, mapValues, pick, pickBy } from 'es-toolkit'
 import { v7 as newId } from 'uuid'
 import type { JsonObject } from '@/lib/base/schemas'
 import type { Studio } from '@/lib/context/studio'
@@ -72,7 +72,9 @@ export async function insertSchedules(tx: Tx, author: Author, drafts: Draft[], n
     tx,
     author,
     now,
-    schedules.map((schedule) => auditOf(schedule, 'created', { cron: schedule.cron, timezone: schedule.timezone })),
+    schedules.map((schedule) =>
+      auditOf(schedule, 'created', pickBy(pick(schedule, ['cron', 'timezone', 'deliver']), isNotNil)),
+    ),
   )
   return schedules
 }

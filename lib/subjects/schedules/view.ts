@@ -2,6 +2,7 @@ import { attempt, groupBy, keyBy, pick } from 'es-toolkit'
 import type { Actor } from '@/lib/base/actor'
 import { StudioError } from '@/lib/base/errors'
 import type { Locale } from '@/lib/base/locale'
+import { say } from '@/lib/base/phrase'
 import { inWords } from '@/lib/base/refusal'
 import type { JsonObject } from '@/lib/base/schemas'
 import { toIso } from '@/lib/base/time'
@@ -13,6 +14,8 @@ import type { StartConditions } from '@/lib/subjects/agents/start-guards'
 import { whyNotStart } from '@/lib/subjects/agents/start-guards'
 import { selectRecentRuns } from '@/lib/subjects/runs/sql'
 import { loadConditions } from './conditions'
+import { deliverWarnings, loadResultWebhooks, type ResultWebhooks } from './deliver-rules'
+import { deliverOf } from './deliver-schemas'
 import { accessToSchedules } from './find'
 import { type Forecast, resumesAt } from './forecast'
 import { describeHindrance, labelHindrance } from './hindrance'
@@ -49,7 +52,8 @@ export async function viewSchedules(studio: Studio, actor: Actor, schedules: Sch
   const { locale } = actor
   const missionIds = [...new Set(schedules.map(({ missionId }) => missionId))]
   const ids = schedules.map(({ id }) => id)
-  const [accesses, missions, startConditionsOf, conditions, recent] = await Promise.all([
+  const webhookIds = schedules.flatMap((schedule) => deliverOf(schedule)?.webhookIds ?? [])
+  const [accesses, missions, startConditionsOf, conditions, recent, webhooks] = await Promise.all([
     accessToSchedules(db, actor, schedules),
     db.mission.findMany({ where: { id: { in: missionIds } }, select: { id: true, name: true } }),
     loadStartConditions(
@@ -60,6 +64,7 @@ export async function viewSchedules(studio: Studio, actor: Actor, schedules: Sch
     ),
     loadConditions(studio, db, schedules, now),
     selectRecentRuns(db, ids, RECENT_RUNS),
+    loadResultWebhooks(db, actor.workspaceId, webhookIds),
   ])
   const missionsById = keyBy(missions, ({ id }) => id)
   const runsBySchedule = groupBy(recent, ({ scheduleId }) => scheduleId ?? '')
@@ -70,6 +75,7 @@ export async function viewSchedules(studio: Studio, actor: Actor, schedules: Sch
     return {
       ...pick(schedule, SHOWN_AS_STORED),
       input: schedule.input as JsonObject,
+      ...viewDeliver(studio, schedule, webhooks, locale),
       source: schedule.declared ? 'file' : 'dashboard',
       startsAt: toIso(schedule.startsAt),
       endsAt: toIso(schedule.endsAt),
@@ -108,6 +114,22 @@ export async function viewSchedules(studio: Studio, actor: Actor, schedules: Sch
 export async function viewSchedule(studio: Studio, actor: Actor, id: string): Promise<ScheduleView> {
   const [view] = await viewSchedules(studio, actor, [await studio.db.schedule.findUniqueOrThrow({ where: { id } })])
   return view as ScheduleView
+}
+
+function viewDeliver(
+  { settings }: Studio,
+  schedule: Schedule,
+  webhooks: ResultWebhooks,
+  locale: Locale,
+): Pick<ScheduleView, 'deliver' | 'deliverWebhooks' | 'deliverWarnings'> {
+  const deliver = deliverOf(schedule)
+  const existing = deliver?.webhookIds.flatMap((id) => webhooks.get(id) ?? []) ?? []
+  const warnings = deliverWarnings(deliver, schedule.missionId, webhooks, Boolean(settings.smtp))
+  return {
+    deliver,
+    deliverWebhooks: existing.map((webhook) => pick(webhook, ['id', 'name', 'format'])),
+    deliverWarnings: warnings.map(({ key, values }) => say(locale, key, values)),
+  }
 }
 
 function viewSkip(skip: Forecast | null, locale: Locale): ScheduleView['nextSkip'] {

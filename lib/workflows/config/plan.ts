@@ -1,4 +1,5 @@
 import { groupBy, isEqual, uniq } from 'es-toolkit'
+import type { Phrase } from '@/lib/base/phrase'
 import type { JsonObject } from '@/lib/base/schemas'
 import type { SecretBox } from '@/lib/base/secret-box'
 import type { Agent, Schedule } from '@/lib/db/client'
@@ -7,6 +8,8 @@ import type { Form } from '@/lib/forms/schema'
 import type { StoredDefinition } from '@/lib/subjects/agents/builtin-definition'
 import { checkReferences } from '@/lib/subjects/agents/references'
 import { DEFAULT_MISSION } from '@/lib/subjects/missions/ensure'
+import { addedWebhookIds, deliverWarnings, whyNotAddWebhook } from '@/lib/subjects/schedules/deliver-rules'
+import { deliverOf } from '@/lib/subjects/schedules/deliver-schemas'
 import { DEFAULT_POLICIES } from '@/lib/subjects/schedules/policies'
 import { nextSlot } from '@/lib/subjects/schedules/slots'
 import type { Pause, Terms } from '@/lib/subjects/schedules/store'
@@ -53,12 +56,16 @@ export interface Occasion {
   now: Date
   /** Whether the file was given to `studio start`. */
   onHost: boolean
+  hasSmtp: boolean
   mayDeclareServer: MayDeclareServer
 }
 
+/** Only admins apply a file. */
+const AN_ADMIN = { role: 'admin', userId: null } as const
+
 /** Compares a file with what is stored. A schedule is known by its agent and its name. */
 export function planChanges(entries: DeclaredAgent[], stored: Stored, occasion: Occasion): Plan {
-  const { secrets, now, onHost, mayDeclareServer } = occasion
+  const { secrets, now, onHost, hasSmtp, mayDeclareServer } = occasion
   const plan: Plan = { newMissions: [], agents: [], schedules: [], removed: [], faults: [], warnings: [] }
   const unlisted = new Map(stored.agents.map((agent) => [agent.slug, agent]))
   const schedulesByAgent = groupBy(stored.schedules, ({ agentId }) => agentId)
@@ -88,6 +95,16 @@ export function planChanges(entries: DeclaredAgent[], stored: Stored, occasion: 
     return { mission, ...scheduleFields(terms, calendarNames) }
   }
 
+  function checkDeliver({ path, policies }: DeclaredSchedule, mission: string, before?: Schedule): void {
+    const missionId = findMission(mission)?.id
+    const toFault = ({ key, values }: Phrase): Fault => fault([...path, 'deliver'], key, values)
+    // Webhooks can be added only in a running Studio, so a missing one must never stop a start.
+    const added = onHost ? [] : addedWebhookIds(policies, before)
+    const refusals = added.flatMap((id) => whyNotAddWebhook(AN_ADMIN, stored.webhooks.get(id), missionId) ?? [])
+    plan.faults.push(...refusals.map(toFault))
+    plan.warnings.push(...deliverWarnings(deliverOf(policies), missionId, stored.webhooks, hasSmtp).map(toFault))
+  }
+
   function planSchedule(agent: AgentPlan, entry: DeclaredSchedule, mission: string, before?: Schedule): void {
     const { path, name, timing, input, policies } = entry
     const terms = { ...DEFAULT_POLICIES, ...policies, ...timing, name, input, calendarIds: uniq(calendarIdsOf(entry)) }
@@ -101,6 +118,7 @@ export function planChanges(entries: DeclaredAgent[], stored: Stored, occasion: 
     )
     // An agent can send a newer form only to a running Studio, so the last one seen must never stop a start.
     plan[onHost || isEqual(before?.input, input) ? 'warnings' : 'faults'].push(...problems)
+    checkDeliver(entry, mission, before)
     if (terms.endsAt && !nextSlot(terms, now)) plan.warnings.push(fault([...path, 'endsAt'], 'config.stored.over'))
     const kept = keptPauses.get(`${agent.stored?.id}/${fold(name)}`)
     const pause = kept && remainingPause(kept, agent.after.schedulable, now)

@@ -140,7 +140,13 @@ async function store({ studio, actor, consent }: Job, tx: Tx, { intent, plan }: 
 }
 
 function planFor({ studio, actor }: Job, { entries, mayDeclareServer }: Intent, stored: Stored): Plan {
-  const occasion = { secrets: studio.secrets, now: studio.clock.now(), onHost: actor.via === 'host', mayDeclareServer }
+  const occasion = {
+    secrets: studio.secrets,
+    now: studio.clock.now(),
+    onHost: actor.via === 'host',
+    hasSmtp: Boolean(studio.settings.smtp),
+    mayDeclareServer,
+  }
   const plan = planChanges(entries, stored, occasion)
   if (plan.faults.length > 0) throw new UnplacedFaults(plan.faults)
   return plan

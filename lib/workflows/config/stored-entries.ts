@@ -3,6 +3,7 @@ import type { JsonObject } from '@/lib/base/schemas'
 import type { Agent, Schedule } from '@/lib/db/client'
 import type { StoredDefinition } from '@/lib/subjects/agents/builtin-definition'
 import { LIMIT_NAMES } from '@/lib/subjects/agents/limits'
+import { deliverOf } from '@/lib/subjects/schedules/deliver-schemas'
 import type { DeclaredAgent, DeclaredBuiltin, DeclaredSchedule, Guards } from './declared'
 import { POLICY_NAMES } from './entries'
 import { STORED } from './file-schema'
@@ -24,7 +25,7 @@ export function storedEntries({ agents, schedules, missions, calendars }: Stored
       name: schedule.name,
       timing: pick(schedule, ['cron', 'timezone']),
       input: schedule.input as JsonObject,
-      policies: pick(schedule, POLICY_NAMES),
+      policies: { ...pick(schedule, POLICY_NAMES), deliver: deliverOf(schedule) },
       calendars: compact(schedule.calendarIds.map((id) => calendarNames.get(id))),
       savedByPerson: schedule.actorId !== null,
     }

@@ -2,6 +2,7 @@ import { chunk, sortBy } from 'es-toolkit'
 import type { Agent, Calendar, KeptPause, Mission, Prisma, Schedule, Tx } from '@/lib/db/client'
 import { anyOf, selectRows } from '@/lib/db/rows'
 import { type Catalog, loadCatalog } from '@/lib/subjects/agents/references'
+import { loadResultWebhooks, type ResultWebhooks } from '@/lib/subjects/schedules/deliver-rules'
 import type { DeclaredAgent } from './declared'
 import { selectKeptPauses } from './kept-pauses'
 import { fold } from './problems'
@@ -17,6 +18,7 @@ export interface Stored {
   /** Oldest first. */
   missions: Pick<Mission, 'id' | 'name'>[]
   calendars: Pick<Calendar, 'id' | 'name'>[]
+  webhooks: ResultWebhooks
   catalog: Catalog
 }
 
@@ -43,6 +45,7 @@ export async function loadStored(tx: Tx, workspaceId: string, file: DeclaredAgen
     schedules: await loadSchedules(tx, { workspaceId, agentId: only && { in: agents.map(({ id }) => id) } }),
     missions: await tx.mission.findMany(named),
     calendars: await tx.calendar.findMany(named),
+    webhooks: await loadResultWebhooks(tx, workspaceId),
     catalog: await loadCatalog(tx, workspaceId),
   }
 }

@@ -14,7 +14,7 @@ import { findAndLockRun } from '@/lib/workflows/history/find'
 import { getRun } from '@/lib/workflows/history/list'
 import { saveRunChanges } from './save-changes'
 
-type Verb = 'requested' | 'stopped' | 'released' | 'approved' | 'rejected'
+type Verb = 'requested' | 'stopped' | 'released' | 'approved' | 'rejected' | 'result_sent'
 
 export function auditOfRun(
   run: Pick<RunRow, 'id' | 'workspaceId' | 'scheduleId'>,

@@ -65,6 +65,7 @@ export async function loadAudience(tx: Tx, events: TakenEvent[]): Promise<(event
     const listening = (webhooks[workspaceId] ?? []).filter(
       ({ creatorId, scope, mutedKinds, disabledReason }) =>
         !disabledReason &&
+        scope !== 'none' &&
         !mutedKinds.includes(kind) &&
         (people.includes(creatorId) || (scope === 'workspace' && adminIds.includes(creatorId))),
     )

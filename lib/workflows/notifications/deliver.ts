@@ -1,7 +1,7 @@
 import { SECOND } from '@/lib/base/time'
 import type { Studio } from '@/lib/context/studio'
-import { MAX_LISTED } from './digest'
-import { foldEntries } from './message-sql'
+import { alertOutbox } from './alert-outbox'
+import type { Outbox } from './outbox'
 import { outcomeOf } from './outcome'
 import {
   type Attempt,
@@ -10,24 +10,28 @@ import {
   endAttempt,
   HEARTBEAT_SECONDS,
   MAX_ATTEMPTS,
+  type MessageKind,
   touchAttempts,
 } from './queue'
 import { heedReceiver } from './receiver'
-import { sendMessage } from './send'
-import { PAST_KINDS } from './truth'
+import { resultOutbox } from './results/outbox'
 
 const TOUCH_EVERY_MS = (HEARTBEAT_SECONDS * SECOND) / 5
 
+const OUTBOXES: Record<MessageKind, Outbox> = { alert: alertOutbox, result: resultOutbox }
+
 /** Makes one attempt at each of a few messages that are due. True if more may be waiting. */
-export async function deliverBatch(studio: Studio, channel: Channel): Promise<boolean> {
-  const attempts = await claimAttempts(studio, channel)
+export async function deliverBatch(studio: Studio, kind: MessageKind, channel: Channel): Promise<boolean> {
+  const attempts = await claimAttempts(studio, kind, channel)
   if (attempts.length === 0) return false
   const done = new AbortController()
-  const touching = keepTouching(studio, channel, attempts, done.signal)
+  const touching = keepTouching(studio, attempts, done.signal)
   await Promise.all(
     attempts.map((attempt) =>
       // The queue hands out again an attempt that was never ended.
-      deliver(studio, attempt).catch((err) => studio.log.error({ err, alertId: attempt.id }, 'An alert was not sent')),
+      deliver(studio, OUTBOXES[kind], attempt).catch((err) =>
+        studio.log.error({ err, kind, messageId: attempt.id }, 'A message was not sent'),
+      ),
     ),
   )
   done.abort()
@@ -35,32 +39,27 @@ export async function deliverBatch(studio: Studio, channel: Channel): Promise<bo
   return true
 }
 
-async function keepTouching(studio: Studio, channel: Channel, attempts: Attempt[], until: AbortSignal): Promise<void> {
+async function keepTouching(studio: Studio, attempts: Attempt[], until: AbortSignal): Promise<void> {
   for (;;) {
     await studio.clock.sleep(TOUCH_EVERY_MS, until)
     if (until.aborted) return
-    await touchAttempts(studio, channel, attempts).catch((err: unknown) =>
-      studio.log.warn({ err }, 'The heartbeat of the alerts being sent could not be stored'),
+    await touchAttempts(studio, attempts).catch((err: unknown) =>
+      studio.log.warn({ err }, 'The heartbeat of the messages being sent could not be stored'),
     )
   }
 }
 
-async function deliver(studio: Studio, attempt: Attempt): Promise<void> {
+async function deliver(studio: Studio, outbox: Outbox, attempt: Attempt): Promise<void> {
   const { db, clock } = studio
-  const where = { id: attempt.id, state: 'pending' } as const
-  const message = await db.alertMessage.findUnique({ where, include: { webhook: true } })
-  if (!message) return db.$transaction((tx) => endAttempt(studio, tx, attempt, false))
+  const tried = await outbox(studio, attempt.id)
+  if (!tried) return db.$transaction((tx) => endAttempt(studio, tx, attempt, false))
 
   const attempts = attempt.retryCount + 1
-  const { problem, groups } = await sendMessage(studio, message)
-  const outcome = outcomeOf(problem, attempts < MAX_ATTEMPTS)
-  const retry = outcome.state === 'pending'
+  const outcome = outcomeOf(tried.problem, attempts < MAX_ATTEMPTS)
   await db.$transaction(async (tx) => {
     const now = clock.now()
-    if (message.webhook) await heedReceiver(tx, message.webhook, problem, now)
-    await tx.alertMessage.updateMany({ where, data: { ...outcome, groups, attempts, attemptedAt: now } })
-    // These counts cannot change any more, and the inbox need not read thousands of rows for each.
-    if (!retry) await foldEntries(tx, message.id, PAST_KINDS, MAX_LISTED)
-    await endAttempt(studio, tx, attempt, retry)
+    if (tried.webhook) await heedReceiver(tx, tried.webhook, tried.problem, now)
+    await tried.store(tx, { ...outcome, attempts, attemptedAt: now })
+    await endAttempt(studio, tx, attempt, outcome.state === 'pending')
   })
 }

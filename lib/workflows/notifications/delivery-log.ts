@@ -3,22 +3,20 @@ import { z } from 'zod'
 import type { Actor } from '@/lib/base/actor'
 import type { Locale } from '@/lib/base/locale'
 import { type Page, readCursor, toPage } from '@/lib/base/paging'
-import { say } from '@/lib/base/phrase'
 import type { Studio } from '@/lib/context/studio'
 import type { AlertMessage, AlertWebhook } from '@/lib/db/client'
 import { throttle } from '@/lib/subjects/auth/throttle'
+import { sendMessage } from './alert-outbox'
 import type { Recipient } from './audience'
 import { type Group, loadGroups, shownTo } from './digest'
 import { personOf } from './inbox'
-import { outcomeOf, type ProblemCode } from './outcome'
+import { describeProblem, outcomeOf } from './outcome'
 import { heedReceiver } from './receiver'
 import type { DeliveryView } from './schemas'
-import { sendMessage } from './send'
 import { messageTitle } from './wording'
 
 export function toDeliveryView(locale: Locale, message: AlertMessage): DeliveryView {
-  const { id, test, state, attempts, attemptedAt, closesAt, problemDetail } = message
-  const code = message.problem as ProblemCode | null
+  const { id, test, state, attempts, attemptedAt, closesAt } = message
   return {
     id,
     test,
@@ -26,7 +24,7 @@ export function toDeliveryView(locale: Locale, message: AlertMessage): DeliveryV
     attempts,
     title: messageTitle(locale, message.groups as Group[], test),
     at: (attemptedAt ?? closesAt).toISOString(),
-    problem: code && { code, message: say(locale, `alerts.problem.${code}`, { detail: problemDetail ?? 'none' }) },
+    problem: describeProblem(locale, message),
   }
 }
 

@@ -124,7 +124,10 @@ test('messages that a dead node had claimed are sent by the next', async () => {
   await t.engine.stop(0)
   await t.jump(QUIET_MS)
   await gatherBatch(t.studio)
-  expect([...(await claimAttempts(t.studio, 'email')), ...(await claimAttempts(t.studio, 'webhook'))]).toHaveLength(2)
+  expect([
+    ...(await claimAttempts(t.studio, 'alert', 'email')),
+    ...(await claimAttempts(t.studio, 'alert', 'webhook')),
+  ]).toHaveLength(2)
 
   await t.restart()
   // This is enough for a missed heartbeat and the first retry, but not for a job to expire.
@@ -143,10 +146,10 @@ test('a node keeps an attempt for as long as it waits for the answer', async () 
   await t.jump(QUIET_MS)
   await gatherBatch(t.studio)
 
-  const sending = deliverBatch(t.studio, 'webhook')
+  const sending = deliverBatch(t.studio, 'alert', 'webhook')
   const [, response] = await once(slow, 'request')
   await t.jump(2 * HEARTBEAT_SECONDS * SECOND)
-  await recoverAbandoned(t.studio, 'webhook')
+  await recoverAbandoned(t.studio, 'alert', 'webhook')
   const [{ id }] = await log()
   expect(await t.studio.boss.findJobs('alerts', { id })).toMatchObject([{ state: 'active' }])
   response.end()
@@ -170,12 +173,12 @@ test('nodes that work at once open, send and recall each thing once', async () =
     scheduleId: crypto.randomUUID(),
   }))
   await raiseAlerts(t.studio.db, t.clock.now(), skips)
-  await openQueues(t.studio)
+  await openQueues(t.studio, 'alert')
   await onFourNodes(gatherBatch)
   await t.jump(DAY)
   await onFourNodes(gatherBatch)
-  await onFourNodes((studio) => deliverBatch(studio, 'email'))
-  await onFourNodes((studio) => deliverBatch(studio, 'webhook'))
+  await onFourNodes((studio) => deliverBatch(studio, 'alert', 'email'))
+  await onFourNodes((studio) => deliverBatch(studio, 'alert', 'webhook'))
   await onFourNodes(remindBatch)
 
   expect(await inbox()).toMatchObject([{ groups: [{ count: 1 }, { count: skips.length }] }])
@@ -191,11 +194,11 @@ test('all nodes together have one alert email on its way', async () => {
   for (const _ of range(3)) await t.addMember('admin')
   const { workspaceId } = t.admin
   await raiseAlerts(t.studio.db, t.clock.now(), [{ kind: 'guard_loosened', workspaceId, agentId: broken.id }])
-  await openQueues(t.studio)
+  await openQueues(t.studio, 'alert')
   await gatherBatch(t.studio)
   await t.jump(QUIET_MS)
   await gatherBatch(t.studio)
-  const claimed = [await claimAttempts(t.studio, 'email'), await claimAttempts(t.studio, 'email')]
+  const claimed = [await claimAttempts(t.studio, 'alert', 'email'), await claimAttempts(t.studio, 'alert', 'email')]
   expect(claimed.map(({ length }) => length)).toEqual([1, 0])
 })
 

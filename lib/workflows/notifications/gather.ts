@@ -87,6 +87,6 @@ async function closeMessages(studio: Studio, tx: Tx, now: Date): Promise<number>
     select: { id: true, webhookId: true },
     limit: GATHER_BATCH,
   })
-  await enqueueMessages(studio, tx, closed)
+  await enqueueMessages(studio, tx, 'alert', closed)
   return closed.length
 }

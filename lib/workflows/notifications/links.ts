@@ -31,6 +31,7 @@ const LISTS: Record<AlertKind, Link> = {
   run_unfinished: IN_TROUBLE,
   input_rejected: IN_TROUBLE,
   still_broken: IN_TROUBLE,
+  delivery_failed: { target: 'schedules', path: '/schedules' },
   recovered: { target: 'schedules', path: '/schedules' },
   capability_withdrawn: WITHDRAWN,
   capability_back: WITHDRAWN,

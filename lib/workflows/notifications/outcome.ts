@@ -1,5 +1,7 @@
+import type { Locale } from '@/lib/base/locale'
+import { say } from '@/lib/base/phrase'
 import { HOUR, later, SECOND } from '@/lib/base/time'
-import type { AlertMessage } from '@/lib/db/client'
+import type { ResultDelivery } from '@/lib/db/client'
 import type { Reply } from '@/lib/net/outbound'
 
 /** Ten attempts this far apart still end before a message expires. */
@@ -19,11 +21,22 @@ const STATE_BY_PROBLEM = {
   too_large: 'failed',
   smtp_refused: 'failed',
   expired: 'failed',
+  chat_refused: 'failed',
+  // Only results have these four. People expect a result, so one that cannot be sent has failed.
+  smtp_missing: 'failed',
+  webhook_deleted: 'failed',
+  webhook_disabled: 'failed',
+  creator_no_access: 'failed',
   no_smtp: 'withheld',
   email_off: 'withheld',
   no_access: 'withheld',
   settled: 'withheld',
   webhook_off: 'withheld',
+  nothing_new: 'withheld',
+  empty: 'withheld',
+  unchanged: 'withheld',
+  recipient_removed: 'withheld',
+  restored: 'withheld',
 } as const
 
 export type ProblemCode = keyof typeof STATE_BY_PROBLEM
@@ -31,12 +44,18 @@ export type ProblemCode = keyof typeof STATE_BY_PROBLEM
 /** Why a message did not arrive, or null if it did. */
 export type Problem = { code: ProblemCode; detail?: string | number; retryAt?: Date } | null
 
-export function problemOfReply(reply: Reply, now: Date): Problem {
+export type Outcome = Pick<ResultDelivery, 'state' | 'problem' | 'problemDetail'>
+
+/** A chat answers with these when its webhook was revoked or it cannot take the message, which no retry mends. */
+const FINAL_IN_CHATS = [400, 401, 403, 404, 413]
+
+export function problemOfReply(reply: Reply, now: Date, fromChat = false): Problem {
   if (reply.kind === 'failure') return { code: reply.cause, detail: reply.code }
   const { status } = reply
   if (status < 300) return null
   if (status < 400) return { code: 'redirect', detail: status }
   if (status === 410) return { code: 'gone', detail: status }
+  if (fromChat && FINAL_IN_CHATS.includes(status)) return { code: 'chat_refused', detail: status }
   return { code: 'status', detail: status, retryAt: readRetryAfter(reply.headers['retry-after'], now) }
 }
 
@@ -57,10 +76,7 @@ export function problemOfSmtp({ code, responseCode = 0 }: { code?: string; respo
 }
 
 /** The columns of a message after an attempt. */
-export function outcomeOf(
-  problem: Problem,
-  mayRetry: boolean,
-): Pick<AlertMessage, 'state' | 'problem' | 'problemDetail'> {
+export function outcomeOf(problem: Problem, mayRetry: boolean): Outcome {
   if (!problem) return { state: 'sent', problem: null, problemDetail: null }
   const state = STATE_BY_PROBLEM[problem.code]
   return {
@@ -68,4 +84,12 @@ export function outcomeOf(
     problem: problem.code,
     problemDetail: problem.detail?.toString() ?? null,
   }
+}
+
+export function describeProblem(
+  locale: Locale,
+  { problem, problemDetail }: Omit<Outcome, 'state'>,
+): { code: ProblemCode; message: string } | null {
+  const code = problem as ProblemCode | null
+  return code && { code, message: say(locale, `alerts.problem.${code}`, { detail: problemDetail ?? 'none' }) }
 }

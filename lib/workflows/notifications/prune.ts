@@ -6,7 +6,7 @@ import { stillTrue } from './truth'
 
 export const KEPT_DAYS = 90
 /** A message still pending after this many days expires. Only a long stop or a restore can delay one that much. */
-const PENDING_DAYS = 3
+export const PENDING_DAYS = 3
 const PRUNE_BATCH = 500
 const OUTDATED_BATCH = 2500
 

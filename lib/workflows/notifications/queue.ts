@@ -1,11 +1,18 @@
 import { fromPrisma, type Job } from 'pg-boss'
 import type { Studio } from '@/lib/context/studio'
-import type { AlertMessage, Tx } from '@/lib/db/client'
+import type { Tx } from '@/lib/db/client'
 
-/** Each channel has its own queue, so that a mail server that hangs delays no webhook, nor the reverse. */
-const QUEUES = { email: 'alert-emails', webhook: 'alerts' }
+/**
+ * Each kind of message has a queue for each channel. So a burst of results delays no alert, and a mail server that
+ * hangs delays no webhook, nor the reverse.
+ */
+const QUEUES = {
+  alert: { email: 'alert-emails', webhook: 'alerts' },
+  result: { email: 'result-emails', webhook: 'results' },
+}
 
-export type Channel = keyof typeof QUEUES
+export type MessageKind = keyof typeof QUEUES
+export type Channel = keyof (typeof QUEUES)[MessageKind]
 
 export const MAX_ATTEMPTS = 10
 
@@ -27,17 +34,18 @@ const RECEIVERS_AT_ONCE = 10
 export type Attempt = Pick<Job, 'id' | 'name' | 'retryCount'>
 
 /** Does nothing if the queues are there. Never call it inside a transaction. */
-export async function openQueues({ boss }: Pick<Studio, 'boss'>): Promise<void> {
-  for (const queue of Object.values(QUEUES)) await boss.createQueue(queue)
+export async function openQueues({ boss }: Pick<Studio, 'boss'>, kind: MessageKind): Promise<void> {
+  for (const queue of Object.values(QUEUES[kind])) await boss.createQueue(queue)
 }
 
 /** A job's group is its receiver: a webhook, or the mail server. */
 export async function enqueueMessages(
   { boss }: Pick<Studio, 'boss'>,
   tx: Tx,
-  messages: Pick<AlertMessage, 'id' | 'webhookId'>[],
+  kind: MessageKind,
+  messages: { id: string; webhookId: string | null }[],
 ): Promise<void> {
-  for (const [channel, queue] of Object.entries(QUEUES)) {
+  for (const [channel, queue] of Object.entries(QUEUES[kind])) {
     const jobs = messages
       .filter(({ webhookId }) => channel === (webhookId ? 'webhook' : 'email'))
       .map(({ id, webhookId }) => ({ id, group: { id: webhookId ?? channel }, ...JOB_OPTIONS }))
@@ -45,20 +53,38 @@ export async function enqueueMessages(
   }
 }
 
-export function recoverAbandoned({ boss }: Studio, channel: Channel): Promise<void> {
-  return boss.supervise(QUEUES[channel])
+export function recoverAbandoned({ boss }: Studio, kind: MessageKind, channel: Channel): Promise<void> {
+  return boss.supervise(QUEUES[kind][channel])
 }
 
-/** A receiver gets one message at a time from all nodes together, and none while it has asked for a rest. */
-export async function claimAttempts({ boss, db, clock }: Studio, channel: Channel): Promise<Attempt[]> {
-  const resting = await db.alertWebhook.findMany({ where: { retryAt: { gt: clock.now() } }, select: { id: true } })
-  const ignoreGroups = resting.map(({ id }) => id)
-  return boss.fetch(QUEUES[channel], { batchSize: RECEIVERS_AT_ONCE, groupConcurrency: 1, ignoreGroups })
+/**
+ * A receiver gets one message of a kind at a time from all nodes together, and none while it has asked for a rest.
+ * Results also keep to a chat's rate.
+ */
+export async function claimAttempts(
+  { boss, db, clock }: Studio,
+  kind: MessageKind,
+  channel: Channel,
+): Promise<Attempt[]> {
+  const ahead = { gt: clock.now() }
+  const resting = await db.alertWebhook.findMany({
+    where: { OR: [{ retryAt: ahead }, ...(kind === 'result' ? [{ nextResultAt: ahead }] : [])] },
+    select: { id: true },
+  })
+  const options = { groupConcurrency: 1, ignoreGroups: resting.map(({ id }) => id) }
+  const attempts: Attempt[] = []
+  // pg-boss picks among the oldest jobs, which may all be one receiver's. Asking again passes over that receiver.
+  for (let room = channel === 'email' ? 1 : RECEIVERS_AT_ONCE; room > 0; ) {
+    const claimed = await boss.fetch(QUEUES[kind][channel], { ...options, batchSize: room })
+    attempts.push(...claimed)
+    room = claimed.length > 0 ? room - claimed.length : 0
+  }
+  return attempts
 }
 
 /** Shows pg-boss that this node is alive. It ignores the attempts that have ended. */
-export async function touchAttempts({ boss }: Studio, channel: Channel, attempts: Attempt[]): Promise<void> {
-  await boss.touch(QUEUES[channel], attempts)
+export async function touchAttempts({ boss }: Studio, attempts: Attempt[]): Promise<void> {
+  if (attempts[0]) await boss.touch(attempts[0].name, attempts)
 }
 
 export async function endAttempt({ boss }: Studio, tx: Tx, attempt: Attempt, retry: boolean): Promise<void> {

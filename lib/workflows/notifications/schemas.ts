@@ -3,12 +3,12 @@ import { baseSchema } from '@/lib/base/edit'
 import { MAX_PAGE_SIZE } from '@/lib/base/page-size'
 import { flagSchema, idSchema, isoSchema, nameSchema, pageOf, pageQuery } from '@/lib/base/schemas'
 import { ALERT_KINDS } from '@/lib/subjects/alerts/kinds'
+import { WEBHOOK_FORMATS } from '@/lib/subjects/alerts/webhook-formats'
 
 const MAX_WEBHOOK_URL_LENGTH = 2000
 export const MAX_WEBHOOKS_PER_PERSON = 20
 
-const WEBHOOK_FORMATS = ['standard', 'slack'] as const
-const WEBHOOK_SCOPES = ['mine', 'workspace'] as const
+const WEBHOOK_SCOPES = ['mine', 'workspace', 'none'] as const
 
 const kindSchema = z.enum(ALERT_KINDS)
 const why = z.string().nullable()
@@ -76,7 +76,12 @@ export const updateEmailSchema = z.strictObject({ enabled: z.boolean() })
 const webhookFields = {
   name: nameSchema,
   url: z.string().trim().max(MAX_WEBHOOK_URL_LENGTH).describe('Stored encrypted; only its host is shown again'),
-  scope: z.enum(WEBHOOK_SCOPES).optional().describe("The creator's own alerts (default), or for an admin everyone's"),
+  scope: z
+    .enum(WEBHOOK_SCOPES)
+    .optional()
+    .describe(
+      "The creator's own alerts (default), for an admin everyone's, or none, for a webhook that only carries results",
+    ),
   kinds: z.array(kindSchema).max(100).optional().describe('Default: all'),
 }
 
@@ -105,13 +110,14 @@ export const webhookSchema = z.object({
   enabled: z.boolean().describe('False once its receiver has answered 410, or its creator has turned it off'),
   retryAt: isoSchema.nullable().describe('Its receiver asked for no message before this'),
   restriction: why.describe('Why it receives less than it was set up for'),
+  scheduleCount: z.int().describe('How many schedules send it their results'),
   createdAt: isoSchema,
   lastDelivery: deliverySchema.nullable(),
   blocked: z.object({ edit: why, test: why, delete: why }),
 })
 
 export const newWebhookSchema = webhookSchema.extend({
-  secret: z.string().nullable().describe('The signing secret, shown only here. Null for Slack'),
+  secret: z.string().nullable().describe('The signing secret, shown only here. Null for a chat'),
 })
 
 export const webhookListSchema = pageOf(webhookSchema).extend({ blocked: z.object({ add: why, wholeWorkspace: why }) })

@@ -51,6 +51,7 @@ const CONDITIONS: Record<AlertKind, Condition | null> = {
   webhook_gone: () =>
     sql`EXISTS (SELECT FROM alert_webhooks WHERE id = alert."webhookId" AND "disabledReason" = 'gone')`,
   first_failure: null,
+  delivery_failed: null,
   run_unfinished: null,
   slot_skipped: null,
   guard_loosened: null,

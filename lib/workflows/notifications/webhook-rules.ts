@@ -6,6 +6,7 @@ import { inWords, type Refusal } from '@/lib/base/refusal'
 import { toIso } from '@/lib/base/time'
 import type { AlertWebhook, Prisma, Tx } from '@/lib/db/client'
 import { ALERT_KINDS } from '@/lib/subjects/alerts/kinds'
+import { countSchedulesSendingTo } from '@/lib/subjects/schedules/deliver-rules'
 import { toDeliveryView } from './delivery-log'
 import { personOf } from './inbox'
 import { MAX_WEBHOOKS_PER_PERSON, type WebhookView } from './schemas'
@@ -64,6 +65,7 @@ export async function toWebhookView(db: Tx, actor: Actor, webhook: AlertWebhook)
     enabled: !webhook.disabledReason,
     retryAt: toIso(webhook.retryAt),
     restriction: restrictionOf(actor, webhook, creator?.role),
+    scheduleCount: await countSchedulesSendingTo(db, id),
     createdAt: webhook.createdAt.toISOString(),
     lastDelivery: last && toDeliveryView(actor.locale, last),
     blocked: { edit: inWords(whyNotEdit(actor, webhook), actor.locale), test: readOnly, delete: readOnly },

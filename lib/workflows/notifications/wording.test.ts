@@ -3,8 +3,9 @@ import { expect, test } from 'vitest'
 import { LOCALES, type Locale } from '@/lib/base/locale'
 import { MAX_NAME_LENGTH } from '@/lib/base/schemas'
 import { ALERT_KINDS, type AlertKind } from '@/lib/subjects/alerts/kinds'
+import { judgeChatBody } from '@/test/chats'
+import { asEmail, asWebhookBody } from './alert-formats'
 import type { Group } from './digest'
-import { asEmail, asSlackBody } from './formats'
 import { MAX_QUOTE_LENGTH } from './quote'
 import { describeGroups, messageTitle } from './wording'
 
@@ -50,7 +51,7 @@ test.each(LOCALES)('every kind is worded in %s, for one schedule and for many', 
 test('a name stays text', () => {
   const message = letter([group('first_failure', 1, '<!channel> & {count}\r\nBcc: x@example.com')])
   expect(asEmail(message).subject).toBe('[Acme] “<!channel> & {count} Bcc: x@example.com” failed')
-  const { text } = JSON.parse(asSlackBody(message))
+  const { text } = JSON.parse(asWebhookBody('slack', message))
   expect(text).toContain(`<${HOME}/schedules/s0|&lt;!channel&gt; &amp; {count} Bcc: x@example.com>`)
   expect(text).not.toContain('<!')
 })
@@ -58,18 +59,24 @@ test('a name stays text', () => {
 test('an agent’s words follow the reason, and stay text', () => {
   const message = letter([group('first_failure', 1, 'Digest', '<!here> {label} balance too low')])
   expect(asEmail(message).text).toContain('Job failed: “<!here> {label} balance too low”')
-  expect(JSON.parse(asSlackBody(message))).toMatchObject({
+  expect(JSON.parse(asWebhookBody('slack', message))).toMatchObject({
     text: expect.stringContaining('Job failed: “&lt;!here&gt; {label} balance too low”'),
     unfurl_links: false,
     unfurl_media: false,
   })
 })
 
-test('the longest message fits in Slack', () => {
-  const groups = ALERT_KINDS.map((kind) =>
+test.each(['slack', 'teams', 'discord'] as const)('%s takes the longest message, and a short one whole', (format) => {
+  const read = (groups: Group[]) => judgeChatBody(format, asWebhookBody(format, letter(groups, 'fr'))).message
+  const longest = ALERT_KINDS.map((kind) =>
     group(kind, 10_000, 'n'.repeat(MAX_NAME_LENGTH), 'w'.repeat(MAX_QUOTE_LENGTH)),
   )
-  expect(JSON.parse(asSlackBody(letter(groups, 'fr'))).text.length).toBeLessThan(40_000)
+  expect(read(longest)?.text).toContain('planifications')
+  expect(read([group('first_failure', 1, '@everyone <at>Ann</at> <!here>', 'Disk full')])).toMatchObject({
+    text: expect.stringContaining('Disk full'),
+    pings: [],
+    unfurls: false,
+  })
 })
 
 test('links lead to the fix', () => {

@@ -32,6 +32,7 @@ function reasonInWords(locale: Locale, reason: string | null): string | undefine
 
 function itemDetail(locale: Locale, kind: AlertKind, { missionId, agentName, reason, message }: Item): string {
   if (kind === 'guard_loosened') return say(locale, 'alerts.setting', { name: reason ?? '' })
+  if (kind === 'delivery_failed') return say(locale, 'alerts.deliveryProblem', { code: reason ?? '' })
   const label = !SELF_EVIDENT.includes(kind) && reasonInWords(locale, reason)
   const why = label && message ? say(locale, 'alerts.cause', { label, message }) : label
   return [why, missionId && say(locale, 'alerts.agent', { name: oneLine(agentName ?? '') })].filter(Boolean).join(' · ')

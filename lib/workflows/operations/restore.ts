@@ -16,6 +16,7 @@ import { OPERATOR } from '@/lib/subjects/people/users'
 import { haltRunsOfAgents } from '@/lib/subjects/schedules/stop'
 import { applyFreeze } from '@/lib/workflows/execution/freeze'
 import { enqueueMessages, openQueues } from '@/lib/workflows/notifications/queue'
+import { withholdUnsentResults } from '@/lib/workflows/notifications/results/pending'
 import { type Header, type Heading, readBatches, readHeader } from './archive'
 import type { Transfer } from './backup'
 
@@ -44,7 +45,7 @@ export async function restoreBackup(transfer: Transfer, file: string): Promise<R
   const database = await connectDatabase(settings, log, (client) => prepareTarget(transfer, client))
   try {
     const boss = await openBoss(database, log)
-    await openQueues({ boss })
+    await openQueues({ boss }, 'alert')
     return await inLongTransaction(database.db, async (tx) => {
       await migrateWithin(tx, header.migrations)
       const leftOut = await load(transfer, tx, file, header)
@@ -61,7 +62,8 @@ export async function restoreBackup(transfer: Transfer, file: string): Promise<R
         where: { state: 'pending' },
         select: { id: true, webhookId: true },
       })
-      for (const some of chunk(unsent, ALERTS_PER_BATCH)) await enqueueMessages({ boss }, tx, some)
+      for (const some of chunk(unsent, ALERTS_PER_BATCH)) await enqueueMessages({ boss }, tx, 'alert', some)
+      await withholdUnsentResults(tx, clock.now())
       return { takenAt: header.takenAt, rows: header.rows, workspaces, leftOut }
     }).finally(() => boss.stop({ graceful: false }))
   } finally {
