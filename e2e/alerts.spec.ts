@@ -1,5 +1,6 @@
 import { Webhook } from 'standardwebhooks'
 import type { AgentDefinition } from '@/lib/kit'
+import { ALERT_KINDS } from '@/lib/subjects/alerts/kinds'
 import { type Mailbox, type Receiver, startMailbox, startReceiver } from '@/test/receivers'
 import { ADMIN, expect, expectAccessible } from './support'
 import { test as base, visit } from './support/schedules'
@@ -73,7 +74,7 @@ test('each channel has a test button and a delivery log', async ({ page, mailbox
   await dialog.getByRole('button', { name: 'I have copied it' }).click()
 
   const row = page.getByRole('listitem').filter({ hasText: 'On call' })
-  await expect(row).toContainText('17 kinds')
+  await expect(row).toContainText(`${ALERT_KINDS.length - 1} kinds`)
   receiver.statuses.push(500)
   await row.getByRole('button', { name: 'Send a test' }).click()
   await expect(row).toContainText('answered with status 500')
@@ -100,7 +101,7 @@ test('each channel has a test button and a delivery log', async ({ page, mailbox
   await page.getByRole('menuitem', { name: 'Edit' }).click()
   await dialog.getByLabel('The whole workspace’s alerts').check()
   await dialog.getByRole('button', { name: 'Save' }).click()
-  await expect(row).toContainText(/The whole workspace.*17 kinds/)
+  await expect(row).toContainText(new RegExp(`The whole workspace.*${ALERT_KINDS.length - 1} kinds`))
 
   await row.getByRole('button', { name: 'Actions for On call' }).click()
   await page.getByRole('menuitem', { name: 'Delete' }).click()
