@@ -93,13 +93,14 @@ async function settleReservations(
   const charges = updates
     .filter((update) => reservedBy(update) > 0 && (update.charge !== undefined || update.remove))
     .map((update) => ({ runId: update.runId, tokens: update.charge ?? reservedBy(update) }))
+  // A request that is repeated after an outage must not wait for its own reservation.
+  const replaced = updates.filter(({ next }) => next?.request.kind === 'model')
   await chargeTokens(studio, tx, agent, charges, now)
   writes.reservations.push(...charges.map(({ runId }) => ({ runId, reservedTokens: 0 })))
   return {
     ...effectiveLimits(agent, studio.settings),
     tokensToday: agent.tokensToday + sumBy(charges, ({ tokens }) => tokens),
-    // These jobs have no call under way, so whatever they had reserved is given back or replaced.
-    reservedTokens: agent.reservedTokens - sumBy(updates, reservedBy),
+    reservedTokens: agent.reservedTokens - sumBy([...charges, ...replaced], reservedBy),
     recentActions: agent.recentActions,
     oldestActionAt: agent.oldestActionAt,
   }

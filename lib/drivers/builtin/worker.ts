@@ -52,7 +52,9 @@ export function createBuiltinWorker(studio: RecorderStudio): BuiltinWorker {
     const abort = new AbortController()
     // Each of a job's servers listens to it. On Node 20, a limit of 0 makes `fetch` throw.
     setMaxListeners(Number.POSITIVE_INFINITY, abort.signal)
-    const done = waitForTurn()
+    // A job that is stopped does not wait for its turn to end.
+    const stopped = new Promise((resolve) => abort.signal.addEventListener('abort', resolve))
+    const done = Promise.race([waitForTurn(), stopped])
       // A job that has not begun when its node shuts down is left for another.
       .then(() => (closing.signal.aborted ? undefined : doJob(jobStudio, id, abort.signal)))
       // The job is then no longer touched, so pg-boss hands it out again.
