@@ -44,17 +44,18 @@ export type NextStep = { kind: 'model' } | { kind: 'tool'; call: ToolCall } | { 
 
 export interface PromptParts {
   systemPrompt: string
-  serverInstructions?: string
+  serverInstructions?: { server: string; text: string }[]
   /** What changes from run to run, such as the date. */
   briefing: string
   taskPrompt: string
 }
 
 /** The system text is the same for each of an agent's runs, so that a provider can cache it with the tools. */
-export function toPrompt({ systemPrompt, serverInstructions, briefing, taskPrompt }: PromptParts): PromptEntry {
+export function toPrompt({ systemPrompt, serverInstructions = [], briefing, taskPrompt }: PromptParts): PromptEntry {
+  const fromServers = serverInstructions.map(({ server, text }) => `The tool server "${server}" says:\n${text}`)
   return {
     kind: 'prompt',
-    system: [systemPrompt, DECLARATION_INSTRUCTIONS, serverInstructions].filter(Boolean).join('\n\n'),
+    system: [systemPrompt, DECLARATION_INSTRUCTIONS, ...fromServers].join('\n\n'),
     // One message, since some models refuse two in a row from the user.
     message: { role: 'user', content: [`${briefing}\n\n`, taskPrompt].map((text) => ({ type: 'text', text })) },
   }

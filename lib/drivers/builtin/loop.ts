@@ -1,5 +1,5 @@
 import { jsonSchema, type ToolSet } from 'ai'
-import { isPlainObject } from 'es-toolkit'
+import { isPlainObject, sortBy } from 'es-toolkit'
 import { say } from '@/lib/base/phrase'
 import { estimateTokens } from '@/lib/drivers/models/estimate'
 import type { ToolAnswer } from '@/lib/drivers/tools/mcp'
@@ -61,9 +61,10 @@ async function callModel({ line, journal, tools }: Work): Promise<ReplyEntry> {
   return { kind: 'reply', text, toolCalls, messages, inputTokens }
 }
 
+/** In the order of their names, since a server that lists them in another order would spoil the provider's cache. */
 function declare(tools: Work['tools']): ToolSet {
   return Object.fromEntries(
-    [...tools].map(([name, { description, inputSchema }]) => [
+    sortBy([...tools], [([name]) => name]).map(([name, { description, inputSchema }]) => [
       name,
       // OpenAI refuses an object schema without `properties`, which MCP allows.
       { description, inputSchema: jsonSchema({ properties: {}, ...inputSchema }) },
