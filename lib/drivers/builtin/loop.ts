@@ -66,8 +66,7 @@ function declare(tools: Work['tools']): ToolSet {
   return Object.fromEntries(
     sortBy([...tools], [([name]) => name]).map(([name, { description, inputSchema }]) => [
       name,
-      // OpenAI refuses an object schema without `properties`, which MCP allows.
-      { description, inputSchema: jsonSchema({ properties: {}, ...inputSchema }) },
+      { description, inputSchema: jsonSchema({ ...inputSchema }) },
     ]),
   )
 }

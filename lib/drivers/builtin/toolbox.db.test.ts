@@ -94,7 +94,7 @@ test('every page of tools is offered, under names that providers accept and that
   const t = await createBuiltinStudio(ai, { mcpServers })
   const run = await t.run()
 
-  expect(requests[0]?.body.tools).toMatchObject(['one_find', 'a_b', 'a_b_2', 'two_find'].map((name) => ({ name })))
+  expect(requests[0]?.body.tools).toMatchObject(['a_b', 'a_b_2', 'one_find', 'two_find'].map((name) => ({ name })))
   expect((await t.steps(run.id))[1]?.answer).toContain('{"called":"a.b"}')
 })
 

@@ -20,7 +20,11 @@ test('jobs that share a commit are held to the limits between them, and a repeat
   }
 
   expect(await askAll({ kind: 'tool' }, 1)).toEqual(['granted', 'wait', 'wait'])
-  expect(await askAll({ kind: 'model', inputTokens: 100, maxOutputTokens: 300 }, 2)).toEqual(['granted', 'granted', 'wait'])
+  expect(await askAll({ kind: 'model', inputTokens: 100, maxOutputTokens: 300 }, 2)).toEqual([
+    'granted',
+    'granted',
+    'wait',
+  ])
   expect(await db.runStep.count()).toBe(3)
 
   await commit({ ...jobs[0], charge: 150 })
