@@ -35,7 +35,7 @@ test('an admin adds a provider, finds its key wrong, mends it and deletes it', a
     await expectAccessible(page)
     await dialog.getByRole('button', { name: 'Add', exact: true }).click()
 
-    await row.getByRole('button', { name: 'Test Research' }).click()
+    await row.getByRole('button', { name: 'Test “Research”' }).click()
     await dialog.getByRole('button', { name: 'Test' }).click()
     await expect(dialog.getByRole('status')).toContainText('HTTP 401: Incorrect API key provided: [redacted]')
     await dialog.getByRole('button', { name: 'Close' }).click()
@@ -46,7 +46,7 @@ test('an admin adds a provider, finds its key wrong, mends it and deletes it', a
     await dialog.getByLabel('API key').fill(KEY)
     await dialog.getByRole('button', { name: 'Save' }).click()
 
-    await row.getByRole('button', { name: 'Test Research' }).click()
+    await row.getByRole('button', { name: 'Test “Research”' }).click()
     await expect(dialog.locator('datalist option')).toHaveAttribute('value', 'small')
     await dialog.getByLabel('Model').fill('small')
     await dialog.getByRole('button', { name: 'Test' }).click()

@@ -127,7 +127,7 @@ export function AddProvider({ blocked, primary, onAdded }: AddProviderProps): Re
       title={t('add')}
       trigger={
         <Button variant={primary ? 'primary' : undefined} icon={<Plus />} disabledReason={blocked}>
-          {t('add')}
+          <span className={primary ? 'max-sm:sr-only' : undefined}>{t('add')}</span>
         </Button>
       }
       action={create}

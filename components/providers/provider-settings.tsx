@@ -97,15 +97,15 @@ interface RowProps {
 function Row({ name, facts, ollama, children }: RowProps): ReactNode {
   const t = useTranslations('providers')
   return (
-    <li className="flex items-center gap-4 px-4 py-3 text-sm">
+    <li className="flex flex-wrap items-center gap-x-4 gap-y-1 px-4 py-3 text-sm">
       <div className="flex min-w-0 flex-1 flex-col gap-0.5">
         <h3 title={name} className="truncate font-medium">
           {name}
         </h3>
         <p className="wrap-anywhere text-muted text-xs">{facts.filter(Boolean).join(' · ')}</p>
-        {ollama && <p className="max-w-3xl text-warning text-xs">{t('ollama')}</p>}
       </div>
       <div className="flex shrink-0 items-center gap-2">{children}</div>
+      {ollama && <p className="w-full text-warning text-xs">{t('ollama')}</p>}
     </li>
   )
 }

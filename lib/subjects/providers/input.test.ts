@@ -6,8 +6,8 @@ test.for([
   ['openai', '', null],
   ['openai', 'https://API.openai.com/', null],
   ['anthropic', 'https://api.anthropic.com/v1/messages', null],
-  ['openai-compatible', 'http://localhost:11434', 'http://localhost:11434/v1'],
-  ['openai-compatible', 'https://example.com/', 'https://example.com'],
+  ['openai-compatible', 'localhost:11434', 'http://localhost:11434/v1'],
+  ['openai-compatible', 'example.com/', 'https://example.com'],
   ['openai-compatible', 'https://example.com/v1/chat/completions/?v=2#top', 'https://example.com/v1?v=2'],
 ] as const)('for %s, the base URL %j is stored as %j', ([kind, typed, stored]) => {
   expect(readBaseUrl(kind, typed)).toBe(stored)
@@ -15,7 +15,8 @@ test.for([
 
 test.for([
   ['', 'needs a base URL'],
-  ['localhost:11434', 'must begin with http'],
+  ['ftp://example.com', 'must begin with http'],
+  ['/v1', 'must begin with http'],
   ['https://me:secret@example.com', 'no name or password'],
   ['http://169.254.1.1/v1', 'are refused'],
   ['http://[::ffff:169.254.1.1]/v1', 'are refused'],

@@ -26,7 +26,7 @@ export function readBaseUrl(kind: ProviderKind, text: string | null | undefined)
     if (own) return null
     throw invalid('baseUrl', 'providers.errors.baseUrlNeeded')
   }
-  const url = URL.parse(text)
+  const url = URL.parse(withScheme(text))
   if (url?.protocol !== 'http:' && url?.protocol !== 'https:') throw invalid('baseUrl', 'providers.errors.notHttp')
   if (url.username || url.password) throw invalid('baseUrl', 'providers.errors.credentials')
   const host = url.hostname.replace(/^\[|\]$/g, '')
@@ -35,6 +35,12 @@ export function readBaseUrl(kind: ProviderKind, text: string | null | undefined)
   const path = url.pathname.replace(CALL_PATH, '') || usualPath(url, own)
   const baseUrl = `${url.origin}${path}${url.search}`
   return baseUrl === own ? null : baseUrl
+}
+
+/** Only an address on this machine is assumed to be unencrypted, since the key travels to it. */
+function withScheme(text: string): string {
+  if (/^([a-z]*:?\/\/|https?:|\/)/i.test(text)) return text
+  return `${/^(localhost|127\.0\.0\.1)([:/]|$)/i.test(text) ? 'http' : 'https'}://${text}`
 }
 
 /** The path of an address that was typed without one, where the server is known. */
