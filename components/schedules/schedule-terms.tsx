@@ -4,10 +4,8 @@ import { useFormatter, useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
 import { useCalendars } from '@/components/calendars/use-calendars'
 import { useWorkspace } from '@/components/data/use-workspace'
-import { toJson } from '@/components/start-form/input-draft'
 import { Card } from '@/components/ui/card'
 import { Description, DescriptionList } from '@/components/ui/description-list'
-import { Disclosure } from '@/components/ui/disclosure'
 import { Duration } from '@/components/ui/duration'
 import { TextLink } from '@/components/ui/link'
 import { Time } from '@/components/ui/time'
@@ -58,9 +56,6 @@ export function ScheduleTerms({ schedule }: { schedule: ScheduleView }): ReactNo
           ) : null,
         )}
       </DescriptionList>
-      <Disclosure summary={t('input')} className="border-t pt-3">
-        <pre className="whitespace-pre-wrap text-xs">{toJson(schedule.input)}</pre>
-      </Disclosure>
     </Card>
   )
 }

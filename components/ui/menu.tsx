@@ -10,13 +10,13 @@ import { OPTION_STYLE, POPUP_STYLE } from './overlay-style'
 
 const ITEM_STYLE = cn(OPTION_STYLE, 'data-highlighted:bg-subtle [&>svg]:text-muted')
 
-type MenuProps = { align?: 'start' | 'end'; children: ReactNode } & (
+type MenuProps = { align?: 'start' | 'end'; onCloseAutoFocus?(event: Event): void; children: ReactNode } & (
   | { trigger: ReactElement; label?: never }
   | { label: string; trigger?: never }
 )
 
 /** Opens from `trigger`, or from a "…" button named `label`. */
-export function Menu({ trigger, label, align = 'end', children }: MenuProps): ReactNode {
+export function Menu({ trigger, label, align = 'end', onCloseAutoFocus, children }: MenuProps): ReactNode {
   return (
     <DropdownMenu.Root modal={false}>
       <DropdownMenu.Trigger asChild>
@@ -25,6 +25,7 @@ export function Menu({ trigger, label, align = 'end', children }: MenuProps): Re
       <DropdownMenu.Portal>
         <DropdownMenu.Content
           align={align}
+          onCloseAutoFocus={onCloseAutoFocus}
           sideOffset={4}
           collisionPadding={8}
           className={cn(

@@ -36,6 +36,14 @@ test('validate lists every error with its place, and exits with 1', async () => 
   })
 })
 
+test('validate refuses an unknown placeholder, and names the nearest', async () => {
+  write('dated.yaml', "agents: [{ name: a, schedule: { cron: '@daily', input: { day: '{{studio.dat}}' } } }]")
+  expect(await studio('validate', 'dated.yaml')).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/^dated.yaml:1:63: error: .*nearest is {{studio.date}}/),
+  })
+})
+
 test('start refuses a bad file before it makes a data folder', async () => {
   expect(await studio('start', '--port', '0', '--config', 'bad.yaml')).toMatchObject({
     code: 1,

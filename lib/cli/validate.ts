@@ -1,6 +1,8 @@
 import { oneLine } from '@/lib/base/one-line'
 import { nextRunsOf } from '@/lib/workflows/config/next-runs'
+import { unknownPlaceholderFaults } from '@/lib/workflows/config/placeholders'
 import { BadConfig } from '@/lib/workflows/config/problems'
+import type { Config } from '@/lib/workflows/config/read'
 import { fileRefusal, loadConfig } from './config-file'
 import { nextRunLines } from './next-run-lines'
 import { type OutputOptions, print } from './output'
@@ -10,11 +12,13 @@ const RUNS_SHOWN = 3
 
 export async function validate(file: string, options: OutputOptions): Promise<void> {
   const now = new Date()
-  const config = await loadConfig(file, { now }).catch((error: unknown) => {
-    if (!(error instanceof BadConfig)) throw error
-    if (options.json) print(options, { valid: false, problems: error.problems }, [])
-    throw fileRefusal(file, error.problems)
-  })
+  const config = await loadConfig(file, { now })
+    .then(requireKnownPlaceholders)
+    .catch((error: unknown) => {
+      if (!(error instanceof BadConfig)) throw error
+      if (options.json) print(options, { valid: false, problems: error.problems }, [])
+      throw fileRefusal(file, error.problems)
+    })
   const agents = config.agents.map(({ slug, builtin }) => ({ name: slug, kind: builtin ? 'builtin' : 'remote' }))
   const schedules = config.agents.flatMap(({ slug, schedules }) =>
     schedules.map(({ name, timing, policies, calendars }) => ({
@@ -31,4 +35,10 @@ export async function validate(file: string, options: OutputOptions): Promise<vo
     ]),
     `${file} is valid: ${counted(agents.length, 'agent')}, ${counted(schedules.length, 'schedule')}.`,
   ])
+}
+
+function requireKnownPlaceholders(config: Config): Config {
+  const faults = config.agents.flatMap(({ schedules }) => schedules.flatMap(unknownPlaceholderFaults))
+  if (faults.length > 0) throw new BadConfig(faults.map(config.locate))
+  return config
 }

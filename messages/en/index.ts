@@ -22,6 +22,7 @@ import providers from './providers.json'
 import reasons from './reasons.json'
 import results from './results.json'
 import runs from './runs.json'
+import scheduleResults from './scheduleResults.json'
 import schedules from './schedules.json'
 import settings from './settings.json'
 import signIn from './signIn.json'
@@ -54,6 +55,7 @@ export const en = {
   reasons,
   results,
   runs,
+  scheduleResults,
   schedules,
   settings,
   signIn,

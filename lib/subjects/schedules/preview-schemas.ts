@@ -42,6 +42,7 @@ export const schedulePreviewQuerySchema = z.strictObject({
 })
 
 const previewedSlotSchema = z.object({
+  slot: isoSchema,
   at: isoSchema.describe('With its spread, for a stored schedule'),
   reason: z.string().nullable().describe('Why it will not run; null if it will'),
   note: z.string().nullable().describe('The reason in a few words'),

@@ -46,11 +46,13 @@ test('days off and clock changes are marked among five real runs', async () => {
     t.apiKey,
   )<'previewSchedule'>(`GET /api/schedules/preview?${query}`)
   expect(next).toHaveLength(6)
-  expect(next.slice(0, 3)).toEqual([
-    { at: '2027-03-26T17:00:00.000Z', reason: 'excluded', note: 'Day off', dayOff: true, clockChange: false },
-    { at: '2027-04-30T16:00:00.000Z', reason: null, note: null, dayOff: false, clockChange: true },
-    { at: '2027-05-28T16:00:00.000Z', reason: null, note: null, dayOff: false, clockChange: false },
-  ])
+  expect(next.slice(0, 3)).toEqual(
+    [
+      { at: '2027-03-26T17:00:00.000Z', reason: 'excluded', note: 'Day off', dayOff: true, clockChange: false },
+      { at: '2027-04-30T16:00:00.000Z', reason: null, note: null, dayOff: false, clockChange: true },
+      { at: '2027-05-28T16:00:00.000Z', reason: null, note: null, dayOff: false, clockChange: false },
+    ].map((each) => ({ ...each, slot: each.at })),
+  )
   expect(warnings).toEqual([{ code: 'days_off', message: expect.stringMatching(/2 of its days .* March 26, 2027/) }])
 })
 

@@ -127,7 +127,8 @@ function comingSlots(proposal: Forecastable, conditions: Conditions, now: Date):
 
 function viewSlots(slots: Forecast[], { timezone }: Timing, now: Date, locale: Locale): SchedulePreview['next'] {
   const offsets = [now, ...slots.map(({ slot }) => slot)].map((instant) => offsetAt(instant.getTime(), timezone))
-  return slots.map(({ startAt, reason }, index) => ({
+  return slots.map(({ slot, startAt, reason }, index) => ({
+    slot: slot.toISOString(),
     at: startAt.toISOString(),
     reason,
     note: reason && labelHindrance(reason, locale),

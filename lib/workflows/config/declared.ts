@@ -17,6 +17,8 @@ export interface DeclaredSchedule {
   name: string
   timing: Timing
   input: JsonObject
+  /** Where the input's keys are in the file, since `taskPrompt` may be written without `input`. */
+  inputPath: Path
   policies: Policies
   calendars: string[]
 }
@@ -78,6 +80,7 @@ function declareSchedule(entry: ScheduleEntry, path: Path, slug: string, now: Da
     name,
     timing: timingOf(cron, timezone, now),
     input: taskPrompt ? { taskPrompt } : (input ?? {}),
+    inputPath: taskPrompt ? path : [...path, 'input'],
     policies,
     calendars: calendars ?? [],
   }

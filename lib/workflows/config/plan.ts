@@ -10,12 +10,14 @@ import { checkReferences } from '@/lib/subjects/agents/references'
 import { DEFAULT_MISSION } from '@/lib/subjects/missions/ensure'
 import { addedWebhookIds, deliverWarnings, whyNotAddWebhook } from '@/lib/subjects/schedules/deliver-rules'
 import { deliverOf } from '@/lib/subjects/schedules/deliver-schemas'
+import { whyNotIncludePreviousResult } from '@/lib/subjects/schedules/input-check'
 import { DEFAULT_POLICIES } from '@/lib/subjects/schedules/policies'
 import { nextSlot } from '@/lib/subjects/schedules/slots'
 import type { Pause, Terms } from '@/lib/subjects/schedules/store'
 import type { DeclaredAgent, DeclaredSchedule } from './declared'
 import { differingFields, scheduleFields } from './entries'
 import { remainingPause } from './kept-pauses'
+import { unknownPlaceholderFaults } from './placeholders'
 import {
   type AgentPlan,
   agentFaults,
@@ -119,6 +121,9 @@ export function planChanges(entries: DeclaredAgent[], stored: Stored, occasion: 
     // An agent can send a newer form only to a running Studio, so the last one seen must never stop a start.
     plan[onHost || isEqual(before?.input, input) ? 'warnings' : 'faults'].push(...problems)
     checkDeliver(entry, mission, before)
+    plan[isEqual(before?.input, input) ? 'warnings' : 'faults'].push(...unknownPlaceholderFaults(entry))
+    const refusal = whyNotIncludePreviousResult(agent.after, terms)
+    if (refusal) plan.faults.push(fault([...path, 'includePreviousResult'], refusal.key, refusal.details.values))
     if (terms.endsAt && !nextSlot(terms, now)) plan.warnings.push(fault([...path, 'endsAt'], 'config.stored.over'))
     const kept = keptPauses.get(`${agent.stored?.id}/${fold(name)}`)
     const pause = kept && remainingPause(kept, agent.after.schedulable, now)

@@ -11,6 +11,7 @@ import {
   referencesIn,
   resolveReferences,
 } from '@/lib/subjects/agents/builtin-definition'
+import { isInputTooLarge } from '@/lib/subjects/schedules/input-check'
 import { MAX_INPUT_BYTES } from '@/lib/subjects/schedules/schemas'
 import { type Fault, fault, fold, keyFault, type Path, quoted } from './problems'
 
@@ -85,7 +86,7 @@ function refusalOf(path: Path, read: () => unknown): Fault[] {
 
 function* checkTask([path, schedule]: Placed, isBuiltin: boolean): Generator<Fault> {
   const { taskPrompt, input } = schedule
-  if (Buffer.byteLength(JSON.stringify(input ?? { taskPrompt })) > MAX_INPUT_BYTES) {
+  if (isInputTooLarge(isPlainObject(input) ? input : { taskPrompt })) {
     yield fault(path, 'config.rule.inputTooLarge', { kilobytes: MAX_INPUT_BYTES / 1024 })
   }
   if (taskPrompt !== undefined && !isNil(input)) yield keyFault([...path, 'input'], 'config.rule.bothInputs')

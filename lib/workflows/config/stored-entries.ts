@@ -25,6 +25,7 @@ export function storedEntries({ agents, schedules, missions, calendars }: Stored
       name: schedule.name,
       timing: pick(schedule, ['cron', 'timezone']),
       input: schedule.input as JsonObject,
+      inputPath: [],
       policies: { ...pick(schedule, POLICY_NAMES), deliver: deliverOf(schedule) },
       calendars: compact(schedule.calendarIds.map((id) => calendarNames.get(id))),
       savedByPerson: schedule.actorId !== null,
