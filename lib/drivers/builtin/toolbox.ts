@@ -1,77 +1,134 @@
 import type { Tool } from '@modelcontextprotocol/client'
+import { uniq } from 'es-toolkit'
+import type { Phrase } from '@/lib/base/phrase'
+import type { Redact } from '@/lib/base/redact'
 import type { JsonObject } from '@/lib/base/schemas'
-import { causeOf, createMcpSession, type McpSession, type ToolAnswer } from '@/lib/drivers/tools/mcp'
-import type { McpServer } from '@/lib/subjects/agents/builtin-definition'
+import type { ToolAnswer } from '@/lib/drivers/tools/answer'
+import { connectTo } from '@/lib/drivers/tools/connect'
+import {
+  annotationsOf,
+  causeOf,
+  createMcpSession,
+  type McpSession,
+  type Offer,
+  type ToolAnnotations,
+} from '@/lib/drivers/tools/mcp'
+import { ToolServerProblem } from '@/lib/drivers/tools/problem'
+import type { ToolStudio } from '@/lib/drivers/tools/refresh'
+import { storable } from '@/lib/protocol/text'
+import { type Definition, resolveReferences } from '@/lib/subjects/agents/builtin-definition'
+import { allowedToolsOf, findToolServersByName } from '@/lib/subjects/tool-servers/find'
+import { namesTool } from '@/lib/subjects/tool-servers/tool-names'
 import { failure } from './ending'
 
-/** The most that OpenAI accepts in one request; both providers share its rule for names. */
+/** The most that OpenAI accepts in one request; the other providers share its rule for names. */
 export const MAX_TOOLS = 128
 const MAX_NAME_LENGTH = 64
+const MAX_INSTRUCTIONS_LENGTH = 10_000
+const LOGGED_STDERR_LENGTH = 2000
 
 export interface OfferedTool extends Pick<Tool, 'description' | 'inputSchema'> {
+  /** Its server's name, and its own name there. */
+  origin: { server: string; tool: string }
+  annotations: ToolAnnotations
   call(input: JsonObject): Promise<ToolAnswer>
+}
+
+export interface OpenToolbox {
+  /** By the name that the model is given. */
+  tools: Map<string, OfferedTool>
+  /** How the servers whose tools are offered want them to be used, in their own words. */
+  instructions: { server: string; text: string }[]
 }
 
 /** The tools of all of a job's servers. */
 export interface Toolbox {
-  /** By the name that the model is given. */
-  open(): Promise<Map<string, OfferedTool>>
+  open(): Promise<OpenToolbox>
   close(): Promise<void>
+}
+
+interface ToolboxJob {
+  workspaceId: string
+  definition: Pick<Definition, 'mcpServers' | 'toolServers' | 'tools'>
+  signal: AbortSignal
+  /** The secrets of the workspace's servers are added to it. */
+  redact: Redact
 }
 
 interface Source {
   name: string
-  allowed?: string[]
+  /** Null allows every tool. */
+  allowed: string[] | null
+  /** The tools without which the job must not begin. */
+  required: string[]
   session: McpSession
 }
 
-export function createToolbox(
-  servers: Record<string, McpServer>,
-  signal: AbortSignal,
-  onFault: (server: string, stderr: string) => void,
-): Toolbox {
-  const sources = Object.entries(servers).map(
-    ([name, server]): Source => ({ name, allowed: server.tools, session: createMcpSession(server, signal) }),
-  )
+type OpenSource = Source & Offer
 
-  function broken(
-    { name, session }: Source,
-    key: 'builtin.mcp.unreachable' | 'builtin.mcp.lost',
-    error: unknown,
-  ): never {
+export function createToolbox(studio: ToolStudio, { workspaceId, definition, signal, redact }: ToolboxJob): Toolbox {
+  const { mcpServers = {}, toolServers = [], tools: wanted } = definition
+  let sources: Source[] = []
+
+  async function findSources(): Promise<Source[]> {
+    // Only the operator's file may refer to the environment.
+    const fromFile = Object.entries(resolveReferences(mcpServers, process.env))
+    const stored = await findToolServersByName(studio.db, workspaceId, toolServers)
+    const fromWorkspace = uniq(toolServers).map((name) => {
+      const server = stored.find((each) => each.name === name)
+      if (!server) throw failure({ key: 'toolServers.errors.unknown', values: { name } })
+      return server
+    })
     signal.throwIfAborted()
-    onFault(name, session.stderr())
-    throw failure({ key, values: { server: name, cause: causeOf(error) } })
+    return [
+      ...fromFile.map(([name, server]) => ({
+        name,
+        allowed: server.tools ?? null,
+        required: server.tools ?? [],
+        session: createMcpSession(server, signal),
+      })),
+      ...fromWorkspace.map((server) => ({
+        name: server.name,
+        allowed: allowedToolsOf(server),
+        required: [],
+        session: connectTo(studio, server, signal, redact),
+      })),
+    ]
   }
 
-  async function toolsOf(source: Source): Promise<{ source: Source; tool: Tool }[]> {
-    const { name, allowed, session } = source
-    const tools = await session.open().catch((error: unknown) => broken(source, 'builtin.mcp.unreachable', error))
-    const missing = allowed?.find((wanted) => !tools.some((tool) => tool.name === wanted))
-    if (missing) throw failure({ key: 'builtin.mcp.noSuchTool', values: { server: name, tool: missing } })
-    return tools.filter((tool) => allowed?.includes(tool.name) ?? true).map((tool) => ({ source, tool }))
+  function broken({ name: server, session }: Source, key: Phrase['key'], error: unknown): never {
+    signal.throwIfAborted()
+    studio.log.warn({ server, stderr: redact(session.stderr()).slice(-LOGGED_STDERR_LENGTH) }, 'An MCP server failed')
+    if (error instanceof ToolServerProblem) throw failure(error.phrase)
+    throw failure({ key, values: { server, cause: causeOf(error) } })
+  }
+
+  async function openSource(source: Source): Promise<OpenSource> {
+    const offer = await source.session.open().catch((error) => broken(source, 'builtin.mcp.unreachable', error))
+    return { ...source, ...offer }
   }
 
   return {
     async open() {
-      const found = (await Promise.all(sources.map(toolsOf))).flat()
-      if (found.length > MAX_TOOLS) {
-        throw failure({ key: 'builtin.mcp.tooManyTools', values: { count: found.length, most: MAX_TOOLS } })
-      }
-      const offered = new Map<string, OfferedTool>()
-      for (const { source, tool } of found) {
-        const shared = found.some((other) => other.source !== source && other.tool.name === tool.name)
-        const name = shared ? `${source.name}_${tool.name}` : tool.name
-        offered.set(freeName(name, offered), {
+      sources = await findSources()
+      const chosen = chooseTools(await Promise.all(sources.map(openSource)), wanted)
+      const tools = new Map<string, OfferedTool>()
+      for (const { source, tool } of chosen) {
+        const shared = chosen.some((other) => other.source !== source && other.tool.name === tool.name)
+        tools.set(freeName(shared ? `${source.name}_${tool.name}` : tool.name, tools), {
           description: tool.description,
           inputSchema: tool.inputSchema,
+          origin: { server: source.name, tool: tool.name },
+          annotations: annotationsOf(tool),
           // A call with no answer ends the job, since the model would otherwise repeat a call that may have taken
           // effect.
-          call: (input) =>
-            source.session.call(tool.name, input).catch((error: unknown) => broken(source, 'builtin.mcp.lost', error)),
+          call: (input) => source.session.call(tool, input).catch((error) => broken(source, 'builtin.mcp.lost', error)),
         })
       }
-      return offered
+      const instructions = uniq(chosen.map(({ source }) => source)).flatMap(({ name, instructions: text }) =>
+        text ? { server: name, text: storable(text.slice(0, MAX_INSTRUCTIONS_LENGTH)) } : [],
+      )
+      return { tools, instructions }
     },
     async close() {
       await Promise.allSettled(sources.map(({ session }) => session.close()))
@@ -79,8 +136,28 @@ export function createToolbox(
   }
 }
 
+/** The tools that both their server's list and the agent's allow. One that is counted on but gone ends the job. */
+function chooseTools(sources: OpenSource[], wanted?: string[]): { source: OpenSource; tool: Tool }[] {
+  for (const { name: server, required, tools } of sources) {
+    const tool = required.find((name) => !tools.some((each) => each.name === name))
+    if (tool) throw failure({ key: 'builtin.mcp.noSuchTool', values: { server, tool } })
+  }
+  const all = sources.flatMap((source) => source.tools.map((tool) => ({ source, tool })))
+  const gone = wanted?.find((entry) => !all.some(({ source, tool }) => namesTool(entry, source.name, tool.name)))
+  if (gone) throw failure({ key: 'toolServers.problem.noSuchTool', values: { tool: gone } })
+
+  const chosen = all
+    .filter(({ source, tool }) => source.allowed?.includes(tool.name) ?? true)
+    .filter(({ source, tool }) => wanted?.some((entry) => namesTool(entry, source.name, tool.name)) ?? true)
+  if (chosen.length > MAX_TOOLS) {
+    throw failure({ key: 'builtin.mcp.tooManyTools', values: { count: chosen.length, most: MAX_TOOLS } })
+  }
+  return chosen
+}
+
 function freeName(wanted: string, taken: Map<string, unknown>): string {
-  const plain = wanted.replace(/[^\w-]/g, '_')
+  // Gemini also wants a name to begin with a letter or an underscore.
+  const plain = wanted.replace(/[^\w-]/g, '_').replace(/^(?=[\d-])/, '_')
   for (let number = 1; ; number++) {
     const suffix = number === 1 ? '' : `_${number}`
     const name = plain.slice(0, MAX_NAME_LENGTH - suffix.length) + suffix

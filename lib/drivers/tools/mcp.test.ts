@@ -18,8 +18,8 @@ test('works with a server that keeps sessions, and ends its session', async () =
   const { url } = await serveMcp((request) => transport.handleRequest(request))
   const session = createMcpSession({ url }, never)
 
-  expect(await session.open()).toContainEqual(expect.objectContaining({ name: 'echo' }))
-  expect(await session.call('echo', { text: 'Hello' })).toEqual({ text: 'Hello', failed: false })
+  const [echo] = (await session.open()).tools
+  expect(await session.call(echo, { text: 'Hello' })).toEqual({ text: 'Hello', failed: false })
   await session.close()
   expect(onsessionclosed).toHaveBeenCalledWith('one')
 })

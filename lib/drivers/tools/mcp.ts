@@ -1,6 +1,6 @@
 import { once } from 'node:events'
 import {
-  type CallToolResult,
+  type AuthProvider,
   Client,
   ProtocolError,
   SdkHttpError,
@@ -14,30 +14,41 @@ import { MINUTE, SECOND } from '@/lib/base/time'
 import { codeOf, createWeb, MAX_ANSWER_BYTES } from '@/lib/net/web'
 import type { McpServer } from '@/lib/subjects/agents/builtin-definition'
 import { version } from '@/package.json'
+import { readError, readResult, type ToolAnswer } from './answer'
 
 const CONNECT_TIMEOUT_MS = MINUTE
 const TOOL_TIMEOUT_MS = 5 * MINUTE
 const GOODBYE_TIMEOUT_MS = 2 * SECOND
 const KEPT_STDERR_LENGTH = 20_000
 
-export interface ToolAnswer {
-  text: string
-  failed: boolean
+export type { ToolAnswer }
+
+/** What a server offers. */
+export interface Offer {
+  tools: Tool[]
+  /** How it wants its tools to be used. */
+  instructions?: string
+}
+
+/** What a server says of a tool. MCP's default for both is false. */
+export interface ToolAnnotations {
+  readOnlyHint: boolean
+  idempotentHint: boolean
 }
 
 /** One job's connection to one MCP server. */
 export interface McpSession {
-  /** Connects, and lists every page of the server's tools. */
-  open(): Promise<Tool[]>
+  /** Connects, and lists every page of the tools that Studio can call. */
+  open(): Promise<Offer>
   /** Never repeats a call: the tool may have acted. */
-  call(name: string, input: JsonObject): Promise<ToolAnswer>
+  call(tool: Tool, input: JsonObject): Promise<ToolAnswer>
   /** The end of what a program wrote to its standard error. */
   stderr(): string
   close(): Promise<void>
 }
 
 /** The server's references must have been resolved. */
-export function createMcpSession(server: McpServer, signal: AbortSignal): McpSession {
+export function createMcpSession(server: McpServer, signal: AbortSignal, authProvider?: AuthProvider): McpSession {
   const web = createWeb()
   // Asking a program for its protocol version would start it twice, so it is spoken to in the older one.
   const versionNegotiation = { mode: 'url' in server ? 'auto' : 'legacy' } as const
@@ -45,10 +56,16 @@ export function createMcpSession(server: McpServer, signal: AbortSignal): McpSes
   let transport: StreamableHTTPClientTransport | StdioClientTransport | undefined
   let stderr = ''
 
+  /** Declines the stream of a server's own news, which Studio does not use and which would hold a connection. */
+  async function fetchOnDemand(url: string | URL, init?: RequestInit): Promise<Response> {
+    const isNewsStream = init?.method === 'GET' && !new Headers(init.headers).has('last-event-id')
+    return isNewsStream ? new Response(null, { status: 405 }) : web.fetch(url, init)
+  }
+
   function createTransport(): NonNullable<typeof transport> {
     if ('url' in server) {
       const requestInit = { headers: server.headers }
-      return new StreamableHTTPClientTransport(new URL(server.url), { requestInit, fetch: web.fetch })
+      return new StreamableHTTPClientTransport(new URL(server.url), { requestInit, authProvider, fetch: fetchOnDemand })
     }
     // Beside `env`, the SDK passes on only HOME, PATH and a few more, so none of Studio's secrets.
     const { command, args, env, cwd } = server
@@ -66,22 +83,28 @@ export function createMcpSession(server: McpServer, signal: AbortSignal): McpSes
     return program
   }
 
-  async function open(): Promise<Tool[]> {
+  async function open(): Promise<Offer> {
     transport = createTransport()
     await client.connect(transport)
-    return (await client.listTools()).tools
+    const { tools } = await client.listTools()
+    return {
+      // Studio does not speak MCP's tasks, so every call to such a tool would be refused.
+      tools: tools.filter(({ execution }) => execution?.taskSupport !== 'required'),
+      instructions: client.getInstructions()?.trim() || undefined,
+    }
   }
 
   return {
     // Parts of the SDK's handshake heed neither a signal nor a timeout. `close` ends what is left of it.
     open: () => withTimeout(() => abortable(open(), signal), CONNECT_TIMEOUT_MS),
-    async call(name, input) {
+    async call(tool, input) {
+      // Given the output schema, the SDK would compile it, and throw away the answer of a tool that acted but missed it.
+      const options = { signal, timeout: TOOL_TIMEOUT_MS, toolDefinition: { ...tool, outputSchema: undefined } }
       try {
-        const result = await client.callTool({ name, arguments: input }, { signal, timeout: TOOL_TIMEOUT_MS })
-        return { text: textOf(result), failed: result.isError === true }
+        return readResult(tool, await client.callTool({ name: tool.name, arguments: input }, options))
       } catch (error) {
         // The server rejected the call, perhaps for its arguments, so the model is told and can correct them.
-        if (error instanceof ProtocolError) return { text: error.message, failed: true }
+        if (error instanceof ProtocolError) return readError(tool, error.message)
         throw error
       }
     },
@@ -109,14 +132,6 @@ export function causeOf(error: unknown): string {
   return codeOf(error) ?? (error instanceof Error ? error.name : 'Error')
 }
 
-/** Images, sound and other binary parts are named, not passed on. */
-function textOf({ content, structuredContent }: CallToolResult): string {
-  if (content.length === 0 && structuredContent !== undefined) return JSON.stringify(structuredContent)
-  return content
-    .map((part) => {
-      if (part.type === 'text') return part.text
-      if (part.type === 'resource_link') return part.uri
-      return part.type === 'resource' && 'text' in part.resource ? part.resource.text : `[${part.type}]`
-    })
-    .join('\n')
+export function annotationsOf({ annotations }: Tool): ToolAnnotations {
+  return { readOnlyHint: annotations?.readOnlyHint === true, idempotentHint: annotations?.idempotentHint === true }
 }
