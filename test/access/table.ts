@@ -33,6 +33,7 @@ const STARTERS: Statuses = [200, 200, 404, 404, 404]
 
 const nothing = () => ({})
 const agent = (w: World) => ({ name: w.agent })
+const toolServer = async (w: World) => ({ id: await w.newToolServer() })
 const schedule = (w: World) => ({ id: w.scheduleId })
 
 async function provider({ t, people, newName, newWebhookTerms }: World) {
@@ -134,6 +135,16 @@ export const TABLE: { [Name in EndpointName]: Row<Name> } = {
   deleteWebhook: [MAKER_AND_ADMINS, async (w) => ({ id: await w.newWebhook() })],
   testWebhook: [MAKER_AND_ADMINS, async (w) => ({ id: await w.newWebhook() })],
   listWebhookDeliveries: [MAKER_AND_ADMINS, async (w) => ({ id: await w.newWebhook() })],
+
+  listToolServers: [ANYONE, nothing],
+  createToolServer: [[201, 403, 403, 403, 201], (w) => w.newToolServerTerms()],
+  getToolServer: [INSIDERS, toolServer],
+  updateToolServer: [OUR_ADMINS, async (w) => ({ ...(await toolServer(w)), allowedTools: ['echo'] })],
+  deleteToolServer: [OUR_ADMINS, toolServer],
+  refreshToolServer: [OUR_ADMINS, toolServer],
+  // Its server has no OAuth, and no sign-in has this state.
+  beginToolServerSignIn: [[409, 403, 403, 403, 404], toolServer],
+  finishToolServerSignIn: [[404, 403, 403, 403, 404], () => ({ state: 'state', code: 'code' })],
 
   exportConfig: [ADMINS, nothing],
   applyConfig: [ADMINS, () => ({ yaml: 'agents: [{name: digest, systemPrompt: Sum up.}]', dryRun: true })],

@@ -39,6 +39,7 @@ export async function createWorld() {
   const newTerms = () => ({ missionId, agent, name: newName(MISSION_MARK), cron: '0 9 1 1 *', timezone: 'UTC' })
   const newSchedule = async (): Promise<string> => (await t.call(owner, 'createSchedule', newTerms())).id
   const newWebhookTerms = () => ({ name: newName(MISSION_MARK), url: receiver.origin, format: 'standard' as const })
+  const newToolServerTerms = () => ({ name: newName(), url: receiver.origin })
   const scheduleId = await newSchedule()
 
   const invite = async (email: string): Promise<string> =>
@@ -80,6 +81,12 @@ export async function createWorld() {
       // A person may have only a few.
       await t.studio.db.alertWebhook.deleteMany()
       return (await t.call(owner, 'createWebhook', newWebhookTerms())).id
+    },
+    newToolServerTerms,
+    async newToolServer(): Promise<string> {
+      // A workspace may have only a few.
+      await t.studio.db.toolServer.deleteMany()
+      return (await t.call(admin, 'createToolServer', newToolServerTerms())).id
     },
     newCalendar: async (): Promise<string> =>
       (await t.call(owner, 'createCalendar', { name: newName(), days: ['2030-12-25'] })).id,

@@ -23,6 +23,7 @@ const PAGE_NAMESPACES = [
   'settings',
   'status',
   'timeline',
+  'toolServers',
 ] as const
 
 type LayoutProps = Pick<PageProps, 'params'> & { children: ReactNode }

@@ -1,6 +1,7 @@
 import { isEqual, uniq } from 'es-toolkit'
 import type { Phrase } from '@/lib/base/phrase'
 import type { Tx } from '@/lib/db/client'
+import { qualifiedName } from '@/lib/subjects/tool-servers/tool-names'
 import type { Definition } from './builtin-definition'
 
 /** What a workspace has for a definition to name. */
@@ -72,5 +73,7 @@ export function checkReferences<Given extends References>(
 function offeredTools({ toolServers = [], mcpServers }: References, catalog: Catalog): Set<string> | null {
   const lists = toolServers.map((name) => catalog.toolServers.find((server) => server.name === name)?.tools)
   if (Object.keys(mcpServers ?? {}).length > 0 || lists.some((tools) => !tools)) return null
-  return new Set(lists.flatMap((tools) => tools ?? []))
+  return new Set(
+    toolServers.flatMap((server, index) => (lists[index] ?? []).flatMap((tool) => [tool, qualifiedName(server, tool)])),
+  )
 }

@@ -4,7 +4,7 @@ import type { PageProps } from '@/app/read'
 import { PageHeader } from '@/components/ui/page-header'
 import { Tabs } from '@/components/ui/tabs'
 
-const TABS = ['people', 'keys', 'providers', 'alerts', 'workspace'] as const
+const TABS = ['people', 'keys', 'providers', 'tool-servers', 'alerts', 'workspace'] as const
 
 type LayoutProps = Pick<PageProps, 'params'> & { children: ReactNode }
 
