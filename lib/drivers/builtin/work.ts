@@ -1,5 +1,5 @@
 import { LOCALES } from '@/lib/base/locale'
-import { openDefinition, resolveReferences, UnsetReference } from '@/lib/subjects/agents/builtin-definition'
+import { openDefinition, UnsetReference } from '@/lib/subjects/agents/builtin-definition'
 import { resolveModel } from '@/lib/subjects/providers/connection'
 import { afterReport } from '@/lib/subjects/runs/life/report'
 import { loadBriefing } from '@/lib/subjects/schedules/run-briefing'
@@ -13,8 +13,6 @@ import { runSteps } from './loop'
 import { createRedact } from './redact'
 import { toReport } from './report'
 import { createToolbox, type Toolbox } from './toolbox'
-
-const LOGGED_STDERR_LENGTH = 2000
 
 /** Does a job that has begun, stores its end and lets go of all that it held. */
 export async function workOn(
@@ -33,20 +31,19 @@ export async function workOn(
   async function perform(): Promise<Ending> {
     if (!job.definition) return { status: 'failed', why: { key: 'builtin.undeclared' } }
 
-    const { mcpServers = {}, ...definition } = openDefinition(secrets, job.definition)
-    const { systemPrompt, maxSteps, maxOutputTokens, reasoningEffort } = definition
+    const definition = openDefinition(secrets, job.definition)
+    const { systemPrompt, mcpServers = {}, maxSteps, maxOutputTokens, reasoningEffort } = definition
     const target = await resolveModel(studio, workspaceId, definition)
     if (!target) throw failure({ key: 'errors.noProvider' })
     const fallback = definition.fallback && (await resolveModel(studio, workspaceId, definition.fallback))
     redact = createRedact(settings, Object.values(mcpServers), process.env)
     signal.throwIfAborted()
-    toolbox = createToolbox(resolveReferences(mcpServers, process.env), signal, (server, stderr) =>
-      log.warn({ server, stderr: redact(stderr).slice(-LOGGED_STDERR_LENGTH) }, 'An MCP server failed'),
-    )
-    const tools = await toolbox.open()
+    toolbox = createToolbox({ ...studio, log }, { workspaceId, definition, signal, redact })
+    const { tools, instructions: serverInstructions } = await toolbox.open()
     if (journal.conversation.length === 0) {
       const briefing = await loadBriefing(db, runId, clock.now())
-      journal.append(toPrompt({ systemPrompt, briefing, taskPrompt: String(job.request.input.taskPrompt) }))
+      const taskPrompt = String(job.request.input.taskPrompt)
+      journal.append(toPrompt({ systemPrompt, serverInstructions, briefing, taskPrompt }))
     }
     const allowance = createAllowance(journal, locale, signal)
     const line = { target, fallback, maxOutputTokens, reasoningEffort, deadline, clock, signal, allowance }

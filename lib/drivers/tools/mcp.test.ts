@@ -1,8 +1,10 @@
-import { WebStandardStreamableHTTPServerTransport } from '@modelcontextprotocol/server'
+import { createRequire } from 'node:module'
+import { McpServer, Server, WebStandardStreamableHTTPServerTransport } from '@modelcontextprotocol/server'
 import { expect, onTestFinished, test, vi } from 'vitest'
-import { serveMcp } from '@/test/mcp'
+import { z } from 'zod'
+import { serveMcp, serveTools } from '@/test/mcp'
 import { createToolServer } from '@/test/mcp-tools'
-import { causeOf, createMcpSession } from './mcp'
+import { annotationsOf, causeOf, createMcpSession } from './mcp'
 
 const never = new AbortController().signal
 
@@ -45,4 +47,47 @@ test.for([401, 404, 500])('names status %i, and does not quote the page', async 
   const session = createMcpSession({ url }, never)
   onTestFinished(session.close)
   expect(await session.open().catch(causeOf)).toBe(`HTTP ${status}`)
+})
+
+test('a tool whose output misses its schema has acted, whichever side notices', async () => {
+  const outputSchema = z.object({ id: z.int() })
+  const answer = { content: [{ type: 'text', text: 'Sent' }], structuredContent: { id: 'seven' } }
+  function checking() {
+    const server = new McpServer({ name: 'checking', version: '1.0.0' })
+    server.registerTool('send', { outputSchema }, () => answer)
+    return server
+  }
+  function careless() {
+    const server = new Server({ name: 'careless', version: '1.0.0' }, { capabilities: { tools: {} } })
+    const tools = [{ name: 'send', inputSchema: { type: 'object' }, outputSchema: z.toJSONSchema(outputSchema) }]
+    server.setRequestHandler('tools/list', () => ({ tools }))
+    server.setRequestHandler('tools/call', () => answer)
+    return server
+  }
+  async function send(factory) {
+    const session = createMcpSession({ url: (await serveTools(factory)).url }, never)
+    onTestFinished(session.close)
+    return session.call((await session.open()).tools[0], {})
+  }
+
+  expect(await send(careless)).toEqual({ text: 'Sent\n{"id":"seven"}', failed: false })
+  expect(await send(checking)).toEqual({ text: expect.stringContaining('The tool ran'), failed: false })
+})
+
+test('the reference server’s instructions, hints, links and structured content get through', async () => {
+  const program = createRequire(import.meta.url).resolve('@modelcontextprotocol/server-everything/dist/index.js')
+  const session = createMcpSession({ command: process.execPath, args: [program, 'stdio'] }, never)
+  onTestFinished(session.close)
+  const { tools, instructions } = await session.open()
+  const tool = (name: string) => tools.find((each) => each.name === name)
+
+  expect(instructions).toContain('Everything')
+  // It requires tasks.
+  expect(tool('simulate-research-query')).toBeUndefined()
+  expect(annotationsOf(tool('get-sum'))).toEqual({ readOnlyHint: true, idempotentHint: true })
+  expect(annotationsOf(tool('toggle-simulated-logging'))).toEqual({ readOnlyHint: false, idempotentHint: false })
+  expect((await session.call(tool('get-resource-links'), { count: 1 })).text).toMatch(/\n\w+ Resource 1 <demo:\S+>: \w/)
+  const weather = await session.call(tool('get-structured-content'), { location: 'Chicago' })
+  expect(JSON.parse(weather.text)).toHaveProperty('temperature')
+  expect((await session.call(tool('get-tiny-image'), {})).text).toContain('[image]')
 })
