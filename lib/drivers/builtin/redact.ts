@@ -1,5 +1,5 @@
 import { type Redact, redactorOf } from '@/lib/base/redact'
-import { MIN_SECRET_LENGTH, namedSecrets } from '@/lib/drivers/tools/secrets'
+import { isLongEnoughToHide, namedSecrets } from '@/lib/drivers/tools/secrets'
 import type { Settings } from '@/lib/settings/settings'
 import { type McpServer, referencesIn } from '@/lib/subjects/agents/builtin-definition'
 
@@ -19,6 +19,6 @@ export function createRedact(
   return redactorOf([
     ...referenced.filter((value) => value.length >= MIN_REFERENCED_LENGTH),
     ...namedSecrets(settings).filter((value) => referencesIn(value).length === 0),
-    ...[secret, ai?.apiKey ?? ''].filter((value) => value.length >= MIN_SECRET_LENGTH),
+    ...[secret, ai?.apiKey].filter(isLongEnoughToHide),
   ])
 }

@@ -1,4 +1,5 @@
 import { LOCALES } from '@/lib/base/locale'
+import { isLongEnoughToHide } from '@/lib/drivers/tools/secrets'
 import { openDefinition, UnsetReference } from '@/lib/subjects/agents/builtin-definition'
 import { resolveModel } from '@/lib/subjects/providers/connection'
 import { afterReport } from '@/lib/subjects/runs/life/report'
@@ -37,6 +38,7 @@ export async function workOn(
     if (!target) throw failure({ key: 'errors.noProvider' })
     const fallback = definition.fallback && (await resolveModel(studio, workspaceId, definition.fallback))
     redact = createRedact(settings, Object.values(mcpServers), process.env)
+    redact.add([target.apiKey, fallback?.apiKey].filter(isLongEnoughToHide))
     signal.throwIfAborted()
     toolbox = createToolbox({ ...studio, log }, { workspaceId, definition, signal, redact })
     const { tools, instructions: serverInstructions } = await toolbox.open()

@@ -1,0 +1,106 @@
+import { McpServer } from '@modelcontextprotocol/server'
+import { expect, onTestFinished, test, vi } from 'vitest'
+import { createBuiltinStudio } from '@/test/builtin'
+import { serveTools } from '@/test/mcp'
+import { PROVIDER_KEY, serveProvider } from '@/test/provider'
+import { createTestStudio } from '@/test/studio'
+
+const KEY = 'tickets-key-0123'
+
+function offering(names: string[]) {
+  return () => {
+    const server = new McpServer({ name: 'tickets', version: '1.0.0' }, { instructions: 'Find before you close.' })
+    for (const name of names) {
+      const annotations = { readOnlyHint: name === 'find' }
+      server.registerTool(name, { description: `Uses ${KEY}`, annotations }, () => ({
+        content: [{ type: 'text', text: `Done with ${KEY}` }],
+      }))
+    }
+    return server
+  }
+}
+
+test('a run gets only the ticked tools, sends the headers as typed, and shows no secret', async () => {
+  vi.stubEnv('HOST_SECRET', 'of-the-host')
+  onTestFinished(() => void vi.unstubAllEnvs())
+  const [ticketTools, wikiTools] = [['find', 'close'], ['read']]
+  const [tickets, wiki] = await Promise.all([serveTools(offering(ticketTools)), serveTools(offering(wikiTools))])
+  const { ai, requests } = await serveProvider('openai-compatible', [
+    { calls: [['find', {}]] },
+    { text: `It is ${KEY} or ${PROVIDER_KEY}` },
+    { text: 'Done' },
+  ])
+  const t = await createBuiltinStudio(undefined)
+  const headers = { Authorization: `Bearer ${KEY} \${HOST_SECRET}` }
+  await t.call(t.admin, 'createProvider', { name: 'Ours', kind: 'openai-compatible', baseUrl: ai.baseUrl, apiKey: PROVIDER_KEY })
+  await t.call(t.admin, 'createToolServer', { name: 'Tickets', url: tickets.url, headers, allowedTools: ['find'] })
+  await t.call(t.admin, 'createToolServer', { name: 'Wiki', url: wiki.url })
+  const edit = (fields) => t.call(t.admin, 'updateAgent', { name: 'digest', ...fields })
+  await edit({ provider: 'Ours', model: 'small', toolServers: ['Tickets', 'Wiki'] })
+  const offered = () => requests.at(-1).body.tools.map((tool) => tool.function.name)
+
+  ticketTools.push('delete')
+  const run = await t.run()
+  expect(offered()).toEqual(['find', 'read'])
+  expect(JSON.stringify(requests[0].body.messages[0])).toContain('> Find before you close.')
+  expect([...tickets.authorizations]).toEqual([headers.Authorization])
+  expect(run).toMatchObject({ state: 'succeeded', result: 'It is [redacted] or [redacted]' })
+  expect(JSON.stringify(await t.steps(run.id))).not.toContain(KEY)
+
+  await edit({ tools: ['Tickets/find', 'close'] })
+  wikiTools.push('find')
+  await t.run()
+  expect(offered()).toEqual(['find'])
+
+  ticketTools.shift()
+  expect(await t.run()).toMatchObject({ state: 'failed', message: expect.stringContaining('“Tickets/find”') })
+})
+
+test('a server keeps its secrets from pages and from a new address, and its name while an agent uses it', async () => {
+  const [t, first, second] = await Promise.all([
+    createTestStudio(),
+    serveTools(offering(['find', 'close'])),
+    serveTools(offering(['find'])),
+  ])
+  const headers = { Authorization: `Bearer ${KEY}` }
+  const server = await t.call(t.admin, 'createToolServer', { name: ' Tickets ', url: `${first.url}?key=${KEY}`, headers })
+  const { id } = server
+  const edit = (fields) => t.call(t.admin, 'updateToolServer', { id, ...fields })
+  expect(server).toMatchObject({
+    name: 'Tickets',
+    url: `${first.url}?key=…`,
+    headerNames: ['Authorization'],
+    tools: [
+      { name: 'find', description: 'Uses [redacted]', annotations: { readOnlyHint: true }, allowed: true },
+      { name: 'close', annotations: { readOnlyHint: false } },
+    ],
+  })
+  expect((await t.call(await t.addMember('member'), 'getToolServer', { id })).url).toBeNull()
+  await expect(t.call(t.admin, 'createToolServer', { name: 'TICKETS', url: first.url })).rejects.toThrow('this name')
+  await expect(t.call(t.admin, 'createToolServer', { name: 'Local', url: 'npx server' })).rejects.toThrow('http')
+
+  // Two tabs each untick one tool, and one sends back the address as it was shown.
+  const base = { allowedTools: (await edit({ allowedTools: ['find', 'close'] })).allowedTools }
+  await edit({ allowedTools: ['find'], base })
+  expect(await edit({ allowedTools: ['close'], url: server.url, base })).toMatchObject({ allowedTools: [], url: server.url })
+
+  first.close()
+  expect(await t.call(t.admin, 'refreshToolServer', { id })).toMatchObject({
+    problem: expect.stringContaining('ECONNREFUSED'),
+    tools: { length: 2 },
+  })
+  const stored = [await t.studio.db.toolServer.findMany(), await t.call(t.admin, 'listAudit', {})]
+  expect(JSON.stringify(stored)).not.toContain(KEY)
+
+  await expect(edit({ url: second.url })).rejects.toMatchObject({ details: { field: 'headers' } })
+  expect(await edit({ url: second.url, headers: {} })).toMatchObject({ problem: null, tools: [{ allowed: false }] })
+  expect([...second.authorizations]).toEqual([null])
+
+  await t.call(t.admin, 'createAgent', { name: 'digest', systemPrompt: 'Sum up.', toolServers: ['tickets'] })
+  await expect(edit({ name: 'Desk' })).rejects.toThrow('an agent uses it: digest')
+  await expect(t.call(t.admin, 'deleteToolServer', { id })).rejects.toThrow('an agent uses it: digest')
+  await t.call(t.admin, 'updateAgent', { name: 'digest', toolServers: [] })
+  await edit({ name: 'Desk' })
+  await t.call(t.admin, 'deleteToolServer', { id })
+  expect((await t.call(t.admin, 'listToolServers', {})).items).toEqual([])
+})
