@@ -93,7 +93,8 @@ export async function serveProtectedTools() {
   const tools = createMcpHandler(() => createToolServer())
   function answer(request: Request): Response | Promise<Response> {
     // The metadata is not at a well-known address, so only a client that reads the challenge finds it.
-    if (request.url === `${toolOrigin}metadata`) return Response.json({ resource: url, authorization_servers: [issuer] })
+    if (request.url === `${toolOrigin}metadata`)
+      return Response.json({ resource: url, authorization_servers: [issuer] })
     if (request.url !== url) return new Response(null, { status: 404 })
     if (state.tokens && request.headers.get('authorization') === `Bearer ${state.tokens.access_token}`) {
       return tools.fetch(request)

@@ -12,6 +12,7 @@ import { providerOperations } from './operations/providers'
 import { reportOperations } from './operations/reports'
 import { runOperations } from './operations/runs'
 import { scheduleOperations } from './operations/schedules'
+import { toolServerOperations } from './operations/tool-servers'
 import { workspaceOperations } from './operations/workspace'
 
 export const operations = {
@@ -28,6 +29,7 @@ export const operations = {
   ...reportOperations,
   ...runOperations,
   ...scheduleOperations,
+  ...toolServerOperations,
   ...workspaceOperations,
 }
 

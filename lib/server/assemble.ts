@@ -7,6 +7,7 @@ import { SECOND, toIso } from '@/lib/base/time'
 import { type PeriodicTask, repeat } from '@/lib/context/periodic-task'
 import type { Database } from '@/lib/db/database'
 import { createBuiltinWorker } from '@/lib/drivers/builtin/worker'
+import { keepAuthorized } from '@/lib/drivers/tools/keep-authorized'
 import { createEngine, type Engine } from '@/lib/engine/engine'
 import type { Settings } from '@/lib/settings/settings'
 import { createAuth } from '@/lib/subjects/auth/auth'
@@ -32,6 +33,7 @@ const PERIODIC_TASKS: PeriodicTask[] = [
   recordFreezeEnds,
   countStretches,
   tallyRuns,
+  keepAuthorized,
   ...notificationTasks,
 ]
 

@@ -40,3 +40,9 @@ CREATE UNIQUE INDEX "tool_server_sign_ins_stateHash_key" ON "tool_server_sign_in
 
 -- AddForeignKey
 ALTER TABLE "tool_server_sign_ins" ADD CONSTRAINT "tool_server_sign_ins_toolServerId_fkey" FOREIGN KEY ("toolServerId") REFERENCES "tool_servers"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AlterTable
+ALTER TABLE "alert_events" ADD COLUMN "toolServerId" UUID;
+
+-- AlterTable
+ALTER TABLE "alerts" ADD COLUMN "toolServerId" UUID;

@@ -1,13 +1,13 @@
 import { expect, onTestFinished, test } from 'vitest'
 import { redactorOf } from '@/lib/base/redact'
 import { DAY, later, MINUTE, SECOND } from '@/lib/base/time'
-import { createToolbox } from './toolbox'
-import { gatherBatch } from '@/lib/workflows/notifications/gather'
-import { serveProtectedTools, TOKEN_LIFETIME_SECONDS } from '@/test/mcp-oauth'
-import { createTestStudio } from '@/test/studio'
 import { keepAuthorized } from '@/lib/drivers/tools/keep-authorized'
 import { SIGN_IN_LIFETIME_MS } from '@/lib/drivers/tools/sign-in'
 import { createAuthProvider } from '@/lib/drivers/tools/tokens'
+import { gatherBatch } from '@/lib/workflows/notifications/gather'
+import { serveProtectedTools, TOKEN_LIFETIME_SECONDS } from '@/test/mcp-oauth'
+import { createTestStudio } from '@/test/studio'
+import { createToolbox } from './toolbox'
 
 const LIFETIME_MS = TOKEN_LIFETIME_SECONDS * SECOND
 
@@ -46,7 +46,11 @@ test('only the admin who began a sign-in finishes it, once, and no secret goes a
   expect(server.tools.map(({ name }) => name)).toContain('echo')
   await expect(finish(answer)).rejects.toMatchObject({ code: 'not_found' })
   expect(tools.headerNames).not.toContain('x-team')
-  const stored = JSON.stringify([server, await t.studio.db.toolServer.findMany(), await t.call(t.admin, 'listAudit', {})])
+  const stored = JSON.stringify([
+    server,
+    await t.studio.db.toolServer.findMany(),
+    await t.call(t.admin, 'listAudit', {}),
+  ])
   expect(stored).not.toContain(tools.tokens.access_token)
   expect(stored).not.toContain(tools.tokens.refresh_token)
 

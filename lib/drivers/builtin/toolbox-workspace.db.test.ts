@@ -32,7 +32,12 @@ test('a run gets only the ticked tools, sends the headers as typed, and shows no
   ])
   const t = await createBuiltinStudio(undefined)
   const headers = { Authorization: `Bearer ${KEY} \${HOST_SECRET}` }
-  await t.call(t.admin, 'createProvider', { name: 'Ours', kind: 'openai-compatible', baseUrl: ai.baseUrl, apiKey: PROVIDER_KEY })
+  await t.call(t.admin, 'createProvider', {
+    name: 'Ours',
+    kind: 'openai-compatible',
+    baseUrl: ai.baseUrl,
+    apiKey: PROVIDER_KEY,
+  })
   await t.call(t.admin, 'createToolServer', { name: 'Tickets', url: tickets.url, headers, allowedTools: ['find'] })
   await t.call(t.admin, 'createToolServer', { name: 'Wiki', url: wiki.url })
   const edit = (fields) => t.call(t.admin, 'updateAgent', { name: 'digest', ...fields })
@@ -63,7 +68,11 @@ test('a server keeps its secrets from pages and from a new address, and its name
     serveTools(offering(['find'])),
   ])
   const headers = { Authorization: `Bearer ${KEY}` }
-  const server = await t.call(t.admin, 'createToolServer', { name: ' Tickets ', url: `${first.url}?key=${KEY}`, headers })
+  const server = await t.call(t.admin, 'createToolServer', {
+    name: ' Tickets ',
+    url: `${first.url}?key=${KEY}`,
+    headers,
+  })
   const { id } = server
   const edit = (fields) => t.call(t.admin, 'updateToolServer', { id, ...fields })
   expect(server).toMatchObject({
@@ -82,7 +91,10 @@ test('a server keeps its secrets from pages and from a new address, and its name
   // Two tabs each untick one tool, and one sends back the address as it was shown.
   const base = { allowedTools: (await edit({ allowedTools: ['find', 'close'] })).allowedTools }
   await edit({ allowedTools: ['find'], base })
-  expect(await edit({ allowedTools: ['close'], url: server.url, base })).toMatchObject({ allowedTools: [], url: server.url })
+  expect(await edit({ allowedTools: ['close'], url: server.url, base })).toMatchObject({
+    allowedTools: [],
+    url: server.url,
+  })
 
   first.close()
   expect(await t.call(t.admin, 'refreshToolServer', { id })).toMatchObject({

@@ -51,7 +51,9 @@ export async function beginSignIn(studio: Studio, actor: Actor, { id }: { id: st
       state,
       scope,
       clientGiven: given !== null,
-      client: given ? { client_id: given.clientId, client_secret: given.clientSecret, issuer: given.issuer } : undefined,
+      client: given
+        ? { client_id: given.clientId, client_secret: given.clientSecret, issuer: given.issuer }
+        : undefined,
     },
     resourceMetadataUrl,
   ).catch(refuse)
@@ -102,7 +104,8 @@ export async function finishSignIn(
         authorization: 'connected',
         sealedGrant: secrets.seal(JSON.stringify(grant)),
         grantedAt,
-        ...(given && !given.issuer && { sealedClient: secrets.seal(JSON.stringify({ ...given, issuer: grant.tokens.issuer })) }),
+        ...(given &&
+          !given.issuer && { sealedClient: secrets.seal(JSON.stringify({ ...given, issuer: grant.tokens.issuer })) }),
       },
     })
   })

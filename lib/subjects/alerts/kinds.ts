@@ -2,6 +2,7 @@
 export const ALERT_KINDS = [
   'capability_withdrawn',
   'paused_by_studio',
+  'authorization_lost',
   'first_failure',
   'start_stalled',
   'delivery_failed',

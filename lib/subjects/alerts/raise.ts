@@ -12,6 +12,7 @@ export interface AlertEvent {
   scheduleId?: string | null
   runId?: string
   webhookId?: string
+  toolServerId?: string
   /** The run's or the pause's reason code. For `guard_loosened`, one setting, by its name in the configuration file. */
   reason?: string | null
 }

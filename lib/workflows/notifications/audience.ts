@@ -12,8 +12,8 @@ export interface Recipient {
   webhookId: string | null
 }
 
-/** Only admins can apply a configuration file. */
-const ONLY_FOR_ADMINS: AlertKind[] = ['declared_removed', 'guard_loosened']
+/** Only admins can apply a configuration file, or sign in to a tool server. */
+const ONLY_FOR_ADMINS: AlertKind[] = ['declared_removed', 'guard_loosened', 'authorization_lost']
 /** Only admins can raise a budget, and some runs can be approved by nobody else. */
 const FOR_ADMINS: AlertKind[] = [...ONLY_FOR_ADMINS, 'budget_near', 'budget_spent', 'approval_waiting']
 

@@ -35,7 +35,7 @@ export function takeAlertEvents(tx: Tx, stillTrue: Prisma.Sql, limit: number): P
       RETURNING *
     )
     SELECT alert.*, agent.slug AS agent, agent."displayName" AS "agentName",
-      coalesce(schedule.name, mission.name, agent."displayName", webhook.name, workspace.name) AS name,
+      coalesce(schedule.name, mission.name, agent."displayName", webhook.name, server.name, workspace.name) AS name,
       CASE WHEN run.origin = 'manual' THEN run."actorId" END AS "requesterId",
       CASE
         WHEN alert.reason IN ('failures', 'failing') THEN (
@@ -56,6 +56,7 @@ export function takeAlertEvents(tx: Tx, stillTrue: Prisma.Sql, limit: number): P
       LEFT JOIN schedules AS schedule ON schedule.id = alert."scheduleId"
       LEFT JOIN runs AS run ON run.id = alert."runId"
       LEFT JOIN alert_webhooks AS webhook ON webhook.id = alert."webhookId"
+      LEFT JOIN tool_servers AS server ON server.id = alert."toolServerId"
     ORDER BY alert.at, alert.id`
 }
 

@@ -35,11 +35,12 @@ export function gatherBatch(studio: Studio): Promise<boolean> {
 }
 
 /** What a group counts: an alert that comes again about the same subject counts once. */
-function subjectOf({ kind, runId, scheduleId, agentId, webhookId, workspaceId, reason }: TakenEvent): string {
+function subjectOf(event: TakenEvent): string {
+  const { kind, runId, scheduleId, agentId, webhookId, toolServerId, workspaceId, reason } = event
   const isOfSetting = kind === 'guard_loosened' || (kind === 'declared_removed' && reason)
   if (isOfSetting) return `${agentId} ${reason}`
   const waitsForPerson = kind === 'approval_waiting' || kind === 'job_awaiting'
-  return (waitsForPerson ? runId : scheduleId) ?? agentId ?? webhookId ?? workspaceId
+  return (waitsForPerson ? runId : scheduleId) ?? agentId ?? webhookId ?? toolServerId ?? workspaceId
 }
 
 function toAlert(event: TakenEvent): Alert {

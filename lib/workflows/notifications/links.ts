@@ -15,6 +15,7 @@ interface Link {
     | 'audit'
     | 'status'
     | 'webhooks'
+    | 'toolServers'
   path: string
 }
 
@@ -40,6 +41,7 @@ const LISTS: Record<AlertKind, Link> = {
   declared_removed: AUDIT,
   guard_loosened: AUDIT,
   workspace_frozen: { target: 'status', path: '/status' },
+  authorization_lost: { target: 'toolServers', path: '/settings/tool-servers' },
   webhook_gone: { target: 'webhooks', path: '/settings/alerts' },
   approval_waiting: { target: 'approvals', path: '/approvals' },
   job_awaiting: { target: 'runs', path: '/runs?state=running&reason=awaiting' },

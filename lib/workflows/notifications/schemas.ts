@@ -14,11 +14,13 @@ const kindSchema = z.enum(ALERT_KINDS)
 const why = z.string().nullable()
 
 const itemSchema = z.object({
-  name: z.string().describe('The schedule, or else the mission, the agent, the webhook or the workspace'),
+  name: z
+    .string()
+    .describe('The schedule, or else the mission, the agent, the webhook, the tool server or the workspace'),
   detail: z.string(),
   link: z.string(),
   at: isoSchema,
-  agent: z.string().nullable().describe('Null only for `workspace_frozen` and `webhook_gone`'),
+  agent: z.string().nullable().describe('Null only for `workspace_frozen`, `webhook_gone` and `authorization_lost`'),
   missionId: z.uuid().nullable(),
   scheduleId: z.uuid().nullable(),
   runId: z.uuid().nullable(),

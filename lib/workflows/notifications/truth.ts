@@ -50,6 +50,8 @@ const CONDITIONS: Record<AlertKind, Condition | null> = {
       AND "frozenAt" <= alert.at AND ("frozenUntil" IS NULL OR "frozenUntil" > ${now}))`,
   webhook_gone: () =>
     sql`EXISTS (SELECT FROM alert_webhooks WHERE id = alert."webhookId" AND "disabledReason" = 'gone')`,
+  authorization_lost: () =>
+    sql`EXISTS (SELECT FROM tool_servers WHERE id = alert."toolServerId" AND "authorization" = 'lost')`,
   first_failure: null,
   delivery_failed: null,
   run_unfinished: null,
