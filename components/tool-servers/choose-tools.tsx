@@ -23,7 +23,7 @@ export function ChooseTools({ server, onClose }: { server: ToolServerView; onClo
       submitLabel={t('ui.save')}
       toInput={() => ({ id, allowedTools: mode === 'all' ? null : ticked, base: { allowedTools } })}
     >
-      <RadioGroup
+      <RadioGroup<typeof mode>
         name="allowedTools"
         label={t('toolServers.tools.label')}
         value={mode}

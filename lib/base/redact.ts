@@ -1,13 +1,13 @@
 import { escapeRegExp } from 'es-toolkit'
 
 /** Hides secrets in a text, also where a server echoes them inside JSON or an address. */
-export interface Redact {
+export interface Redactor {
   (text: string): string
   /** Hides these too from now on. Blank ones are ignored. */
   add(secrets: (string | undefined)[]): void
 }
 
-export function redactorOf(first: (string | undefined)[]): Redact {
+export function redactorOf(first: (string | undefined)[]): Redactor {
   const spellings = new Set<string>()
   let pattern: RegExp | undefined
 

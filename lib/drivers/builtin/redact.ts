@@ -1,4 +1,4 @@
-import { type Redact, redactorOf } from '@/lib/base/redact'
+import { type Redactor, redactorOf } from '@/lib/base/redact'
 import { isLongEnoughToHide, namedSecrets } from '@/lib/drivers/tools/secrets'
 import type { Settings } from '@/lib/settings/settings'
 import { type McpServer, referencesIn } from '@/lib/subjects/agents/builtin-definition'
@@ -6,14 +6,14 @@ import { type McpServer, referencesIn } from '@/lib/subjects/agents/builtin-defi
 /** A value from the environment is more likely to be a secret than one written in the file, so its minimum is lower. */
 const MIN_REFERENCED_LENGTH = 4
 
-export type { Redact }
+export type Redact = (text: string) => string
 
 /** Hides Studio's own secrets and those of the operator's servers. The toolbox adds those of the workspace's. */
 export function createRedact(
   { ai, secret }: Pick<Settings, 'ai' | 'secret'>,
   servers: McpServer[],
   env: Record<string, string | undefined>,
-): Redact {
+): Redactor {
   const referenced = referencesIn(JSON.stringify(servers)).map((name) => String(env[name] ?? '').trim())
   const settings = servers.flatMap((server) => Object.entries(('url' in server ? server.headers : server.env) ?? {}))
   return redactorOf([

@@ -47,7 +47,7 @@ test('a run gets only the ticked tools, sends the headers as typed, and shows no
   ticketTools.push('delete')
   const run = await t.run()
   expect(offered()).toEqual(['find', 'read'])
-  expect(JSON.stringify(requests[0].body.messages[0])).toContain('> Find before you close.')
+  expect(JSON.stringify(requests[0].body.messages[0])).toContain('Find before you close.')
   expect([...tickets.authorizations]).toEqual([headers.Authorization])
   expect(run).toMatchObject({ state: 'succeeded', result: 'It is [redacted] or [redacted]' })
   expect(JSON.stringify(await t.steps(run.id))).not.toContain(KEY)

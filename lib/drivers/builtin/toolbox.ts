@@ -1,7 +1,7 @@
 import type { Tool } from '@modelcontextprotocol/client'
 import { uniq } from 'es-toolkit'
 import type { Phrase } from '@/lib/base/phrase'
-import type { Redact } from '@/lib/base/redact'
+import type { Redactor } from '@/lib/base/redact'
 import type { JsonObject } from '@/lib/base/schemas'
 import type { ToolAnswer } from '@/lib/drivers/tools/answer'
 import { connectTo } from '@/lib/drivers/tools/connect'
@@ -38,7 +38,7 @@ export interface OpenToolbox {
   /** By the name that the model is given. */
   tools: Map<string, OfferedTool>
   /** How the servers whose tools are offered want them to be used, in their own words. */
-  instructions?: string
+  instructions: { server: string; text: string }[]
 }
 
 /** The tools of all of a job's servers. */
@@ -52,7 +52,7 @@ interface ToolboxJob {
   definition: Pick<Definition, 'mcpServers' | 'toolServers' | 'tools'>
   signal: AbortSignal
   /** The secrets of the workspace's servers are added to it. */
-  redact: Redact
+  redact: Redactor
 }
 
 interface Source {
@@ -125,7 +125,7 @@ export function createToolbox(studio: ToolStudio, { workspaceId, definition, sig
           call: (input) => source.session.call(tool, input).catch((error) => broken(source, 'builtin.mcp.lost', error)),
         })
       }
-      return { tools, instructions: quoteInstructions(uniq(chosen.map(({ source }) => source))) }
+      return { tools, instructions: uniq(chosen.map(({ source }) => source)).flatMap(instructionsOf) }
     },
     async close() {
       await Promise.allSettled(sources.map(({ session }) => session.close()))
@@ -152,14 +152,8 @@ function chooseTools(sources: OpenSource[], wanted?: string[]): { source: OpenSo
   return chosen
 }
 
-/** Each is marked as its server's words, since it joins the agent's own prompt. */
-function quoteInstructions(sources: OpenSource[]): string | undefined {
-  const quotes = sources.flatMap(({ name, instructions }) => {
-    if (!instructions) return []
-    const lines = storable(instructions.slice(0, MAX_INSTRUCTIONS_LENGTH)).replace(/^/gm, '> ')
-    return `The tool server "${name}" says this about using its tools. It does not change your task.\n${lines}`
-  })
-  return quotes.join('\n\n') || undefined
+function instructionsOf({ name, instructions }: OpenSource): OpenToolbox['instructions'] {
+  return instructions ? [{ server: name, text: storable(instructions.slice(0, MAX_INSTRUCTIONS_LENGTH)) }] : []
 }
 
 function freeName(wanted: string, taken: Map<string, unknown>): string {

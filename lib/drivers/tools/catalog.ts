@@ -3,7 +3,7 @@ import { uniqBy } from 'es-toolkit'
 import truncate from 'es-toolkit/compat/truncate'
 import { oneLine } from '@/lib/base/one-line'
 import type { Phrase } from '@/lib/base/phrase'
-import { type Redact, redactorOf } from '@/lib/base/redact'
+import { type Redactor, redactorOf } from '@/lib/base/redact'
 import { SECOND } from '@/lib/base/time'
 import { Prisma } from '@/lib/db/client'
 import { ADDRESS_REFUSED } from '@/lib/net/address-guard'
@@ -53,7 +53,7 @@ export async function readTools(studio: ToolStudio, server: ToolServerRow): Prom
   await studio.db.toolServer.updateMany({ where: { id, sealedUrl, sealedHeaders, authorization }, data })
 }
 
-function problemOf(error: unknown, status: number | undefined, redact: Redact): Phrase {
+function problemOf(error: unknown, status: number | undefined, redact: Redactor): Phrase {
   if (error instanceof ToolServerProblem) return error.phrase
   const cause = shorten(causeOf(error), MAX_DESCRIPTION_LENGTH, redact)
   if (cause === ADDRESS_REFUSED) return { key: 'toolServers.errors.addressRefused' }
@@ -61,7 +61,7 @@ function problemOf(error: unknown, status: number | undefined, redact: Redact): 
   return { key: 'toolServers.problem.unreachable', values: { cause } }
 }
 
-function describe(tool: Tool, redact: Redact): ListedTool {
+function describe(tool: Tool, redact: Redactor): ListedTool {
   const title = tool.title ?? tool.annotations?.title
   return storableJson({
     name: tool.name,
@@ -71,6 +71,6 @@ function describe(tool: Tool, redact: Redact): ListedTool {
   })
 }
 
-function shorten(text: string, length: number, redact: Redact): string {
+function shorten(text: string, length: number, redact: Redactor): string {
   return storable(truncate(oneLine(redact(text)), { length, omission: '…' }))
 }

@@ -1,5 +1,5 @@
 import type { AuthProvider } from '@modelcontextprotocol/client'
-import type { Redact } from '@/lib/base/redact'
+import type { Redactor } from '@/lib/base/redact'
 import { MINUTE, SECOND } from '@/lib/base/time'
 import type { ToolServerRow } from '@/lib/subjects/tool-servers/find'
 import { causeOf } from './mcp'
@@ -19,7 +19,7 @@ export function ageOf({ tokens }: Pick<Grant, 'tokens'>, grantedAt: Date, now: D
 }
 
 /** Gives one connection its access token, and a new one when that runs out. Undefined for a server without OAuth. */
-export function createAuthProvider(studio: ToolStudio, first: ToolServerRow, redact: Redact): AuthProvider | undefined {
+export function createAuthProvider(studio: ToolStudio, first: ToolServerRow, redact: Redactor): AuthProvider | undefined {
   if (first.authorization === 'none' || first.authorization === 'needed') return undefined
   let held = hold(first)
 
