@@ -28,6 +28,7 @@ import settings from './settings.json'
 import signIn from './signIn.json'
 import status from './status.json'
 import timeline from './timeline.json'
+import toolServers from './toolServers.json'
 import ui from './ui.json'
 
 export const en = {
@@ -61,5 +62,6 @@ export const en = {
   signIn,
   status,
   timeline,
+  toolServers,
   ui,
 }

@@ -28,6 +28,7 @@ import settings from './settings.json'
 import signIn from './signIn.json'
 import status from './status.json'
 import timeline from './timeline.json'
+import toolServers from './toolServers.json'
 import ui from './ui.json'
 
 export const fr = {
@@ -61,5 +62,6 @@ export const fr = {
   signIn,
   status,
   timeline,
+  toolServers,
   ui,
 }

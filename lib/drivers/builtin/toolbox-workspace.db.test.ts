@@ -41,6 +41,7 @@ test('a run gets only the ticked tools, sends the headers as typed, and shows no
   await t.call(t.admin, 'createToolServer', { name: 'Tickets', url: tickets.url, headers, allowedTools: ['find'] })
   await t.call(t.admin, 'createToolServer', { name: 'Wiki', url: wiki.url })
   const edit = (fields) => t.call(t.admin, 'updateAgent', { name: 'digest', ...fields })
+  await t.studio.db.agent.updateMany({ data: { declared: false } })
   await edit({ provider: 'Ours', model: 'small', toolServers: ['Tickets', 'Wiki'] })
   const offered = () => requests.at(-1).body.tools.map((tool) => tool.function.name)
 

@@ -6,7 +6,12 @@ import { secretsOf } from './secrets'
 import { createAuthProvider } from './tokens'
 
 /** A session with one of a workspace's servers, whose secrets join `redact`. What was typed is sent as it is. */
-export function connectTo(studio: ToolStudio, server: ToolServerRow, signal: AbortSignal, redact: Redactor): McpSession {
+export function connectTo(
+  studio: ToolStudio,
+  server: ToolServerRow,
+  signal: AbortSignal,
+  redact: Redactor,
+): McpSession {
   const endpoint = openEndpoint(studio.secrets, server)
   redact.add(secretsOf(endpoint))
   return createMcpSession(endpoint, signal, createAuthProvider(studio, server, redact))

@@ -19,7 +19,11 @@ export function ageOf({ tokens }: Pick<Grant, 'tokens'>, grantedAt: Date, now: D
 }
 
 /** Gives one connection its access token, and a new one when that runs out. Undefined for a server without OAuth. */
-export function createAuthProvider(studio: ToolStudio, first: ToolServerRow, redact: Redactor): AuthProvider | undefined {
+export function createAuthProvider(
+  studio: ToolStudio,
+  first: ToolServerRow,
+  redact: Redactor,
+): AuthProvider | undefined {
   if (first.authorization === 'none' || first.authorization === 'needed') return undefined
   let held = hold(first)
 

@@ -137,6 +137,8 @@ export function deleteToolServer(
   { id }: { id: string },
 ): Promise<ToolServerView> {
   return db.$transaction(async (tx) => {
+    // An agent is given its servers under this lock too.
+    await lockMembers(tx, actor.workspaceId)
     const server = await lockToolServer(tx, actor, id)
     requireAdmin(actor)
     enforce(whyNotRemoveName((await findUsers(tx, actor.workspaceId)).get(server.name)))

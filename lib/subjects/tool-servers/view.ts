@@ -15,7 +15,7 @@ export async function findUsers(tx: Tx, workspaceId: string): Promise<Map<string
   const rows = await tx.$queryRaw<{ server: string; agents: string[] }[]>`
     SELECT server, (array_agg(DISTINCT slug ORDER BY slug))[1:${MAX_NAMED_AGENTS}::int] AS agents
     FROM agents, jsonb_array_elements_text(definition->'toolServers') AS server
-    WHERE "workspaceId" = ${workspaceId}::uuid AND kind = 'builtin' AND declared
+    WHERE "workspaceId" = ${workspaceId}::uuid AND kind = 'builtin'
     GROUP BY server`
   return new Map(rows.map(({ server, agents }) => [server, agents]))
 }
