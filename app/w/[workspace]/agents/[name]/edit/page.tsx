@@ -1,0 +1,9 @@
+import type { ReactNode } from 'react'
+import { type PageProps, titled } from '@/app/read'
+import { EditorPage } from '../editor-page'
+
+export const generateMetadata = titled('agents.manage.editTitle')
+
+export default function EditAgentPage(props: PageProps<'name'>): ReactNode {
+  return <EditorPage {...props} />
+}

@@ -1,0 +1,91 @@
+import { useTranslations } from 'next-intl'
+import type { ReactNode } from 'react'
+import { ModelPicker } from '@/components/providers/model-picker'
+import { ToolPicker } from '@/components/tool-servers/tool-picker'
+import { Checkbox } from '@/components/ui/choice'
+import { Disclosure } from '@/components/ui/disclosure'
+import { Field } from '@/components/ui/field'
+import { Input, Select, Textarea } from '@/components/ui/input'
+import { REASONING_EFFORTS } from '@/lib/base/reasoning-efforts'
+import type { AgentValuesProps } from './agent-values'
+
+export function PromptField({ values, change, rows }: AgentValuesProps & { rows: number }): ReactNode {
+  const t = useTranslations('agents')
+  return (
+    <Field label={t('prompt.systemPrompt')} name="systemPrompt" hint={t('fields.promptHint')}>
+      <Textarea
+        rows={rows}
+        value={values.systemPrompt}
+        onChange={(event) => change({ systemPrompt: event.target.value })}
+      />
+    </Field>
+  )
+}
+
+/** Its children are further limits, which are folded away with its own. */
+export function ModelFields({ values, change, children }: AgentValuesProps & { children?: ReactNode }): ReactNode {
+  const t = useTranslations('agents')
+  const { provider, model, fallback, reasoningEffort } = values
+  return (
+    <>
+      <ModelPicker
+        value={{ provider: provider ?? undefined, model: model ?? undefined }}
+        onChange={(choice) => change({ provider: choice.provider ?? null, model: choice.model ?? null })}
+      />
+      <Disclosure summary={t('fields.more')}>
+        <div className="flex flex-col gap-4">
+          <Checkbox
+            label={t('fields.useFallback')}
+            checked={fallback !== null}
+            onChange={() => change({ fallback: fallback ? null : { provider: provider ?? undefined, model: '' } })}
+          />
+          {fallback && (
+            <ModelPicker
+              prefix="fallback."
+              value={fallback}
+              onChange={(choice) => change({ fallback: { provider: choice.provider, model: choice.model ?? '' } })}
+            />
+          )}
+          <div className="grid gap-x-3 gap-y-4 sm:grid-cols-3">
+            <Field label={t('prompt.reasoningEffort')} name="reasoningEffort">
+              <Select
+                value={reasoningEffort ?? ''}
+                onChange={({ target }) =>
+                  change({ reasoningEffort: REASONING_EFFORTS.find((effort) => effort === target.value) ?? null })
+                }
+              >
+                <option value="">{t('fields.byDefault')}</option>
+                {REASONING_EFFORTS.map((effort) => (
+                  <option key={effort} value={effort}>
+                    {t(`prompt.efforts.${effort}`)}
+                  </option>
+                ))}
+              </Select>
+            </Field>
+            {(['maxOutputTokens', 'maxSteps'] as const).map((name) => (
+              <Field key={name} label={t(`prompt.${name}`)} name={name}>
+                <Input
+                  inputMode="numeric"
+                  autoComplete="off"
+                  placeholder={t('fields.byDefault')}
+                  value={values[name]}
+                  onChange={(event) => change({ [name]: event.target.value })}
+                />
+              </Field>
+            ))}
+          </div>
+          {children}
+        </div>
+      </Disclosure>
+    </>
+  )
+}
+
+export function ToolFields({ values: { toolServers, tools }, change }: AgentValuesProps): ReactNode {
+  return (
+    <ToolPicker
+      value={{ toolServers, tools: tools ?? undefined }}
+      onChange={(chosen) => change({ toolServers: chosen.toolServers, tools: chosen.tools ?? null })}
+    />
+  )
+}

@@ -1,0 +1,50 @@
+import { useTranslations } from 'next-intl'
+import type { ReactNode } from 'react'
+import type { DraftProps } from '@/components/editor/draft'
+import { PresetFields } from '@/components/editor/preset-fields'
+import { CronField, DaysOff, ZoneField } from '@/components/editor/timing-fields'
+import { usePreview } from '@/components/editor/use-preview'
+import { Disclosure } from '@/components/ui/disclosure'
+import { Notice } from '@/components/ui/notice'
+import { Time } from '@/components/ui/time'
+
+/** The schedule editor's timing, with all that needs a knowledge of cron folded away. */
+export function WhenFields({ draft, change, zone }: DraftProps & { zone: string }): ReactNode {
+  const t = useTranslations('agents.flow.when')
+  const { cron, calendarIds } = draft
+  const { preview, problem, failed } = usePreview({ cron, timezone: zone, calendarIds })
+  const first = preview?.next.find(({ note }) => !note)
+  const fieldProps = { draft, change, zone, problem }
+  return (
+    <>
+      <PresetFields cron={cron} onChange={(changed) => change({ cron: changed })} />
+      {preview && !failed && (
+        <div aria-live="polite" className="flex flex-col gap-2">
+          <p className="rounded-lg bg-canvas px-3 py-2 text-sm">
+            <span className="font-medium">{preview.description}</span>
+            <span className="block text-muted">
+              {preview.timezone.replaceAll('_', ' ')}
+              {first && (
+                <> · {t.rich('first', { time: () => <Time value={first.at} zone={zone} format="weekday" /> })}</>
+              )}
+            </span>
+          </p>
+          {preview.warnings.map(({ message }) => (
+            <Notice key={message} tone="warning">
+              {message}
+            </Notice>
+          ))}
+        </div>
+      )}
+      <Disclosure summary={t('more')}>
+        <div className="flex flex-col gap-4">
+          <div className="grid gap-x-3 gap-y-4 sm:grid-cols-2">
+            <ZoneField {...fieldProps} />
+            <CronField {...fieldProps} />
+          </div>
+          <DaysOff draft={draft} change={change} />
+        </div>
+      </Disclosure>
+    </>
+  )
+}
