@@ -1,4 +1,3 @@
-import { pick } from 'es-toolkit'
 import { FlaskConical } from 'lucide-react'
 import { useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
@@ -7,10 +6,8 @@ import { ModelFields, ToolFields } from '@/components/agents/agent-fields'
 import type { AgentValuesProps } from '@/components/agents/agent-values'
 import { FormStep } from '@/components/agents/form-step'
 import { useWorkspace } from '@/components/data/use-workspace'
-import { hasRecipients } from '@/components/editor/deliver-draft'
 import { DeliverFields } from '@/components/editor/deliver-fields'
 import type { DraftProps } from '@/components/editor/draft'
-import { Deliveries } from '@/components/results/deliveries'
 import { Button, ButtonLink } from '@/components/ui/button'
 import { Checkbox } from '@/components/ui/choice'
 import { Dialog } from '@/components/ui/dialog'
@@ -121,9 +118,6 @@ export function DraftForm({ draft, change, onDiscard, onSaved }: DraftFormProps)
           <p className="min-w-0 flex-1 basis-64 text-muted text-sm">{t('flow.try.hint')}</p>
         </div>
         {runId && <TryResult key={runId} runId={runId} />}
-        {runId && scheduled && hasRecipients(deliver) && (
-          <Deliveries runId={runId} trialRecipients={pick(deliver, ['emails', 'webhookIds'])} />
-        )}
       </FormStep>
     </Form>
   )
