@@ -13,10 +13,13 @@ const CREATE_NOTHING = [
   'pauseSchedules',
   'rejectRun',
   'releaseRun',
+  'restoreAgent',
   'resumeSchedule',
   'resumeSchedules',
+  'retireAgent',
   'stopRun',
   'testAlertEmail',
+  'testProvider',
   'testWebhook',
   'unfreezeWorkspace',
 ]

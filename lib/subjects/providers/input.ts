@@ -1,9 +1,8 @@
-import { isIP } from 'node:net'
 import { isPlainObject } from 'es-toolkit'
 import { invalid } from '@/lib/base/errors'
 import { DEFAULT_BASE_URLS, looksLikeOllama, type ProviderKind } from '@/lib/base/provider-kinds'
 import type { JsonObject } from '@/lib/base/schemas'
-import { isForbiddenAddress } from '@/lib/net/address-guard'
+import { readHttpUrl } from '@/lib/net/http-url'
 import type { Prices } from './schemas'
 
 const MAX_PRICED_MODELS = 200
@@ -19,19 +18,14 @@ const RESERVED_OPTIONS = new Set([
   ...['generationConfig.maxOutputTokens', 'generationConfig.candidateCount'],
 ])
 
-/** Refuses at once what could never be called. A host's name is checked on every call, once it is resolved. */
+/** Returns null for the kind's own address. */
 export function readBaseUrl(kind: ProviderKind, text: string | null | undefined): string | null {
   const own = DEFAULT_BASE_URLS[kind]
   if (!text) {
     if (own) return null
     throw invalid('baseUrl', 'providers.errors.baseUrlNeeded')
   }
-  const url = URL.parse(withScheme(text))
-  if (url?.protocol !== 'http:' && url?.protocol !== 'https:') throw invalid('baseUrl', 'providers.errors.notHttp')
-  if (url.username || url.password) throw invalid('baseUrl', 'providers.errors.credentials')
-  const host = url.hostname.replace(/^\[|\]$/g, '')
-  if (isIP(host) && isForbiddenAddress(host)) throw invalid('baseUrl', 'providers.errors.addressRefused')
-
+  const url = readHttpUrl(withScheme(text), (problem) => invalid('baseUrl', `providers.errors.${problem}`))
   const path = url.pathname.replace(CALL_PATH, '') || usualPath(url, own)
   const baseUrl = `${url.origin}${path}${url.search}`
   return baseUrl === own ? null : baseUrl

@@ -10,6 +10,7 @@ import type { JsonObject } from '@/lib/base/schemas'
 import type { Commit } from '@/lib/context/creation'
 import type { Studio } from '@/lib/context/studio'
 import type { Prisma, Provider, Tx } from '@/lib/db/client'
+import { withoutGaps } from '@/lib/protocol/text'
 import { lockMembers } from '@/lib/subjects/access/locks'
 import { audit, type Change } from '@/lib/subjects/audit/record'
 import { checkOptions, checkPrices, readApiKey, readBaseUrl } from './input'
@@ -93,7 +94,7 @@ export function updateProvider(
       throw invalid('apiKey', 'providers.errors.keyAgain')
     }
     // A key that was typed for one address must not go to another, which someone else stored meanwhile.
-    const seen = { kind, baseUrl, ...base, ...requested }
+    const seen = { kind, baseUrl, ...withoutGaps(base ?? {}), ...withoutGaps(requested) }
     if (apiKey && (seen.kind !== kind || readBaseUrl(kind, seen.baseUrl) !== baseUrl)) {
       throw new StudioError('conflict', 'providers.errors.addressChanged', { field: 'apiKey' })
     }
