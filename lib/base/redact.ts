@@ -5,6 +5,8 @@ export interface Redactor {
   (text: string): string
   /** Hides these too from now on. Blank ones are ignored. */
   add(secrets: (string | undefined)[]): void
+  /** For a text that is still being written: also leaves out an end that may be the beginning of a secret. */
+  unfinished(text: string): string
 }
 
 export function redactorOf(first: (string | undefined)[]): Redactor {
@@ -23,6 +25,20 @@ export function redactorOf(first: (string | undefined)[]): Redactor {
     pattern = new RegExp(longestFirst.map(escapeRegExp).join('|'), 'g')
   }
 
+  const redact = (text: string): string => (pattern ? text.replace(pattern, '[redacted]') : text)
+
+  function unfinished(text: string): string {
+    const secrets = [...spellings]
+    const longest = Math.max(0, ...secrets.map(({ length }) => length))
+    let end = text.length
+    // A cut may fall inside a whole secret and leave its beginning, so the search goes on from each cut.
+    for (let start = end - 1; start >= 0 && end - start < longest; start--) {
+      const tail = text.slice(start, end)
+      if (secrets.some((secret) => secret !== tail && secret.startsWith(tail))) end = start
+    }
+    return redact(text.slice(0, end))
+  }
+
   add(first)
-  return Object.assign((text: string) => (pattern ? text.replace(pattern, '[redacted]') : text), { add })
+  return Object.assign(redact, { add, unfinished })
 }

@@ -1,4 +1,5 @@
 import { clamp, isEmptyObject } from 'es-toolkit'
+import type { Redactor } from '@/lib/base/redact'
 import { DAY } from '@/lib/base/time'
 import type { Studio } from '@/lib/context/studio'
 import type { RunStep } from '@/lib/db/client'
@@ -10,7 +11,6 @@ import { visibleDraft } from './declaration'
 import type { DraftWriter } from './drafts'
 import type { CallRequest, Verdict } from './grants'
 import type { BegunJob } from './jobs'
-import type { Redact } from './redact'
 import { excerpt } from './report'
 import type { JobUpdate, StepRow } from './updates'
 
@@ -52,7 +52,7 @@ export interface JournalStudio extends Studio {
   drafts: DraftWriter
 }
 
-export function openJournal(studio: JournalStudio, job: BegunJob, redact: Redact, signal: AbortSignal): Journal {
+export function openJournal(studio: JournalStudio, job: BegunJob, redact: Redactor, signal: AbortSignal): Journal {
   const { clock, secrets, drafts } = studio
   const { runId, agentId, promptVersion } = job
   const conversation = job.sealedEntries.map((sealed): Entry => JSON.parse(secrets.open(sealed)))
@@ -126,7 +126,8 @@ export function openJournal(studio: JournalStudio, job: BegunJob, redact: Redact
     setDraft(text) {
       if (current?.kind !== 'model') return
       const { number } = current
-      drafts.update(runId, () => ({ runId, number, answer: keep(visibleDraft(text), MAX_RESULT_LENGTH) ?? null }))
+      const shown = (): string => excerpt(visibleDraft(redact.unfinished(text)), MAX_RESULT_LENGTH)
+      drafts.update(runId, () => ({ runId, number, answer: shown() || null }))
     },
     flush: async () => void (await send()),
   }

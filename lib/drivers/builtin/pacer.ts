@@ -5,7 +5,7 @@ import { Mutex } from 'es-toolkit'
 // These are in real time, since they measure the thread's own load.
 const SAMPLE_MS = 4
 /** On a thread that is always busy, jobs still begin at this interval. */
-const LONGEST_WAIT_MS = 200
+const LONGEST_WAIT_MS = 500
 const MAX_UTILIZATION = 0.5
 
 /**

@@ -9,7 +9,7 @@ import { createAllowance } from './allowance'
 import { toPrompt } from './conversation'
 import { type Ending, failure, JobEnded } from './ending'
 import type { BegunJob } from './jobs'
-import { type JournalStudio, openJournal } from './journal'
+import { type Journal, type JournalStudio, openJournal } from './journal'
 import { runSteps } from './loop'
 import { createRedact } from './redact'
 import { toReport } from './report'
@@ -27,7 +27,7 @@ export async function workOn(
   const locale = LOCALES.find((each) => each === job.locale) ?? 'en'
   let redact = createRedact(settings, [], process.env)
   let toolbox: Toolbox | undefined
-  const journal = openJournal(studio, job, (text) => redact(text), signal)
+  let journal: Journal | undefined
 
   async function perform(): Promise<Ending> {
     if (!job.definition) return { status: 'failed', why: { key: 'builtin.undeclared' } }
@@ -42,6 +42,7 @@ export async function workOn(
     signal.throwIfAborted()
     toolbox = createToolbox({ ...studio, log }, { workspaceId, definition, signal, redact })
     const { tools, instructions: serverInstructions } = await toolbox.open()
+    journal = openJournal(studio, job, redact, signal)
     if (journal.conversation.length === 0) {
       const briefing = await loadBriefing(db, runId, clock.now())
       const taskPrompt = String(job.request.input.taskPrompt)
@@ -63,9 +64,9 @@ export async function workOn(
 
   const report = toReport(await perform().catch(endingOf), locale, redact)
   // A step that is still under way is what ended the job.
-  journal.endStep({ status: signal.aborted ? 'cancelled' : 'failed', answer: report.message })
+  journal?.endStep({ status: signal.aborted ? 'cancelled' : 'failed', answer: report.message })
   await Promise.all([
-    journal.flush().catch((err: unknown) => log.error({ err }, "A built-in job's last step could not be stored")),
+    journal?.flush().catch((err: unknown) => log.error({ err }, "A built-in job's last step could not be stored")),
     // Its programs are gone before the run ends, so that the next run cannot overlap them.
     toolbox?.close(),
   ])
