@@ -10,6 +10,7 @@ import { missionOperations } from './operations/missions'
 import { peopleOperations } from './operations/people'
 import { providerOperations } from './operations/providers'
 import { reportOperations } from './operations/reports'
+import { resultOperations } from './operations/results'
 import { runOperations } from './operations/runs'
 import { scheduleOperations } from './operations/schedules'
 import { toolServerOperations } from './operations/tool-servers'
@@ -27,6 +28,7 @@ export const operations = {
   ...peopleOperations,
   ...providerOperations,
   ...reportOperations,
+  ...resultOperations,
   ...runOperations,
   ...scheduleOperations,
   ...toolServerOperations,

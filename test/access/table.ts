@@ -46,6 +46,14 @@ const builtinFields = (w: World) => ({ name: w.newName('builtin'), systemPrompt:
 const builtin = async (w: World) => ({ name: (await w.t.call(w.people.admin, 'createAgent', builtinFields(w))).name })
 const draft = (w: World) => ({ id: crypto.randomUUID(), agent: builtinFields(w) })
 
+async function resultToSend({ t, newTimedOutRun }: World) {
+  const { id } = await t.studio.db.run.update({
+    where: { id: await newTimedOutRun(false) },
+    data: { state: 'succeeded' },
+  })
+  return { id, emails: ['team@example.com'] }
+}
+
 export const TABLE: { [Name in EndpointName]: Row<Name> } = {
   listAgents: [ANYONE, nothing],
   createAgent: [[201, 403, 403, 403, 201], builtinFields],
@@ -90,6 +98,8 @@ export const TABLE: { [Name in EndpointName]: Row<Name> } = {
   listRuns: [ANYONE, nothing],
   getRun: [MISSION_READERS, (w) => ({ id: w.runId })],
   listRunSteps: [MISSION_READERS, (w) => ({ id: w.runId })],
+  listRunDeliveries: [MISSION_READERS, (w) => ({ id: w.runId })],
+  sendRunResult: [[202, 202, 404, 403, 404], resultToSend],
   stopRun: [OWNERS_AND_ADMINS, async (w) => ({ id: await w.newWaitingRun() })],
   releaseRun: [OWNERS_AND_ADMINS, async (w) => ({ id: await w.newTimedOutRun(true) })],
   approveRun: [OWNERS_AND_ADMINS, async (w) => ({ id: await w.newWaitingRun() })],

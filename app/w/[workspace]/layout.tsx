@@ -18,6 +18,7 @@ const PAGE_NAMESPACES = [
   'missions',
   'overview',
   'providers',
+  'results',
   'runs',
   'schedules',
   'settings',
