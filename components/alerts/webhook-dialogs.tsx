@@ -175,6 +175,9 @@ export function EditWebhook({ webhook, blocked, ...state }: EditWebhookProps): R
         <>
           <ReceiverFields webhook={opened} />
           <AlertFields webhook={opened} blocked={blocked} />
+          <FieldGroup label={t('inbox.webhooks.id')} hint={t('inbox.webhooks.idHint')}>
+            <CopyBlock label={t('inbox.webhooks.id')} text={opened.id} />
+          </FieldGroup>
         </>
       )}
     </EditDialog>

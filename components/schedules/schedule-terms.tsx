@@ -4,6 +4,7 @@ import { useFormatter, useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
 import { useCalendars } from '@/components/calendars/use-calendars'
 import { useWorkspace } from '@/components/data/use-workspace'
+import { DeliverTerms } from '@/components/results/deliver-terms'
 import { Card } from '@/components/ui/card'
 import { Description, DescriptionList } from '@/components/ui/description-list'
 import { Duration } from '@/components/ui/duration'
@@ -45,6 +46,7 @@ export function ScheduleTerms({ schedule }: { schedule: ScheduleView }): ReactNo
               </Description>
             ),
         )}
+        <DeliverTerms schedule={schedule} />
         <Description term={t('overlap')}>{t('overlapIs', { policy: schedule.overlap })}</Description>
         <Description term={t('pauseAfterFailures')}>{t('failuresIs', { count: pauseAfterFailures ?? 0 })}</Description>
         <Description term={t('missed')}>{t('missedIs', { policy: schedule.missed })}</Description>
