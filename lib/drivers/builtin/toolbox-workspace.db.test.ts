@@ -107,6 +107,8 @@ test('a server keeps its secrets from pages and from a new address, and its name
 
   await expect(edit({ url: second.url })).rejects.toMatchObject({ details: { field: 'headers' } })
   expect(await edit({ url: second.url, headers: {} })).toMatchObject({ problem: null, tools: [{ allowed: false }] })
+  await expect(edit({ headers, base: { url: server.url } })).rejects.toThrow('changed the address meanwhile')
+  await expect(edit({ url: `${second.url}?key=…` })).rejects.toThrow('whole address again')
   expect([...second.authorizations]).toEqual([null])
 
   await t.call(t.admin, 'createAgent', { name: 'digest', systemPrompt: 'Sum up.', toolServers: ['tickets'] })

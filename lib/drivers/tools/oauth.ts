@@ -78,7 +78,11 @@ export function refreshGrant({ client, discovery, tokens }: Grant, refreshToken:
 async function withFetch<Value>(work: (fetchFn: FetchLike) => Promise<Value>): Promise<Value> {
   const web = createWeb()
   const signal = AbortSignal.timeout(OAUTH_TIMEOUT_MS)
-  return work((url, init) => web.fetch(url, { ...init, signal })).finally(() => web.close())
+  return work(async (url, init) => {
+    const response = await web.fetch(url, { ...init, signal })
+    // The SDK reads an OAuth error only from an instance of the global class, which undici's own is not.
+    return new Response(response.body, response)
+  }).finally(() => web.close())
 }
 
 function providerOf(flow: Flow): OAuthClientProvider {

@@ -23,7 +23,7 @@ import {
   type ToolServerView,
   type updateToolServerSchema,
 } from './schemas'
-import { findUsers, viewToolServer, whyNotRemoveName } from './view'
+import { findUsers, HIDDEN, viewToolServer, whyNotRemoveName } from './view'
 
 type Edit = z.output<typeof updateToolServerSchema>
 
@@ -111,6 +111,10 @@ export function editToolServer(
     const newUrl = url === undefined || url === stored.url ? undefined : readUrl(url)
     const moved = newUrl !== undefined && newUrl.href !== openEndpoint(secrets, before).url
     if (moved) requireNewSecrets(stored, { headers, oauthClient })
+    // New secrets were typed for the address that their author saw.
+    if ((headers || oauthClient) && url === undefined && base?.url !== undefined && base.url !== stored.url) {
+      throw new StudioError('conflict', 'toolServers.errors.movedMeanwhile', { field: 'url' })
+    }
     const signedOut = moved || (oauthClient !== undefined && Boolean(oauthClient ?? before.sealedClient))
     if (signedOut) await tx.toolServerSignIn.deleteMany({ where: { toolServerId: id } })
 
@@ -149,6 +153,7 @@ export function deleteToolServer(
 }
 
 function readUrl(text: string): URL {
+  if (text.includes(HIDDEN)) throw invalid('url', 'toolServers.errors.hiddenQuery')
   return readHttpUrl(text, (problem) => invalid('url', `toolServers.errors.${problem}`))
 }
 

@@ -9,13 +9,15 @@ import { allowedToolsOf, openClient, openEndpoint } from './find'
 import type { ListedTool, ToolServerView } from './schemas'
 
 const MAX_NAMED_AGENTS = 20
+/** Stands for a value in an address's query. */
+export const HIDDEN = '…'
 
-/** For each server's name, the first few agents that use it. */
+/** For each server's name, the first few agents that use it. Drafts and retired agents do not count. */
 export async function findUsers(tx: Tx, workspaceId: string): Promise<Map<string, string[]>> {
   const rows = await tx.$queryRaw<{ server: string; agents: string[] }[]>`
     SELECT server, (array_agg(DISTINCT slug ORDER BY slug))[1:${MAX_NAMED_AGENTS}::int] AS agents
     FROM agents, jsonb_array_elements_text(definition->'toolServers') AS server
-    WHERE "workspaceId" = ${workspaceId}::uuid AND kind = 'builtin'
+    WHERE "workspaceId" = ${workspaceId}::uuid AND kind = 'builtin' AND schedulable
     GROUP BY server`
   return new Map(rows.map(({ server, agents }) => [server, agents]))
 }
@@ -28,9 +30,9 @@ export function whyNotRemoveName(agents: string[] = []): Refusal {
 }
 
 /** A query often holds a key. */
-export function shownUrl(url: string): string {
+function shownUrl(url: string): string {
   const { origin, pathname, searchParams } = new URL(url)
-  const query = [...searchParams].map(([name, value]) => (value ? `${name}=…` : '…')).join('&')
+  const query = [...searchParams].map(([name, value]) => (value ? `${name}=${HIDDEN}` : HIDDEN)).join('&')
   return `${origin}${pathname}${query && `?${query}`}`
 }
 
