@@ -10,7 +10,7 @@ import { proxyRefusalOf } from './proxy-agent'
 const BODY_TIMEOUT_MS = 30 * SECOND
 /** A connection that breaks this soon, before any of the answer has arrived, was most likely closed for being idle. */
 const STALE_WITHIN_MS = SECOND
-const BROKEN_CONNECTION_CODES = ['UND_ERR_SOCKET', 'ECONNRESET', 'EPIPE']
+export const BROKEN_CONNECTION_CODES = ['UND_ERR_SOCKET', 'ECONNRESET', 'EPIPE']
 
 interface OutboundRequest {
   url: URL

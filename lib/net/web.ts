@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache'
-import { type Dispatcher, errors, fetch } from 'undici'
+import { type Dispatcher, errors, fetch, type Pool } from 'undici'
 import { MINUTE, SECOND } from '@/lib/base/time'
 import { createGuardedAgent } from './guarded-agent'
 import { readProxies } from './proxies'
@@ -10,8 +10,8 @@ const MAX_SILENCE_MS = 10 * MINUTE
 const TIMEOUTS = {
   headersTimeout: MAX_SILENCE_MS,
   bodyTimeout: MAX_SILENCE_MS,
-  // A tool call that meets a connection as its server closes it cannot be repeated, so an idle connection is kept only
-  // briefly, unless the server says how long it will wait.
+  // A request that meets a connection as its server closes it fails, so an idle connection is kept only briefly, unless
+  // the server says how long it will wait.
   keepAliveTimeout: SECOND,
   keepAliveMaxTimeout: 30 * SECOND,
 }
@@ -27,17 +27,18 @@ export interface Web {
   close(): Promise<void>
 }
 
-/** Connections are shared by every `Web` with the same proxies and size limit. Idle ones close by themselves. */
+/** Connections are shared by every `Web` with the same proxies and options. Idle ones close by themselves. */
 const agents = new LRUCache<string, Dispatcher>({ max: MAX_AGENTS })
 
-function sharedAgent(maxResponseSize: number): Dispatcher {
-  const key = JSON.stringify([readProxies(), maxResponseSize])
-  const agent = agents.get(key) ?? createGuardedAgent({ ...TIMEOUTS, maxResponseSize })
+function sharedAgent(options: Pool.Options): Dispatcher {
+  const key = JSON.stringify([readProxies(), options])
+  const agent = agents.get(key) ?? createGuardedAgent({ ...TIMEOUTS, ...options })
   agents.set(key, agent)
   return agent
 }
 
-export function createWeb(maxAnswerBytes = MAX_ANSWER_BYTES): Web {
+/** With `singleUse`, each request has a connection of its own. That is for requests which must not be sent twice. */
+export function createWeb(maxAnswerBytes = MAX_ANSWER_BYTES, { singleUse = false } = {}): Web {
   const underWay = new Set<Dispatcher.DispatchController>()
   let sentCount = 0
   let closed = false
@@ -62,7 +63,7 @@ export function createWeb(maxAnswerBytes = MAX_ANSWER_BYTES): Web {
       },
     })
 
-  const dispatcher = sharedAgent(maxAnswerBytes).compose(track)
+  const dispatcher = sharedAgent({ maxResponseSize: maxAnswerBytes, pipelining: singleUse ? 0 : 1 }).compose(track)
   const guarded: typeof fetch = (address, init) => fetch(address, { ...init, dispatcher, redirect: 'manual' })
   return {
     // undici's own types for the same standard function.

@@ -1,6 +1,5 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { createJournal, MAX_KEPT_ANSWER_LENGTH } from './journal'
 import { createRedact } from './redact'
 
 const settings = { secret: 'the-secret-of-this-studio' }
@@ -29,11 +28,4 @@ test('hides a credential written in the file, and leaves ordinary settings alone
     { LEVEL: '1' },
   )
   expect(redact('Bearer written-token, production, 1')).toBe('Bearer [redacted], production, 1')
-})
-
-test('a cut leaves no part of a secret, and no character that cannot be stored', () => {
-  const journal = createJournal('en', createRedact(settings, [], {}))
-  const answer = `\0${'x'.repeat(MAX_KEPT_ANSWER_LENGTH - 8)}${settings.secret}`
-  const report = journal.step({ number: 1, name: 'echo', input: {}, status: 'completed', answer })
-  expect(report.cases?.[0]?.steps?.[0]?.detail).toMatch(/^Arguments: \{\}\nAnswer: \uFFFDx+\[redac…$/)
 })

@@ -13,7 +13,8 @@ function offering(names: string[]) {
     for (const name of names) {
       const annotations = { readOnlyHint: name === 'find' }
       server.registerTool(name, { description: `Uses ${KEY}`, annotations }, () => ({
-        content: [{ type: 'text', text: `Done with ${KEY}` }],
+        // The trace cuts this in the middle of the key, and cannot store its first character.
+        content: [{ type: 'text', text: `\0${'x'.repeat(1992)}${KEY}` }],
       }))
     }
     return server
@@ -51,7 +52,7 @@ test('a run gets only the ticked tools, sends the headers as typed, and shows no
   expect(JSON.stringify(requests[0].body.messages[0])).toContain('Find before you close.')
   expect([...tickets.authorizations]).toEqual([headers.Authorization])
   expect(run).toMatchObject({ state: 'succeeded', result: 'It is [redacted] or [redacted]' })
-  expect(JSON.stringify(await t.steps(run.id))).not.toContain(KEY)
+  expect((await t.steps(run.id)).find(({ kind }) => kind === 'tool').answer).toMatch(/^\uFFFDx+\[redac…$/)
 
   await edit({ tools: ['Tickets/find', 'close'] })
   wikiTools.push('find')

@@ -1,5 +1,10 @@
 import { createRequire } from 'node:module'
-import { McpServer, Server, WebStandardStreamableHTTPServerTransport } from '@modelcontextprotocol/server'
+import {
+  createMcpHandler,
+  McpServer,
+  Server,
+  WebStandardStreamableHTTPServerTransport,
+} from '@modelcontextprotocol/server'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { z } from 'zod'
 import { serveMcp, serveTools } from '@/test/mcp'
@@ -90,4 +95,26 @@ test('the reference server’s instructions, hints, links and structured content
   const weather = await session.call(tool('get-structured-content'), { location: 'Chicago' })
   expect(JSON.parse(weather.text)).toHaveProperty('temperature')
   expect((await session.call(tool('get-tiny-image'), {})).text).toContain('[image]')
+})
+
+test.for([
+  [{ readOnlyHint: true }, 2],
+  [{ idempotentHint: true }, 2],
+  [{}, 1],
+])('a call whose connection breaks, to a tool marked %o, is sent %i times', async ([annotations, times]) => {
+  const handler = createMcpHandler(() => createToolServer())
+  const sockets = { listing: new Set(), calls: [] }
+  const { url } = await serveMcp(async (request, { incoming: { socket } }) => {
+    if (request.headers.get('mcp-method') !== 'tools/call') sockets.listing.add(socket)
+    else if (sockets.calls.push(socket) === 1) socket.destroy()
+    return handler.fetch(request)
+  })
+  const session = createMcpSession({ url }, never)
+  onTestFinished(session.close)
+  const [echo] = (await session.open()).tools
+
+  const answer = await session.call({ ...echo, annotations }, { text: 'Hello' }).catch(causeOf)
+  expect(answer).toEqual(times === 2 ? { text: 'Hello', failed: false } : 'UND_ERR_SOCKET')
+  expect(sockets.calls).toHaveLength(times)
+  expect(sockets.listing.has(sockets.calls.at(-1))).toBe(false)
 })

@@ -1,6 +1,7 @@
 import { once } from 'node:events'
 import {
   type AuthProvider,
+  type CallToolResult,
   Client,
   ProtocolError,
   SdkHttpError,
@@ -11,10 +12,11 @@ import { StdioClientTransport } from '@modelcontextprotocol/client/stdio'
 import { withTimeout } from 'es-toolkit'
 import type { JsonObject } from '@/lib/base/schemas'
 import { MINUTE, SECOND } from '@/lib/base/time'
-import { codeOf, createWeb, MAX_ANSWER_BYTES } from '@/lib/net/web'
+import { codeOf, MAX_ANSWER_BYTES } from '@/lib/net/web'
 import type { McpServer } from '@/lib/subjects/agents/builtin-definition'
 import { version } from '@/package.json'
 import { readError, readResult, type ToolAnswer } from './answer'
+import { createSessionHttp } from './http'
 
 const CONNECT_TIMEOUT_MS = MINUTE
 const TOOL_TIMEOUT_MS = 5 * MINUTE
@@ -40,7 +42,7 @@ export interface ToolAnnotations {
 export interface McpSession {
   /** Connects, and lists every page of the tools that Studio can call. */
   open(): Promise<Offer>
-  /** Never repeats a call: the tool may have acted. */
+  /** Sends a call again only if its connection broke and its server marks the tool as read-only or idempotent. */
   call(tool: Tool, input: JsonObject): Promise<ToolAnswer>
   /** The end of what a program wrote to its standard error. */
   stderr(): string
@@ -49,23 +51,17 @@ export interface McpSession {
 
 /** The server's references must have been resolved. */
 export function createMcpSession(server: McpServer, signal: AbortSignal, authProvider?: AuthProvider): McpSession {
-  const web = createWeb()
+  const http = createSessionHttp()
   // Asking a program for its protocol version would start it twice, so it is spoken to in the older one.
   const versionNegotiation = { mode: 'url' in server ? 'auto' : 'legacy' } as const
   const client = new Client({ name: 'studio', version }, { versionNegotiation, logger: {} })
   let transport: StreamableHTTPClientTransport | StdioClientTransport | undefined
   let stderr = ''
 
-  /** Declines the stream of a server's own news, which Studio does not use and which would hold a connection. */
-  async function fetchOnDemand(url: string | URL, init?: RequestInit): Promise<Response> {
-    const isNewsStream = init?.method === 'GET' && !new Headers(init.headers).has('last-event-id')
-    return isNewsStream ? new Response(null, { status: 405 }) : web.fetch(url, init)
-  }
-
   function createTransport(): NonNullable<typeof transport> {
     if ('url' in server) {
       const requestInit = { headers: server.headers }
-      return new StreamableHTTPClientTransport(new URL(server.url), { requestInit, authProvider, fetch: fetchOnDemand })
+      return new StreamableHTTPClientTransport(new URL(server.url), { requestInit, authProvider, fetch: http.fetch })
     }
     // Beside `env`, the SDK passes on only HOME, PATH and a few more, so none of Studio's secrets.
     const { command, args, env, cwd } = server
@@ -100,8 +96,10 @@ export function createMcpSession(server: McpServer, signal: AbortSignal, authPro
     async call(tool, input) {
       // Given the output schema, the SDK would compile it, and throw away the answer of a tool that acted but missed it.
       const options = { signal, timeout: TOOL_TIMEOUT_MS, toolDefinition: { ...tool, outputSchema: undefined } }
+      const send = (): Promise<CallToolResult> => client.callTool({ name: tool.name, arguments: input }, options)
+      const { readOnlyHint, idempotentHint } = annotationsOf(tool)
       try {
-        return readResult(tool, await client.callTool({ name: tool.name, arguments: input }, options))
+        return readResult(tool, await (readOnlyHint || idempotentHint ? send() : http.atMostOnce(send)))
       } catch (error) {
         // The server rejected the call, perhaps for its arguments, so the model is told and can correct them.
         if (error instanceof ProtocolError) return readError(tool, error.message)
@@ -111,10 +109,10 @@ export function createMcpSession(server: McpServer, signal: AbortSignal, authPro
     stderr: () => stderr,
     async close() {
       // A server that cannot be told drops the session in its own time.
-      const http = transport instanceof StreamableHTTPClientTransport ? transport : undefined
-      if (http) await withTimeout(() => http.terminateSession(), GOODBYE_TIMEOUT_MS).catch(() => {})
+      const remote = transport instanceof StreamableHTTPClientTransport ? transport : undefined
+      if (remote) await withTimeout(() => remote.terminateSession(), GOODBYE_TIMEOUT_MS).catch(() => {})
       await transport?.close()
-      await web.close()
+      await http.close()
     },
   }
 }

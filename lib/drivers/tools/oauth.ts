@@ -13,6 +13,8 @@ import { createWeb } from '@/lib/net/web'
 
 /** For a whole exchange with an authorisation server, however many requests it takes. */
 export const OAUTH_TIMEOUT_MS = 20 * SECOND
+/** Answers are stored, and read for each run. */
+const MAX_OAUTH_ANSWER_BYTES = 100 * 1024
 
 const PASSING_ERRORS = ['server_error', 'temporarily_unavailable', 'too_many_requests', 'slow_down']
 
@@ -76,7 +78,7 @@ export function refreshGrant({ client, discovery, tokens }: Grant, refreshToken:
 
 /** Every discovered address is called through the address guard, and gets none of the tool server's headers. */
 async function withFetch<Value>(work: (fetchFn: FetchLike) => Promise<Value>): Promise<Value> {
-  const web = createWeb()
+  const web = createWeb(MAX_OAUTH_ANSWER_BYTES, { singleUse: true })
   const signal = AbortSignal.timeout(OAUTH_TIMEOUT_MS)
   return work(async (url, init) => {
     const response = await web.fetch(url, { ...init, signal })
