@@ -12,6 +12,7 @@ import { StartInputEditor } from '@/components/start-form/start-input-editor'
 import { useStartInput } from '@/components/start-form/use-start-input'
 import { Button, ButtonLink } from '@/components/ui/button'
 import { Card, Section } from '@/components/ui/card'
+import { Checkbox } from '@/components/ui/choice'
 import { Field } from '@/components/ui/field'
 import { Form } from '@/components/ui/form'
 import { Input } from '@/components/ui/input'
@@ -75,6 +76,7 @@ export function ScheduleEditor({ editing, mission, ...initial }: ScheduleEditorP
     scheduleId,
   })
   const { preview, problem } = previewing
+  const nextRun = { scheduleId, timezone: preview?.timezone, slot: preview?.next.find(({ reason }) => !reason)?.slot }
   const fixedDates = input.result.ok ? findFixedDates(input.result.value) : []
 
   async function withStart<Output>(send: (start: Start) => Promise<Result<Output>>): Promise<Result<Output>> {
@@ -103,7 +105,7 @@ export function ScheduleEditor({ editing, mission, ...initial }: ScheduleEditorP
     { success: t(editing ? 'saved' : 'created'), goTo: ({ id }) => `/w/${workspace}/schedules/${id}` },
   )
   const tryOnce = useAction(() =>
-    withStart(({ agent: name, ...start }) => perform(workspace, 'executeAgent', { name, ...start })),
+    withStart(({ agent: name, ...start }) => perform(workspace, 'executeAgent', { name, ...start, timezone })),
   )
 
   async function startTrial(): Promise<void> {
@@ -114,6 +116,7 @@ export function ScheduleEditor({ editing, mission, ...initial }: ScheduleEditorP
 
   function chooseAgent(chosen: AgentView): void {
     if (chosen.name !== agent?.name) input.setDraft({ ...input.draft, edits: {} })
+    if (chosen.kind !== 'builtin') change({ includePreviousResult: false })
     setAgent(chosen)
   }
 
@@ -168,9 +171,22 @@ export function ScheduleEditor({ editing, mission, ...initial }: ScheduleEditorP
           )}
         </div>
         <Part title={t('parts.input')}>
-          {agent ? <StartInputEditor input={input} /> : <p className="text-muted text-sm">{t('input.noAgent')}</p>}
+          {agent ? (
+            <StartInputEditor input={input} run={nextRun} />
+          ) : (
+            <p className="text-muted text-sm">{t('input.noAgent')}</p>
+          )}
           {fixedDates.length > 0 && (
             <Notice tone="warning">{t('input.fixedDate', { fields: fixedDates.join(', ') })}</Notice>
+          )}
+          {agent?.kind === 'builtin' && (
+            <Checkbox
+              name="includePreviousResult"
+              label={t('input.previousResult.label')}
+              hint={t('input.previousResult.hint')}
+              checked={draft.includePreviousResult}
+              onChange={(event) => change({ includePreviousResult: event.target.checked })}
+            />
           )}
         </Part>
         <Part title={t('parts.policies')}>

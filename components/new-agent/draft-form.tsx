@@ -94,7 +94,7 @@ export function DraftForm({ draft, change, onDiscard, onSaved }: DraftFormProps)
         <ToolFields {...agentProps} />
       </FormStep>
       <FormStep number={3} title={t('flow.task.title')} description={t('flow.task.text')}>
-        <TaskFields draft={draft} change={change} agent={agentProps} schedule={scheduleProps} />
+        <TaskFields draft={draft} change={change} agent={agentProps} schedule={scheduleProps} zone={zone} />
       </FormStep>
       <FormStep number={4} title={t('flow.when.title')}>
         <Checkbox

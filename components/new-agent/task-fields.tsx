@@ -3,6 +3,7 @@ import type { ReactNode } from 'react'
 import { PromptField } from '@/components/agents/agent-fields'
 import type { AgentValuesProps } from '@/components/agents/agent-values'
 import type { DraftProps } from '@/components/editor/draft'
+import { PlaceholderPreview, WithPlaceholders } from '@/components/start-form/placeholders'
 import { Checkbox } from '@/components/ui/choice'
 import { Disclosure } from '@/components/ui/disclosure'
 import { Field } from '@/components/ui/field'
@@ -13,10 +14,12 @@ interface TaskFieldsProps extends Pick<DraftStore, 'change'> {
   draft: AgentDraft
   agent: AgentValuesProps
   schedule: DraftProps
+  zone: string
 }
 
-export function TaskFields({ draft, change, agent, schedule }: TaskFieldsProps): ReactNode {
+export function TaskFields({ draft, change, agent, schedule, zone }: TaskFieldsProps): ReactNode {
   const t = useTranslations('agents')
+  const setTask = (taskPrompt: string): void => change(() => ({ taskPrompt }))
   return (
     <>
       <Field label={t('fields.name')} name="name">
@@ -27,12 +30,16 @@ export function TaskFields({ draft, change, agent, schedule }: TaskFieldsProps):
         />
       </Field>
       <Field label={t('flow.task.label')} name="input.taskPrompt">
-        <Textarea
-          rows={6}
-          placeholder={t('flow.task.placeholder')}
-          value={draft.taskPrompt}
-          onChange={({ target }) => change(() => ({ taskPrompt: target.value }))}
-        />
+        <PlaceholderPreview run={{ timezone: zone }}>
+          <WithPlaceholders value={draft.taskPrompt} onChange={setTask}>
+            <Textarea
+              rows={6}
+              placeholder={t('flow.task.placeholder')}
+              value={draft.taskPrompt}
+              onChange={({ target }) => setTask(target.value)}
+            />
+          </WithPlaceholders>
+        </PlaceholderPreview>
       </Field>
       {draft.scheduled && (
         <Checkbox

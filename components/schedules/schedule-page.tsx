@@ -8,6 +8,7 @@ import { AuditList } from '@/components/audit/audit-list'
 import { useLive, useRead } from '@/components/data/use-read'
 import { useWorkspace } from '@/components/data/use-workspace'
 import { NextRuns } from '@/components/editor/preview-card'
+import { RunInput } from '@/components/runs/run-input'
 import { RunsTable } from '@/components/runs/runs-table'
 import { ButtonLink } from '@/components/ui/button'
 import { Card, Section } from '@/components/ui/card'
@@ -21,6 +22,7 @@ import { MINUTE } from '@/lib/base/time'
 import type { InputOf, OutputOf } from '@/lib/server/runtime'
 import type { ScheduleView } from '@/lib/subjects/schedules/schemas'
 import { FromFileBadge } from './from-file-badge'
+import { LatestResult, type ResultsProps } from './latest-result'
 import { ScheduleActions } from './schedule-actions'
 import { ScheduleCharts } from './schedule-charts'
 import { ScheduleNotices } from './schedule-notices'
@@ -33,10 +35,11 @@ interface SchedulePageProps {
   schedule: ScheduleView
   runsQuery: InputOf<'listRuns'>
   runs: OutputOf<'listRuns'>
+  results: ResultsProps
   changes: OutputOf<'listAudit'>
 }
 
-export function SchedulePage({ runsQuery, changes, ...initial }: SchedulePageProps): ReactNode {
+export function SchedulePage({ runsQuery, results, changes, ...initial }: SchedulePageProps): ReactNode {
   const t = useTranslations('schedules')
   const base = `/w/${useWorkspace()}`
   const schedule = useLive('getSchedule', { id: initial.schedule.id }, initial.schedule)
@@ -59,9 +62,8 @@ export function SchedulePage({ runsQuery, changes, ...initial }: SchedulePagePro
       <ScheduleNotices schedule={schedule} />
       <div className="grid items-start gap-6 xl:grid-cols-[minmax(0,1fr)_21rem]">
         <div className="flex min-w-0 flex-col gap-6">
-          <Section title={t('explain.title')}>
-            <WhatHappened schedule={schedule} />
-          </Section>
+          <LatestResult {...results} runs={runs} />
+          <Task schedule={schedule} />
           <Section
             title={t('sections.runs')}
             actions={
@@ -84,6 +86,9 @@ export function SchedulePage({ runsQuery, changes, ...initial }: SchedulePagePro
               }
             />
           </Section>
+          <Section title={t('explain.title')}>
+            <WhatHappened schedule={schedule} />
+          </Section>
         </div>
         <div className="flex min-w-0 flex-col gap-6">
           {nextRunAt && (
@@ -102,6 +107,17 @@ export function SchedulePage({ runsQuery, changes, ...initial }: SchedulePagePro
         <Pager nextCursor={changes.nextCursor} />
       </Section>
     </>
+  )
+}
+
+function Task({ schedule }: { schedule: ScheduleView }): ReactNode {
+  const t = useTranslations('scheduleResults')
+  return (
+    <Section title={t('task')} description={schedule.includePreviousResult && t('includesPrevious')}>
+      <div className="max-h-64 overflow-y-auto">
+        <RunInput input={schedule.input} />
+      </div>
+    </Section>
   )
 }
 

@@ -12,6 +12,7 @@ import { Input, Textarea } from '@/components/ui/input'
 import type { FormField } from '@/lib/forms/schema'
 import { defaultValues, type FormValue, type FormValues, isActive } from '@/lib/forms/values'
 import { type ControlProps, ManyChoices, OneChoice } from './choice-fields'
+import { WithPlaceholders } from './placeholders'
 
 const USUAL_ROWS = 4
 const MOST_ROWS = 20
@@ -79,14 +80,30 @@ function TextControl(props: ControlProps<string>): ReactNode {
     placeholder: field.placeholder,
     onChange: (event: { target: { value: string } }) => onChange(event.target.value),
   }
-  if (field.type === 'date') return <DateInput className="sm:w-44" defaultValue={value} onChange={onChange} />
+  if (field.type === 'date') {
+    return (
+      <WithPlaceholders isDate value={value} onChange={onChange}>
+        {value.includes('{') ? (
+          <Input className="sm:w-44" {...typing} />
+        ) : (
+          <DateInput className="sm:w-44" defaultValue={value} onChange={onChange} />
+        )}
+      </WithPlaceholders>
+    )
+  }
   if (field.type === 'integer' || field.type === 'number') return <Input className="sm:w-44" {...typing} />
   if (['select', 'resource_ref'].includes(field.type) && field.options?.length) return <OneChoice {...props} />
   // A one-line control would drop the line breaks of a stored text.
-  if (field.type === 'text' || field.multiline || value.includes('\n')) {
-    return <Textarea rows={clamp(field.min_rows ?? USUAL_ROWS, 2, MOST_ROWS)} {...typing} />
-  }
-  return <Input {...typing} />
+  const isMultiline = field.type === 'text' || field.multiline || value.includes('\n')
+  return (
+    <WithPlaceholders value={value} onChange={onChange}>
+      {isMultiline ? (
+        <Textarea rows={clamp(field.min_rows ?? USUAL_ROWS, 2, MOST_ROWS)} {...typing} />
+      ) : (
+        <Input {...typing} />
+      )}
+    </WithPlaceholders>
+  )
 }
 
 function Rows({ field, name, value: rows, onChange }: ControlProps<FormValues[]>): ReactNode {

@@ -10,20 +10,24 @@ import { Textarea } from '@/components/ui/input'
 import { Notice } from '@/components/ui/notice'
 import { Skeleton } from '@/components/ui/skeleton'
 import type { JsonObject } from '@/lib/base/schemas'
+import { fillInput } from '@/lib/forms/placeholders'
 import type { Form } from '@/lib/forms/schema'
 import { FormFields } from './form-fields'
 import { draftOf, fitsForm, formFor, strayEntries, toJson, valuesOf } from './input-draft'
+import { PlaceholderPreview, type PreviewedRun, WithPlaceholders } from './placeholders'
 import type { StartInput } from './use-start-input'
 
-/** The agent's own form, or JSON when it has none or the person prefers it. */
-export function StartInputEditor({ input }: { input: StartInput }): ReactNode {
+/** The agent's own form, or JSON when it has none or the person prefers it. Placeholders are previewed for `run`. */
+export function StartInputEditor({ input, run = {} }: { input: StartInput; run?: PreviewedRun }): ReactNode {
   const { view, draft } = input
   if (!view) return <Skeleton className="h-32" />
   const form = formFor(view.form, draft)
   return (
     <div className="flex flex-col gap-4">
       {view.notice && <Notice tone="warning">{view.notice}</Notice>}
-      {form ? <AsForm form={form} {...input} /> : <AsJson form={view.form} {...input} />}
+      <PlaceholderPreview run={run}>
+        {form ? <AsForm form={form} {...input} /> : <AsJson form={view.form} {...input} />}
+      </PlaceholderPreview>
     </div>
   )
 }
@@ -83,17 +87,25 @@ function StrayEntries({ entries, onRemove }: { entries: JsonObject; onRemove(key
 function AsJson({ form, draft, setDraft, result }: StartInput & { form: Form | null }): ReactNode {
   const t = useTranslations('editor.input')
   const misfit = form && result.ok && !fitsForm(form.fields, result.value) ? t('misfit') : null
+  const text = draft.json ?? toJson(draft.base)
+  const setText = (json: string): void => setDraft({ ...draft, json })
   return (
     <>
       <Field label={t('json')} name="input" hint={form ? misfit : t('noForm')}>
-        <Textarea
-          rows={8}
-          spellCheck={false}
-          autoCapitalize="off"
-          className="font-mono"
-          value={draft.json ?? toJson(draft.base)}
-          onChange={(event) => setDraft({ ...draft, json: event.target.value })}
-        />
+        <WithPlaceholders
+          value={text}
+          onChange={setText}
+          fill={(values) => (result.ok ? toJson(fillInput(result.value, values)) : result.error.message)}
+        >
+          <Textarea
+            rows={8}
+            spellCheck={false}
+            autoCapitalize="off"
+            className="font-mono"
+            value={text}
+            onChange={(event) => setText(event.target.value)}
+          />
+        </WithPlaceholders>
       </Field>
       {form && (
         <Button

@@ -11,6 +11,8 @@ import { MissionField } from '@/components/editor/mission-field'
 import { Button, ButtonLink } from '@/components/ui/button'
 import { Card } from '@/components/ui/card'
 import { Form } from '@/components/ui/form'
+import { useReaderZone } from '@/components/ui/time'
+import { currentZoneName } from '@/lib/cron/zone'
 import type { AgentView } from '@/lib/subjects/agents/schemas'
 import type { MissionView } from '@/lib/subjects/missions/schemas'
 import { StartInputEditor } from './start-input-editor'
@@ -19,13 +21,14 @@ import { useStartInput } from './use-start-input'
 export function StartNowForm({ agent, mission }: { agent: AgentView; mission?: MissionView }): ReactNode {
   const t = useTranslations()
   const workspace = useWorkspace()
+  const timezone = currentZoneName(useReaderZone())
   const [missionId, setMissionId] = useState(mission?.id ?? null)
   const input = useStartInput(agent.name, missionId)
   const start = useAction(
     async () => {
       if (!missionId) return refuse('missionId', t('editor.mission.missing'))
       if (!input.result.ok) return input.result
-      return perform(workspace, 'executeAgent', { name: agent.name, missionId, input: input.result.value })
+      return perform(workspace, 'executeAgent', { name: agent.name, missionId, input: input.result.value, timezone })
     },
     {
       success: ({ status, message }) => ({ text: message, tone: status === 'started' ? 'success' : 'info' }),
@@ -57,7 +60,7 @@ export function StartNowForm({ agent, mission }: { agent: AgentView; mission?: M
       <Card className="flex flex-col gap-4">
         <MissionField among="visible" value={missionId} valueLabel={mission?.name} onChange={setMissionId} />
         <hr />
-        <StartInputEditor input={input} />
+        <StartInputEditor input={input} run={{ timezone }} />
       </Card>
     </Form>
   )

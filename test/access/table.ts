@@ -82,6 +82,8 @@ export const TABLE: { [Name in EndpointName]: Row<Name> } = {
   listSchedules: [ANYONE, nothing],
   createSchedule: [[403, 201, 404, 403, 404], (w) => w.newTerms()],
   getSchedule: [MISSION_READERS, schedule],
+  listResults: [MISSION_READERS, schedule],
+  previewPlaceholders: [MISSION_READERS, (w) => ({ scheduleId: w.scheduleId })],
   explainSchedule: [MISSION_READERS, (w) => ({ ...schedule(w), at: w.t.studio.clock.now().toISOString() })],
   getAgentSchedule: [MISSION_READERS, (w) => ({ ...agent(w), scheduleId: w.scheduleId })],
   updateSchedule: [OWNERS, async (w) => ({ id: await w.newSchedule(), cron: '0 9 2 1 *' })],

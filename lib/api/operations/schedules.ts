@@ -6,7 +6,13 @@ import { createSchedule, deleteSchedule, updateSchedule } from '@/lib/subjects/s
 import { explainSchedule } from '@/lib/subjects/schedules/explain'
 import { getSchedule, listSchedules } from '@/lib/subjects/schedules/list'
 import { pauseSchedule, resumeSchedule } from '@/lib/subjects/schedules/pause'
+import {
+  placeholderPreviewSchema,
+  placeholderQuerySchema,
+  previewPlaceholders,
+} from '@/lib/subjects/schedules/placeholder-preview'
 import * as schemas from '@/lib/subjects/schedules/schemas'
+import { listedResultSchema, listResults, listResultsSchema } from '@/lib/workflows/history/results'
 import { creation, operation } from '../operation'
 
 export const scheduleOperations = {
@@ -81,6 +87,20 @@ export const scheduleOperations = {
     input: schemas.explainQuerySchema,
     output: schemas.explanationSchema,
     run: explainSchedule,
+  }),
+  listResults: operation({
+    http: 'GET /api/schedules/{id}/results',
+    summary: "List a schedule's runs that had a result to report, newest first",
+    input: listResultsSchema,
+    output: pageOf(listedResultSchema),
+    run: listResults,
+  }),
+  previewPlaceholders: operation({
+    http: 'GET /api/placeholders',
+    summary: 'List the placeholders, with the values that a run would get',
+    input: placeholderQuerySchema,
+    output: placeholderPreviewSchema,
+    run: previewPlaceholders,
   }),
   getAgentSchedule: operation({
     http: 'GET /api/agents/{name}/schedule',

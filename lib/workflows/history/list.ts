@@ -9,7 +9,7 @@ import { runFilterSql } from './filter'
 import { findRun } from './find'
 import { viewRunInFull, viewRuns } from './view'
 
-const positionSchema = z.object({ dueAt: instantSchema, id: z.uuid() })
+export const positionSchema = z.object({ dueAt: instantSchema, id: z.uuid() })
 
 export async function listRuns(
   studio: Studio,
