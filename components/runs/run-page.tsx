@@ -4,6 +4,7 @@ import { useTranslations } from 'next-intl'
 import { type ReactNode, useEffect, useState } from 'react'
 import { useLive } from '@/components/data/use-read'
 import { useWorkspace } from '@/components/data/use-workspace'
+import { Deliveries } from '@/components/results/deliveries'
 import { Badge } from '@/components/ui/badge'
 import { Section } from '@/components/ui/card'
 import { Notice } from '@/components/ui/notice'
@@ -62,6 +63,7 @@ export function RunPage({ initial, initialSteps }: RunPageProps): ReactNode {
       <div className="grid items-start gap-5 xl:grid-cols-[minmax(0,1fr)_24rem]">
         <div className="flex min-w-0 flex-col gap-5">
           <RunResult run={run} />
+          <Deliveries runId={run.id} />
           {run.model && <RunTrace run={run} initial={initialSteps} />}
           {run.cases.length > 0 && (
             <Section title={t('run.steps')}>
