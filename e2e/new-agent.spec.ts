@@ -70,6 +70,8 @@ test('from an empty workspace to a formatted digest in a mailbox and in Slack', 
       await dialog.getByLabel('Kind').selectOption('Anthropic')
       await add('provider', { 'API key': KEY, 'Base URL': model.baseUrl })
       await step('Model').getByLabel('Model', { exact: true }).fill('stand-in')
+      // Enter must not save what is still being written.
+      await page.keyboard.press('Enter')
 
       await button('Add a tool server').click()
       await add('tool server', { Name: 'Help desk', Address: helpDesk.url })

@@ -1,3 +1,4 @@
+import { pick } from 'es-toolkit'
 import { FlaskConical } from 'lucide-react'
 import { useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
@@ -6,8 +7,10 @@ import { ModelFields, ToolFields } from '@/components/agents/agent-fields'
 import type { AgentValuesProps } from '@/components/agents/agent-values'
 import { FormStep } from '@/components/agents/form-step'
 import { useWorkspace } from '@/components/data/use-workspace'
+import { hasRecipients } from '@/components/editor/deliver-draft'
 import { DeliverFields } from '@/components/editor/deliver-fields'
 import type { DraftProps } from '@/components/editor/draft'
+import { Deliveries } from '@/components/results/deliveries'
 import { Button, ButtonLink } from '@/components/ui/button'
 import { Checkbox } from '@/components/ui/choice'
 import { Dialog } from '@/components/ui/dialog'
@@ -44,6 +47,8 @@ export function DraftForm({ draft, change, onDiscard, onSaved }: DraftFormProps)
     draft: draft.schedule,
     change: (changes) => change((old) => ({ schedule: { ...old.schedule, ...changes } })),
   }
+  const hasTools = values.toolServers.length > 0 && values.tools?.length !== 0
+  const lacksTools = TEMPLATES[draft.template].needsTools && !hasTools
   const error = save.error ?? tryIt.error
   // A save whose answer was lost, or one in another tab, has already made the agent.
   const savedAs = (error as { agent?: string } | null)?.agent
@@ -84,13 +89,12 @@ export function DraftForm({ draft, change, onDiscard, onSaved }: DraftFormProps)
         </div>
       }
     >
+      {/* A disabled first button keeps Enter, in a field of the first steps, from scheduling a half-made agent. */}
+      <button type="submit" disabled hidden />
       <FormStep number={1} title={t('fields.model')} description={t('fields.modelText')}>
         <ModelFields {...agentProps} />
       </FormStep>
       <FormStep number={2} title={t('fields.tools')} description={t('fields.toolsText')}>
-        {TEMPLATES[draft.template].needsTools && values.toolServers.length === 0 && (
-          <Notice>{t('flow.needsTools')}</Notice>
-        )}
         <ToolFields {...agentProps} />
       </FormStep>
       <FormStep number={3} title={t('flow.task.title')} description={t('flow.task.text')}>
@@ -111,6 +115,7 @@ export function DraftForm({ draft, change, onDiscard, onSaved }: DraftFormProps)
         </FormStep>
       )}
       <FormStep number={scheduled ? 6 : 5} title={t('flow.try.title')} description={t('flow.try.text')}>
+        {lacksTools && <Notice tone="neutral">{t('flow.needsTools')}</Notice>}
         <div className="flex flex-wrap items-center gap-x-3 gap-y-2">
           <Button icon={<FlaskConical />} pending={tryIt.pending} onClick={startTry}>
             {t(runId ? 'flow.try.again' : 'flow.try.start')}
@@ -118,6 +123,9 @@ export function DraftForm({ draft, change, onDiscard, onSaved }: DraftFormProps)
           <p className="min-w-0 flex-1 basis-64 text-muted text-sm">{t('flow.try.hint')}</p>
         </div>
         {runId && <TryResult key={runId} runId={runId} />}
+        {runId && scheduled && hasRecipients(deliver) && (
+          <Deliveries runId={runId} trialRecipients={pick(deliver, ['emails', 'webhookIds'])} />
+        )}
       </FormStep>
     </Form>
   )
