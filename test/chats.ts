@@ -9,7 +9,7 @@ import type { ChatFormat } from '@/lib/workflows/notifications/chats'
 // Stand-ins for the incoming webhooks of Slack, Teams and Discord, written from each service's reference.
 
 /** What a channel's readers would get from one message. */
-export interface ChatMessage {
+interface ChatMessage {
   /** Slack's and Discord's markup, or the text of a card with a line for each element. */
   text: string
   /** The mentions that would notify somebody. */
