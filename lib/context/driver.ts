@@ -1,6 +1,7 @@
 import type { Agent } from '@/lib/db/client'
 import type { Form } from '@/lib/forms/schema'
 import type { Answer, Caller, Job, ReadAnswer } from '@/lib/protocol/job'
+import type { RequestAnswer } from '@/lib/protocol/requests'
 
 /** All that the engine knows of an agent. Calls never throw: every outcome is an `Answer`. */
 export interface Driver {
@@ -15,6 +16,13 @@ export interface Driver {
   /** Absent when the agent cannot be asked. `job.input` is the start's, unless the agent asked for another. */
   sync?(job: Job): Promise<Answer>
   stop?(job: Job): Promise<Answer>
+  /**
+   * Gives a job the stored answer to one of the requests that it reported. An answer that did not arrive is sent again,
+   * and one that is refused goes back to a person.
+   */
+  answer?(job: Job, answer: RequestAnswer): Promise<Answer>
+  /** Whether an answer that may have arrived can be sent again. If not, a person decides, should the job still ask. */
+  answerRepeatable?: boolean
   /** The start form with its options filled in, null when the agent has none, or why it could not be asked. */
   form(caller: Caller): Promise<{ kind: 'form'; form: Form | null } | Extract<Answer, { kind: 'failed' }>>
 }

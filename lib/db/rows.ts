@@ -8,6 +8,7 @@ type Table =
   | 'alerts'
   | 'audit_entries'
   | 'result_deliveries'
+  | 'run_requests'
   | 'runs'
   | 'schedules'
   | 'schedule_periods'

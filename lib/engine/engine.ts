@@ -76,7 +76,7 @@ export function createEngine(studio: RecorderStudio, afterTick: () => void = noo
       await storeHeartbeat(studio, { ...node, heartbeatAt: now, stalled: watchdog.stalled() })
       heartbeatAt = now
     }
-    return runPass({ studio, starter, follower }, due, now)
+    return runPass({ studio, starter, follower, tasks }, due, now)
   }
 
   async function loop(armed: () => void): Promise<void> {

@@ -5,13 +5,17 @@ import type { DueTimes } from '@/lib/workflows/health/due-times'
 import type { Follower } from './follower'
 import { endDuePausesAndSchedules, planDueSlots } from './planner'
 import { expireWaitingRuns, moveQueues } from './queue'
+import { tendRequests } from './requests'
+import { resumeRuns } from './resume'
 import type { Starter } from './starter'
+import type { Tasks } from './tasks'
 import { IDLE_POLL_MS, LONGEST_LOOK_AHEAD_MS, LOOK_AHEAD_MS, POLL_MS } from './timing'
 
 interface PassParts {
   studio: RecorderStudio
   starter: Starter
   follower: Follower
+  tasks: Tasks
 }
 
 /** Whether the queue may hold a delivery to take. */
@@ -20,11 +24,12 @@ export function hasUnsent({ hasStarting, oldestPlannedAt }: DueTimes, now: Date)
 }
 
 /** Does one bounded batch of each kind of work that is due, and returns how long the engine may then rest. */
-export async function runPass({ studio, starter, follower }: PassParts, due: DueTimes, now: Date): Promise<number> {
+export async function runPass(parts: PassParts, due: DueTimes, now: Date): Promise<number> {
+  const { studio, starter, follower, tasks } = parts
   const by = (instant: Date | null, aheadMs = 0): boolean => instant !== null && instant <= later(now, aheadMs)
   const unsent = hasUnsent(due, now)
   let more = false
-  let busy = unsent || Boolean(due.hasQueue) || by(due.nextCheckAt)
+  let busy = unsent || Boolean(due.hasQueue || due.hasResuming) || by(due.nextCheckAt)
 
   // Each step catches its own errors, so that one which fails does not stop the others.
   async function step(name: string, isDue: boolean, work: () => Promise<boolean>): Promise<void> {
@@ -40,11 +45,13 @@ export async function runPass({ studio, starter, follower }: PassParts, due: Due
   await step('end pauses', by(due.nextChangeAt), () => endDuePausesAndSchedules(studio, now))
   await step('plan', by(due.nextSlotAt, LONGEST_LOOK_AHEAD_MS), () => planDueSlots(studio, now))
   await step('expire waiting runs', by(due.nextCheckAt), () => expireWaitingRuns(studio, now))
+  await step('tend requests', by(due.nextRequestAt), () => tendRequests(studio, tasks, now))
+  await step('resume runs', Boolean(due.hasResuming), () => resumeRuns(studio, now))
   await step('move the queues', Boolean(due.hasQueue), () => moveQueues(studio, now))
   await step('follow jobs', by(due.nextCheckAt), () => follower.poll(now))
   if (more) return 0
 
-  const coming = [due.nextSlotAt && later(due.nextSlotAt, -LOOK_AHEAD_MS), due.nextChangeAt, due.nextCheckAt]
+  const coming = [due.nextSlotAt && later(due.nextSlotAt, -LOOK_AHEAD_MS), due.nextChangeAt, due.nextCheckAt, due.nextRequestAt]
   const waits = coming.flatMap((at) => (at && at > now ? at.getTime() - studio.clock.now().getTime() : []))
   return Math.max(0, Math.min(busy ? POLL_MS : IDLE_POLL_MS, ...waits))
 }

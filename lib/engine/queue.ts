@@ -5,7 +5,7 @@ import type { Tx } from '@/lib/db/client'
 import { isolatingFaults } from '@/lib/db/isolate'
 import { lockAgents } from '@/lib/subjects/agents/lock'
 import { obstacleTo } from '@/lib/subjects/agents/start-guards'
-import type { Gate } from '@/lib/subjects/runs/admission'
+import { freePlaces, type Gate } from '@/lib/subjects/runs/admission'
 import { loadGates } from '@/lib/subjects/runs/gates'
 import { giveUp } from '@/lib/subjects/runs/life/attempt'
 import { fateOfSlot } from '@/lib/subjects/runs/life/missed'
@@ -56,7 +56,7 @@ export async function moveQueues(studio: RecorderStudio, now: Date): Promise<boo
 function frontOf({ agentId, hasNewcomer, someHeld, allHeld }: QueueSummary, gate: Gate, now: Date): QueueFront {
   const obstacle = obstacleTo({ origin: 'schedule' }, gate, now)
   const frozen = isFrozen(gate, now)
-  const room = obstacle ? MOST_PER_AGENT : clamp(gate.limits.maxConcurrentTasks - gate.active, 0, MOST_PER_AGENT)
+  const room = obstacle ? MOST_PER_AGENT : clamp(freePlaces(gate), 0, MOST_PER_AGENT)
   const isOutdated = hasNewcomer || (frozen ? !allHeld : someHeld)
   return { agentId, frozen, length: frozen ? 0 : room, outdated: isOutdated ? MOST_PER_AGENT : 0 }
 }

@@ -75,8 +75,9 @@ export type CheckedRun = Pick<RunRow, (typeof CHECKED_COLUMNS)[number]> & WithSm
 
 const CHECKED_RUN = Prisma.sql`${columnList(CHECKED_COLUMNS)}, ${SMALL_INPUT}`
 
+/** Suspended runs are left out, since there is nothing to ask about them. */
 export function selectCheckedRuns(tx: Tx, ids: string[]): Promise<CheckedRun[]> {
-  return tx.$queryRaw`SELECT ${CHECKED_RUN} FROM runs WHERE ${anyOf('id', ids)}`
+  return tx.$queryRaw`SELECT ${CHECKED_RUN} FROM runs WHERE ${anyOf('id', ids)} AND "suspendedAt" IS NULL`
 }
 
 /** Takes the runs whose check is due, and moves `checkAt` to `until` so that other nodes do not check them too. */

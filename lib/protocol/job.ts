@@ -1,4 +1,5 @@
 import type { JsonObject } from '@/lib/base/schemas'
+import type { JobRequest } from './requests'
 
 /** On whose behalf an agent is called. */
 export interface Caller {
@@ -40,6 +41,13 @@ export interface JobReport {
   removedCaseIds?: string[]
   /** Set when the agent sent more steps than `cases` may hold. */
   stepsDropped?: true
+  /** Of a job that awaits a person: all that it now asks for. An open request that is left out is withdrawn. */
+  requests?: JobRequest[]
+  /**
+   * Set with `requests` if the job does nothing until `Driver.answer` is called. It then gives up its place, is not
+   * checked and cannot time out, and gets its answers once all are settled and it has a place again.
+   */
+  suspended?: true
   /** The job's product, as text. */
   result?: string
   /** Set when the job succeeded and has nothing new to report. */

@@ -1,3 +1,7 @@
+import { z } from 'zod'
+import { answerSchema, byRequestIdSchema, decisionSchema, requestSchema } from '@/lib/subjects/runs/requests/schemas'
+import { answerRequest } from '@/lib/workflows/execution/answer'
+import { getRunRequest, listDecisions } from '@/lib/workflows/history/requests'
 import { reviewSchema, runDetailSchema } from '@/lib/subjects/runs/schemas'
 import { approveRun, rejectRun } from '@/lib/workflows/execution/review'
 import { operation } from '../operation'
@@ -16,5 +20,26 @@ export const approvalOperations = {
     input: reviewSchema,
     output: runDetailSchema,
     run: rejectRun,
+  }),
+  answerRequest: operation({
+    http: 'POST /api/runs/{id}/answer',
+    summary: "Settle one of a run's requests: approve or reject a tool call, answer a question or submit a form",
+    input: answerSchema,
+    output: runDetailSchema,
+    run: answerRequest,
+  }),
+  getRunRequest: operation({
+    http: 'GET /api/runs/{id}/requests/{requestId}',
+    summary: "Read one of a run's requests in full, open or settled",
+    input: byRequestIdSchema,
+    output: requestSchema,
+    run: getRunRequest,
+  }),
+  listDecisions: operation({
+    http: 'GET /api/decisions',
+    summary: 'List the latest approvals and requests that were settled or expired in the past week',
+    input: z.strictObject({}),
+    output: z.object({ items: z.array(decisionSchema) }),
+    run: listDecisions,
   }),
 }

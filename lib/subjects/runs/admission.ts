@@ -23,7 +23,12 @@ export function runsAhead(run: StartRow, siblings: Sibling[], now: Date): Siblin
 
 /** A run that is not queued yet gets a place only after those that are already waiting for one. */
 export function hasRoomFor({ state }: Pick<StartRow, 'state'>, gate: Gate): boolean {
-  return gate.active + (state === 'queued' ? 0 : gate.queuedForRoom) < gate.limits.maxConcurrentTasks
+  return freePlaces(gate) > (state === 'queued' ? 0 : gate.queuedForRoom)
+}
+
+/** The places that are left for runs which have not begun. */
+export function freePlaces({ limits, active, resuming }: Gate): number {
+  return limits.maxConcurrentTasks - active - resuming
 }
 
 /**

@@ -3,7 +3,7 @@ import type { Studio } from '@/lib/context/studio'
 import type { Tx } from '@/lib/db/client'
 import { recordActions } from '@/lib/subjects/agents/actions'
 import { completeConditions } from '@/lib/subjects/agents/start-conditions'
-import { admit, type Gate, runsAhead } from './admission'
+import { admit, freePlaces, type Gate, runsAhead } from './admission'
 import { type Sibling, selectAgentFacts, selectPreviousRuns, selectSiblings } from './admission-sql'
 import { byPriority, priorityAfter } from './queue-order'
 import type { RunPatch, StartRow } from './row'
@@ -65,8 +65,8 @@ export async function openGates(studio: Studio, tx: Tx, runs: StartRow[], now: D
 
   async function lineUp<Run extends StartRow>(due: Run[]): Promise<Run[]> {
     const contested = Object.entries(groupBy(due, ({ agentId }) => agentId)).flatMap(([agentId, some]) => {
-      const { active, queuedForRoom, limits } = of(agentId)
-      return active + queuedForRoom + some.length > limits.maxConcurrentTasks ? some.map(({ id }) => id) : []
+      const gate = of(agentId)
+      return gate.queuedForRoom + some.length > freePlaces(gate) ? some.map(({ id }) => id) : []
     })
     const previous = await selectPreviousRuns(tx, contested)
     const withPriority = (run: Run): Run => {

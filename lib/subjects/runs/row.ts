@@ -2,8 +2,16 @@ import type { JsonObject } from '@/lib/base/schemas'
 import type { Run } from '@/lib/db/client'
 import type { PlaceholderValues } from '@/lib/forms/placeholders'
 import type { JobCase } from '@/lib/protocol/job'
+import type { JobRequest } from '@/lib/protocol/requests'
 import type { Attempt } from './schemas'
 import type { RunReason } from './states'
+
+/** What a person has yet to do for a run. `runId` is set when that run is another, the one ahead of a skipped slot. */
+export interface Wait {
+  kind: JobRequest['kind'] | 'approval' | 'person'
+  title?: string
+  runId?: string
+}
 
 interface Narrowed {
   input: JsonObject
@@ -15,6 +23,7 @@ interface Narrowed {
   haltedBy: RunReason | null
   stopReason: RunReason | null
   stopFailure: RunReason | null
+  waitsFor: Wait | null
 }
 
 /** A stored run, with the types that its JSON and text columns hold. */
@@ -32,7 +41,14 @@ export type AttemptRow = Omit<RunRow, (typeof LARGE_COLUMNS)[number]>
 /** What a list shows of a run. */
 export type ListedRow = Omit<AttemptRow, 'attempts'>
 
-export type RunPatch = Partial<Omit<RunRow, 'id'>>
+/** All that a job now asks of people, and when it times out unless it is suspended. */
+export interface Asked {
+  requests: JobRequest[]
+  deadline: Date | null
+}
+
+/** `asked` is no column: it is stored in the run's requests. */
+export type RunPatch = Partial<Omit<RunRow, 'id'>> & { asked?: Asked }
 
 /** What starting a run needs of it. A burst reads thousands at its instant, so the rest is left in the table. */
 export const START_COLUMNS = [
@@ -63,7 +79,7 @@ export const START_COLUMNS = [
 export const WAIT_COLUMNS = ['attemptCount', 'waitingSince', 'passedOverAt'] as const satisfies (keyof RunRow)[]
 
 export type StartRow = Pick<RunRow, (typeof START_COLUMNS)[number]> &
-  Partial<Pick<RunRow, (typeof WAIT_COLUMNS)[number]>>
+  Partial<Pick<RunRow, (typeof WAIT_COLUMNS)[number] | 'suspendedAt' | 'suspendedSeconds'>>
 
 /** A decision about one run. With `deliverAt`, the run is also queued to be sent at that instant. */
 export interface RunChange<Row = StartRow> {

@@ -42,7 +42,10 @@ export function whyNotReview({ actor, run, owns }: RunAccess): Refusal {
   return whyNotAsOwnerOrAdmin(actor, owns) ?? (pending ? null : new StudioError('conflict', 'errors.notPending'))
 }
 
+export function whyNotOwnRequest(access: RunAccess): Refusal {
+  return askedForIt(access) && access.actor.role !== 'admin' ? new StudioError('forbidden', 'errors.ownRequest') : null
+}
+
 export function whyNotApprove(access: RunAccess): Refusal {
-  const ownRequest = askedForIt(access) && access.actor.role !== 'admin'
-  return whyNotReview(access) ?? (ownRequest ? new StudioError('forbidden', 'errors.ownRequest') : null)
+  return whyNotReview(access) ?? whyNotOwnRequest(access)
 }

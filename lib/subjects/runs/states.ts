@@ -40,6 +40,7 @@ export const RUN_REASONS = [
   'interrupted',
   // What became of the job
   'awaiting',
+  'resuming',
   'unconfirmed',
   'job_failed',
   'job_lost',

@@ -29,6 +29,7 @@ const MEANINGS: Record<RunReason, Meaning> = {
 
   approval: 'told',
   awaiting: 'told',
+  resuming: 'told',
   frozen: 'told',
   capability_withdrawn: 'told',
 

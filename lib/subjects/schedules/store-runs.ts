@@ -3,6 +3,7 @@ import { Prisma, type Tx } from '@/lib/db/client'
 import { insertRows, patchRows } from '@/lib/db/rows'
 import { type AlertEvent, raiseAlerts } from '@/lib/subjects/alerts/raise'
 import { wakeOverlapWaiters } from '@/lib/subjects/runs/admission-sql'
+import { followRequests } from '@/lib/subjects/runs/requests/store'
 import type { RunChange } from '@/lib/subjects/runs/row'
 import { deliveryIdsByRun, enqueueDeliveries, toDeliveries } from '@/lib/subjects/runs/start-queue'
 import { isFinal } from '@/lib/subjects/runs/states'
@@ -42,8 +43,9 @@ export async function storeRunChanges(studio: StoreParts, tx: Tx, changes: RunCh
   await patchRows(
     tx,
     'runs',
-    changes.map(({ run: { id }, patch }) => ({ ...patch, id, deliveryId: deliveryIds.get(id) ?? patch.deliveryId })),
+    changes.map(({ run: { id }, patch }) => ({ ...patch, id, asked: undefined, deliveryId: deliveryIds.get(id) ?? patch.deliveryId })),
   )
+  await followRequests(tx, changes, now)
   await enqueueDeliveries(studio.boss, tx, deliveries)
   await raiseAlerts(tx, now, changes.flatMap(alertIfWaitingForPerson))
 

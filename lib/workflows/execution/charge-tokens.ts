@@ -39,9 +39,11 @@ export async function chargeTokens(
     await raiseAlerts(tx, now, [{ kind, workspaceId: agent.workspaceId, agentId: agent.id }])
   }
   if (tokens < budget) return
+  // A suspended job uses no tokens, and does not go on until the budget allows.
   const underWay = await selectRuns(
     tx,
-    Prisma.sql`open AND "agentId" = ${agent.id}::uuid AND state IN ('starting', 'running') AND "stopReason" IS NULL`,
+    Prisma.sql`open AND "agentId" = ${agent.id}::uuid AND state IN ('starting', 'running') AND "stopReason" IS NULL
+      AND "suspendedAt" IS NULL`,
   )
   const changes = underWay.map((run) => ({ run, patch: askToStop(run, 'token_budget', now) }))
   await saveRunChanges(studio, tx, changes, now)

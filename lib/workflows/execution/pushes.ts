@@ -3,13 +3,13 @@ import { validate as isUuid } from 'uuid'
 import type { JsonObject } from '@/lib/base/schemas'
 import { SECOND } from '@/lib/base/time'
 import type { Studio } from '@/lib/context/studio'
-import type { Prisma } from '@/lib/db/client'
+import type { Prisma, Tx } from '@/lib/db/client'
 import { isOutage } from '@/lib/db/outage'
 import type { JobReport } from '@/lib/protocol/job'
 import { isFollowed } from '@/lib/subjects/runs/life/check'
 import { afterReport, comesTooLate } from '@/lib/subjects/runs/life/report'
-import type { RecordedRow, RunPatch, RunRow } from '@/lib/subjects/runs/row'
-import type { RecorderStudio } from './recorder'
+import type { AgentRow, RecordedRow, RunPatch, RunRow } from '@/lib/subjects/runs/row'
+import { type RecorderStudio, recordFindings } from './recorder'
 
 const OUTAGE_PATIENCE_SECONDS = 60
 
@@ -18,6 +18,16 @@ type Heard = Pick<RunRow, 'id' | 'agentId' | 'open' | 'state' | 'cost'>
 /** What an agent that runs inside Studio says of its job. */
 export async function applyReport(studio: RecorderStudio, runId: string, report: JobReport): Promise<void> {
   await recordReport(studio, await findRun(studio, { id: runId }), report)
+}
+
+/** The same, in the caller's transaction, for a job that must be let go of in the commit that suspends its run. */
+export function applyReportsWithin(studio: Studio, tx: Tx, reports: (AgentRow & { report: JobReport })[]): Promise<void> {
+  const findings = reports.map(({ id, agentId, report }) => ({
+    id,
+    agentId,
+    decide: (run: RecordedRow, now: Date) => ({ patch: afterReport(run, report, now) }),
+  }))
+  return recordFindings(studio, tx, findings)
 }
 
 /** What a remote agent pushes. A job that is not its key's is ignored. */

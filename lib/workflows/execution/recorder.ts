@@ -62,7 +62,7 @@ export function createRecorder(getStudio: () => Studio, closing: AbortSignal): R
       else each.resolve()
     }
     async function storeTogether(some: Waiting[]): Promise<void> {
-      await studio.db.$transaction((tx) => record(studio, tx, some))
+      await studio.db.$transaction((tx) => recordFindings(studio, tx, some))
       for (const each of some) settle(each)
     }
     const quarantine = (each: Waiting, error: unknown) => quarantineRun(studio, each, error).then(() => settle(each))
@@ -105,7 +105,7 @@ export async function quarantineRun(studio: Studio, { id, agentId }: AgentRow, e
   })
 }
 
-async function record(studio: Studio, tx: Tx, findings: Finding[]): Promise<void> {
+export async function recordFindings(studio: Studio, tx: Tx, findings: Finding[]): Promise<void> {
   await lockAgents(
     tx,
     findings.map(({ agentId }) => agentId),

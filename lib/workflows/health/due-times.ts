@@ -6,9 +6,12 @@ export interface DueTimes {
   /** The next end of a timed pause or of a schedule. */
   nextChangeAt: Date | null
   nextCheckAt: Date | null
+  /** When a request is next escalated or expired, or its answer sent. */
+  nextRequestAt: Date | null
   oldestPlannedAt: Date | null
   hasStarting: boolean
   hasQueue: boolean | null
+  hasResuming: boolean | null
   latestHeartbeatAt: Date | null
 }
 
@@ -26,9 +29,11 @@ export async function selectDueTimes(tx: Tx): Promise<DueTimes> {
       least((SELECT min("pausedUntil") FROM schedules), (SELECT min("endsAt") FROM schedules WHERE state <> 'ended'))
         AS "nextChangeAt",
       (SELECT min("checkAt") FROM runs) AS "nextCheckAt",
+      (SELECT min("checkAt") FROM run_requests) AS "nextRequestAt",
       (SELECT min(${firstDue('planned')}) FROM workspaces) AS "oldestPlannedAt",
       (SELECT min(${firstDue('starting')}) IS NOT NULL FROM workspaces) AS "hasStarting",
       ${QUEUE_IS_WAITING} AS "hasQueue",
+      (SELECT true FROM runs WHERE reason = 'resuming' ORDER BY "agentId" LIMIT 1) AS "hasResuming",
       (SELECT max("heartbeatAt") FROM nodes) AS "latestHeartbeatAt"`
   return due
 }

@@ -4,8 +4,8 @@ import { KEEP_PRUNED_SUCCESSES } from '@/lib/subjects/schedules/success-sql'
 // Each removes up to `limit` rows from before the instant, and returns how many.
 
 /**
- * Closed runs, with their traces and usage records. A record that is sent again then finds no job, so it is not counted
- * twice.
+ * Closed runs, with their traces, requests and usage records. A record that is sent again then finds no job, so it is
+ * not counted twice.
  */
 export async function deleteOldRuns(tx: Tx, before: Date, limit: number): Promise<number> {
   const [{ count }] = await tx.$queryRaw<[{ count: number }]>`
@@ -18,6 +18,7 @@ export async function deleteOldRuns(tx: Tx, before: Date, limit: number): Promis
       RETURNING id, "scheduleId", state, "scheduledFor", "dueAt", result, "nothingNew"),
     successes AS (${KEEP_PRUNED_SUCCESSES}),
     steps AS (DELETE FROM run_steps WHERE "runId" = ANY(ARRAY(SELECT id FROM removed))),
+    requests AS (DELETE FROM run_requests WHERE "runId" = ANY(ARRAY(SELECT id FROM removed))),
     records AS (DELETE FROM usage_records WHERE "runId" = ANY(ARRAY(SELECT id FROM removed)))
     SELECT count(*)::int AS count FROM removed`
   return count

@@ -35,6 +35,7 @@ export function afterCheck(stored: RecordedRow, check: Check, now: Date): RunPat
   const heard = hear(stored, check, now)
   const run = { ...stored, ...heard }
   if (!run.open) return heard
+  if (run.suspendedAt) return { ...heard, checkAt: null }
   const concluded = { ...heard, ...conclude(run, check, now) }
   return concluded.open === false
     ? concluded

@@ -5,15 +5,19 @@ import type { RecordedRow, RunPatch, RunRow } from '../row'
 import { isFinal } from '../states'
 import { endsLastWait, mergeCases } from './cases'
 import { CLOSED, finish } from './finish'
+import { suspend } from './suspend'
 
 const SHORTEST_CHECK_MS = 2 * SECOND
 const LONGEST_CHECK_MS = 30 * SECOND
 /** A job is checked this long before its schedule's next slot, so that the slot need not ask whether it has ended. */
 const CHECK_BEFORE_SLOT_MS = 12 * SECOND
 
-/** When the job times out. Time spent waiting for a person does not count, up to a day in all. */
+/**
+ * When the job times out. The time that it was suspended does not count. Nor does other waiting for a person, up to a
+ * day in all.
+ */
 export function deadlineOf(run: RecordedRow): Date {
-  const standstillMs = run.awaitingSince ? DAY : run.awaitedMs
+  const standstillMs = run.suspendedSeconds * SECOND + (run.awaitingSince ? DAY : run.awaitedMs)
   return later(run.startedAt ?? run.dueAt, (run.timeoutSeconds ?? 0) * SECOND + standstillMs)
 }
 
@@ -48,14 +52,19 @@ export function afterReport(run: RecordedRow, report: JobReport, now: Date): Run
   const { cost, result, nothingNew } = report
   const facts: RunPatch = { cost, result, nothingNew, ...mergeCases(run, report) }
   if (isEnding(report)) return { ...facts, confirmed: true, ...ending(run, report, now) }
-  if (isFinal(run.state)) return facts
+  // Only Studio wakes a suspended job, so a report that it is running is older than the suspension.
+  if (isFinal(run.state) || run.suspendedAt) return facts
 
   const awaiting = report.status
     ? report.status === 'awaiting'
     : run.awaitingSince !== null && !endsLastWait(run, report)
-  const waitedMs = run.awaitingSince && !awaiting ? now.getTime() - run.awaitingSince.getTime() : 0
+  // A job that is to be stopped asks nobody.
+  const requests = awaiting && !run.stopReason ? report.requests : undefined
+  const suspended = Boolean(requests && report.suspended)
+  const waitsByItself = awaiting && !suspended
+  const waitedMs = run.awaitingSince && !waitsByItself ? now.getTime() - run.awaitingSince.getTime() : 0
   const clocks = {
-    awaitingSince: awaiting ? (run.awaitingSince ?? now) : null,
+    awaitingSince: waitsByItself ? (run.awaitingSince ?? now) : null,
     awaitedMs: clamp(run.awaitedMs + waitedMs, 0, DAY),
     failedChecks: 0,
   }
@@ -69,6 +78,8 @@ export function afterReport(run: RecordedRow, report: JobReport, now: Date): Run
     placeFreed: false,
     deliveryId: null,
     checkAt: nextCheck({ ...run, ...clocks }, now),
+    ...(suspended && suspend(now)),
+    ...(requests && { asked: { requests, deadline: suspended ? null : deadlineOf({ ...run, ...clocks }) } }),
   }
 }
 

@@ -1,6 +1,7 @@
 import type { AttemptRow, RunPatch } from '../row'
 import type { RunReason } from '../states'
 import { halt } from './attempt'
+import { endSuspension } from './suspend'
 
 /** Makes the next check ask the agent to stop the job, and forgets any earlier attempt to stop it. */
 export function wishToStop(stopReason: RunReason): RunPatch {
@@ -12,5 +13,5 @@ export function askToStop(run: AttemptRow, reason: RunReason, now: Date): RunPat
   const halted = halt(run, reason, now)
   if (halted.open === false) return halted
   const checkAt = run.state === 'starting' ? halted.checkAt : now
-  return { ...halted, checkAt, ...wishToStop(run.stopReason ?? reason) }
+  return { ...halted, ...endSuspension(run, now), checkAt, ...wishToStop(run.stopReason ?? reason) }
 }
