@@ -105,6 +105,9 @@ export const TABLE: { [Name in EndpointName]: Row<Name> } = {
   stopRun: [OWNERS_AND_ADMINS, async (w) => ({ id: await w.newWaitingRun() })],
   releaseRun: [OWNERS_AND_ADMINS, async (w) => ({ id: await w.newTimedOutRun(true) })],
   approveRun: [OWNERS_AND_ADMINS, async (w) => ({ id: await w.newWaitingRun() })],
+  answerRequest: [OWNERS_AND_ADMINS, async (w) => ({ ...(await w.newRequest()), input: 'Yes' })],
+  getRunRequest: [MISSION_READERS, (w) => w.newRequest()],
+  listDecisions: [ANYONE, nothing],
   rejectRun: [OWNERS_AND_ADMINS, async (w) => ({ id: await w.newWaitingRun() })],
 
   listCalendars: [ANYONE, nothing],

@@ -1,5 +1,6 @@
 import { onTestFinished } from 'vitest'
 import type { Actor } from '@/lib/base/actor'
+import { DAY, later } from '@/lib/base/time'
 import { startMailbox, startReceiver } from '../receivers'
 import { createTestStudio } from '../studio'
 
@@ -66,6 +67,20 @@ export async function createWorld() {
     async newTimedOutRun(open: boolean): Promise<string> {
       const data = { state: 'timed_out', open, checkAt: null, finishedAt: t.studio.clock.now() } as const
       return (await t.studio.db.run.update({ where: { id: await newWaitingRun() }, data })).id
+    },
+    async newRequest(): Promise<{ id: string; requestId: string }> {
+      const { id, workspaceId, agentId } = await t.studio.db.run.findUniqueOrThrow({
+        where: { id: await newWaitingRun() },
+      })
+      const [title, createdAt] = [newName(MISSION_MARK), t.studio.clock.now()]
+      const content = JSON.stringify({ kind: 'question', question: title })
+      const request = await t.studio.db.runRequest.create({
+        data: {
+          ...{ id: crypto.randomUUID(), runId: id, workspaceId, agentId, missionId, key: 'ask', title, content },
+          ...{ kind: 'question', state: 'open', createdAt, expiresAt: later(createdAt, DAY) },
+        },
+      })
+      return { id, requestId: request.id }
     },
     newMember: async (): Promise<string> => (await t.addMember('viewer')).userId as string,
     newInvitation: () => invite(`${newName()}@example.com`),

@@ -1,9 +1,9 @@
 import { z } from 'zod'
 import { answerSchema, byRequestIdSchema, decisionSchema, requestSchema } from '@/lib/subjects/runs/requests/schemas'
-import { answerRequest } from '@/lib/workflows/execution/answer'
-import { getRunRequest, listDecisions } from '@/lib/workflows/history/requests'
 import { reviewSchema, runDetailSchema } from '@/lib/subjects/runs/schemas'
+import { answerRequest } from '@/lib/workflows/execution/answer'
 import { approveRun, rejectRun } from '@/lib/workflows/execution/review'
+import { getRunRequest, listDecisions } from '@/lib/workflows/history/requests'
 import { operation } from '../operation'
 
 export const approvalOperations = {

@@ -1,11 +1,23 @@
 import type { Agent } from '@/lib/db/client'
 import { namesTool } from '@/lib/subjects/tool-servers/tool-names'
+import type { AgentView } from './schemas'
 
 export type ApprovalRule = Pick<Agent, 'approvalMode' | 'approvalRequired'>
 
 export interface ToolOrigin {
   server: string
   tool: string
+}
+
+export type ApprovalColumns = ApprovalRule & Pick<Agent, 'approvalExpirySeconds' | 'approvalEscalateSeconds'>
+
+export function approvalOf(agent: ApprovalColumns): AgentView['approval'] {
+  return {
+    mode: agent.approvalMode,
+    required: agent.approvalRequired,
+    expirySeconds: agent.approvalExpirySeconds,
+    escalateAfterSeconds: agent.approvalEscalateSeconds,
+  }
 }
 
 /** The entries of `approval.required` that are in force. */

@@ -7,6 +7,8 @@ import { UNSCHEDULABLE_REASONS } from '@/lib/protocol/capabilities'
 const MAX_ACTIONS_PER_MINUTE = 1_000_000
 const MAX_TOKENS_PER_DAY = 2_000_000_000
 const MAX_CONCURRENT_TASKS = 1_000_000
+const MAX_REQUIRED_TOOLS = 1000
+const MAX_TOOL_NAME_LENGTH = 300
 const MIN_APPROVAL_EXPIRY_SECONDS = 60
 const MAX_APPROVAL_EXPIRY_SECONDS = 30 * 24 * 3600
 
@@ -29,19 +31,31 @@ export const agentPermissionsSchema = z.strictObject({
     .describe("Who may start it: roles, [] for nobody, or null for the mission's owners and admins"),
 })
 
+const approvalModeSchema = z
+  .enum(['none', 'all', 'selective'])
+  .describe('`all` holds each run before it starts. `selective` holds the tool calls that `required` names')
+
 export const agentApprovalSchema = z.strictObject({
-  mode: z
-    .string()
-    .trim()
-    .toLowerCase()
-    .pipe(z.enum(['none', 'all']))
-    .optional(),
+  mode: z.string().trim().toLowerCase().pipe(approvalModeSchema).optional(),
+  required: z
+    .array(z.string().trim().min(1).max(MAX_TOOL_NAME_LENGTH))
+    .max(MAX_REQUIRED_TOOLS)
+    .nullish()
+    .describe("A built-in agent's tools whose calls wait for a person, each as `tool` or `server/tool`"),
   expirySeconds: z
     .int()
     .min(MIN_APPROVAL_EXPIRY_SECONDS)
     .max(MAX_APPROVAL_EXPIRY_SECONDS)
     .nullish()
-    .describe("How long a run waits for approval; null for its schedule's next slot, or a day"),
+    .describe(
+      "How long a run or a request waits. Null: a run until its schedule's next slot, or a day, and a request 7 days",
+    ),
+  escalateAfterSeconds: z
+    .int()
+    .min(1)
+    .max(MAX_APPROVAL_EXPIRY_SECONDS)
+    .nullish()
+    .describe('How long a request waits before the admins are told too; null for never'),
 })
 
 const agentNeedSchema = z.enum(['unreachable', 'budget'])
@@ -115,7 +129,12 @@ export const agentViewSchema = z.object({
     .describe('Null where the system value applies'),
   systemLimits: limitsSchema,
   permissions: z.object({ trigger: z.array(z.enum(ROLES)).nullable() }),
-  approval: z.object({ mode: z.enum(['none', 'all']), expirySeconds: z.int().nullable() }),
+  approval: z.object({
+    mode: approvalModeSchema,
+    required: z.array(z.string()),
+    expirySeconds: z.int().nullable(),
+    escalateAfterSeconds: z.int().nullable(),
+  }),
   usage: z.object({
     tokensToday: z.number().nullable().describe('Null for a remote agent that has never reported tokens'),
     reported: z.boolean(),

@@ -9,6 +9,7 @@ import type { UnschedulableReason } from '@/lib/protocol/capabilities'
 import { isWildcardAddress } from '@/lib/protocol/registration'
 import { ownedBy, seesEverything } from '@/lib/subjects/access/missions'
 import { maySchedule } from '@/lib/subjects/access/trigger'
+import { approvalOf } from './approval'
 import { budgetResetsAt, isSpent, tokenDaysOf } from './budget'
 import { effectiveLimits, LIMIT_NAMES } from './limits'
 import { explainUnschedulable, whyNotEditAgent } from './rules'
@@ -99,7 +100,7 @@ function toView(studio: Studio, actor: Actor, agent: Viewed, around: Surrounding
     ownLimits: pick(agent, LIMIT_NAMES),
     systemLimits: studio.settings.limits,
     permissions: { trigger: agent.triggerRoles as Role[] | null },
-    approval: { mode: agent.approvalMode, expirySeconds: agent.approvalExpirySeconds },
+    approval: approvalOf(agent),
     usage: {
       tokensToday: reported ? (around.today?.tokens ?? 0) : null,
       reported,

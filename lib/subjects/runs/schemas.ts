@@ -9,6 +9,7 @@ import {
   pageQuery,
 } from '@/lib/base/schemas'
 import { agentNameSchema } from '@/lib/subjects/agents/schemas'
+import { requestSchema, requestSummarySchema } from './requests/schemas'
 import { RUN_REASONS, RUN_STATES } from './states'
 
 export const runStateSchema = z.enum(RUN_STATES)
@@ -70,6 +71,7 @@ export const runSchema = z.object({
     .string()
     .nullable()
     .describe('Why the agent has not accepted the stop, which Studio goes on asking for'),
+  requests: z.array(requestSummarySchema).describe('What it waits for a person to answer, oldest first'),
   blocked: z
     .object({ stop: text, release: text, rerun: text, review: text })
     .describe('Why the caller may not do each thing now; null where they may'),
@@ -104,6 +106,8 @@ export const runDetailSchema = runSchema.extend({
     })
     .nullable()
     .describe('Of a run that awaits approval: what approving it now would make of it'),
+  requests: z.array(requestSchema).describe('What it waits for a person to answer, oldest first, each in full'),
+  settledRequests: z.array(requestSummarySchema).describe('The latest 50 that it no longer waits for, oldest first'),
   admittedAt: instant,
   timeoutSeconds: z.int().nullable(),
   retryOfId: z.uuid().nullable(),

@@ -13,7 +13,7 @@ import type { ListedRow } from '@/lib/subjects/runs/row'
 import type { RunAccess } from '@/lib/subjects/runs/rules'
 import type { RunDetail } from '@/lib/subjects/runs/schemas'
 import { selectionOf } from './filter'
-import { findRun } from './find'
+import { accessToRuns, findRun } from './find'
 import { askedForSql, inOwnMissionsSql } from './selection-sql'
 
 const MOST_SETTLED_OF_RUN = 50
@@ -44,15 +44,19 @@ export async function loadOpenRequests(tx: Tx, runs: ListedRow[]): Promise<Recor
 }
 
 export async function viewRequestsOf(
-  { db, clock }: Studio,
-  access: RunAccess,
+  studio: Studio,
+  actor: Actor,
+  run: ListedRow,
 ): Promise<Pick<RunDetail, 'requests' | 'settledRequests'>> {
-  const ofRun = Prisma.sql`"runId" = ${access.run.id}::uuid`
+  const { db, clock } = studio
+  const ofRun = Prisma.sql`"runId" = ${run.id}::uuid`
   const open = await selectRequests(db, Prisma.sql`${ofRun} AND state = 'open' ORDER BY id`)
   const settled = await selectRequestHeads(
     db,
     Prisma.sql`${ofRun} AND state <> 'open' ORDER BY id DESC LIMIT ${MOST_SETTLED_OF_RUN}`,
   )
+  if (open.length + settled.length === 0) return { requests: [], settledRequests: [] }
+  const [access] = (await accessToRuns(studio, db, actor, [run])) as [RunAccess]
   const now = clock.now()
   // One that was settled between the two reads is in both.
   const stillOpen = open.filter(({ id }) => !settled.some((each) => each.id === id))

@@ -6,6 +6,7 @@ import type { Studio } from '@/lib/context/studio'
 import { loadStartConditions } from '@/lib/subjects/agents/start-conditions'
 import { whyNotStart } from '@/lib/subjects/agents/start-guards'
 import { filledInput } from '@/lib/subjects/runs/filled-input'
+import { summarizeRequest } from '@/lib/subjects/runs/requests/view'
 import type { ListedRow, RunRow } from '@/lib/subjects/runs/row'
 import { whyNotApprove, whyNotRelease, whyNotRerun, whyNotStop } from '@/lib/subjects/runs/rules'
 import type { RunDetail, RunView } from '@/lib/subjects/runs/schemas'
@@ -14,6 +15,7 @@ import { isFinal, isWaiting } from '@/lib/subjects/runs/states'
 import { selectDraft } from '@/lib/subjects/runs/trace'
 import { accessToRuns } from './find'
 import { otherInputOf, outcomeOfApproval } from './offers'
+import { loadOpenRequests, viewRequestsOf } from './requests'
 
 export async function viewRuns(studio: Studio, actor: Actor, runs: ListedRow[]): Promise<RunView[]> {
   if (runs.length === 0) return []
@@ -22,7 +24,7 @@ export async function viewRuns(studio: Studio, actor: Actor, runs: ListedRow[]):
   const among = (ids: (string | null)[]): { id: { in: string[] } } => ({
     id: { in: [...new Set(ids)].filter((id) => id !== null) },
   })
-  const [accesses, schedules, missions, startConditionsOf] = await Promise.all([
+  const [accesses, schedules, missions, startConditionsOf, requests] = await Promise.all([
     accessToRuns(studio, db, actor, runs),
     db.schedule.findMany({
       where: among(runs.map(({ scheduleId }) => scheduleId)),
@@ -35,6 +37,7 @@ export async function viewRuns(studio: Studio, actor: Actor, runs: ListedRow[]):
       runs.map(({ agentId }) => agentId),
       clock.now(),
     ),
+    loadOpenRequests(db, runs),
   ])
   const schedulesById = keyBy(schedules, ({ id }) => id)
   const missionsById = keyBy(missions, ({ id }) => id)
@@ -76,6 +79,7 @@ export async function viewRuns(studio: Studio, actor: Actor, runs: ListedRow[]):
       stillRunning: run.open && isFinal(state),
       stopping: run.open && run.stopReason !== null && access.driver.stop !== undefined,
       stopProblem: run.open ? describeStopFailure(run, locale) : null,
+      requests: (requests[id] ?? []).map((request) => summarizeRequest(access, request, clock.now())),
       blocked: {
         stop: inWords(whyNotStop(access), locale),
         release: inWords(whyNotRelease(access), locale),
@@ -91,6 +95,7 @@ export async function viewRunInFull(studio: Studio, actor: Actor, run: RunRow): 
   const { timeoutSeconds, retryOfId, cases, result, approved, reviewedBy, reviewedAt, reviewNote } = run
   return {
     ...(view as RunView),
+    ...(await viewRequestsOf(studio, actor, run)),
     input: filledInput(run),
     scheduleInput: await otherInputOf(studio.db, actor, run),
     ifApproved: await outcomeOfApproval(studio, actor, run),

@@ -7,6 +7,7 @@ import type { JsonObject } from '@/lib/base/schemas'
 import type { Studio } from '@/lib/context/studio'
 import { type Agent, Prisma, type Tx } from '@/lib/db/client'
 import { lockMembers } from '@/lib/subjects/access/locks'
+import { approvalOf } from '@/lib/subjects/agents/approval'
 import { findAndLockAgent } from '@/lib/subjects/agents/find'
 import { LIMIT_NAMES } from '@/lib/subjects/agents/limits'
 import { whyNotEditAgent } from '@/lib/subjects/agents/rules'
@@ -46,7 +47,7 @@ function settingsOf(agent: Agent): AgentSettings {
     limits: pick(agent, LIMIT_NAMES),
     enabled: agent.enabled,
     permissions: { trigger: agent.triggerRoles as Role[] | null },
-    approval: { mode: agent.approvalMode, expirySeconds: agent.approvalExpirySeconds },
+    approval: approvalOf(agent),
   }
 }
 
@@ -63,7 +64,9 @@ export async function writeSettings(
     enabled,
     triggerRoles: permissions?.trigger && uniq(permissions.trigger).sort(),
     approvalMode: approval?.mode,
+    approvalRequired: approval?.required === undefined ? undefined : uniq(approval.required ?? []),
     approvalExpirySeconds: approval?.expirySeconds,
+    approvalEscalateSeconds: approval?.escalateAfterSeconds,
   }
   const changed = pickBy(wanted, (value, column) => value !== undefined && !isEqual(value, before[column]))
   if (Object.keys(changed).length === 0) return { agent: before, changes: {} }

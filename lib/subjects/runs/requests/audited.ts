@@ -22,8 +22,8 @@ export function auditedValues(request: RequestContent, input: JsonObject | null)
   return { server: request.server, arguments: values }
 }
 
-function kept(names: string[], valueOf: (name: string) => unknown): JsonObject {
-  const entries = names.slice(0, MOST_VALUES).map((name) => [cut(name), valueOf(name)])
+function kept(names: string[], read: (name: string) => unknown): JsonObject {
+  const entries = names.slice(0, MOST_VALUES).map((name) => [cut(name), read(name)])
   return storableJson(Object.fromEntries(entries))
 }
 

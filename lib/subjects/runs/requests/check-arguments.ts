@@ -9,7 +9,12 @@ export async function requireFittingArguments(inputSchema: JsonObject, input: Js
   const { $schema: dialect, $async, ...schema } = inputSchema
   // MCP's default dialect is 2020-12, and the older ones mean something else by `items`.
   const Ajv = /draft-0/.test(String(dialect)) ? (await import('ajv')).Ajv : (await import('ajv/dist/2020.js')).Ajv2020
-  const ajv = new Ajv({ strict: false, validateSchema: false, validateFormats: false, code: { regExp: linearRegExp() } })
+  const ajv = new Ajv({
+    strict: false,
+    validateSchema: false,
+    validateFormats: false,
+    code: { regExp: linearRegExp() },
+  })
   const [, fits] = attempt(() => ajv.validate(schema, input))
   if (fits === null) throw invalid('input', 'approvals.errors.badSchema')
   // With `anyOf`, the first errors are those of its branches, and the last sums them up.

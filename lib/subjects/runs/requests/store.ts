@@ -32,7 +32,10 @@ export async function followRequests(tx: Tx, changes: RunChange[], now: Date): P
     Prisma.sql`${anyOf('runId', runIds)} AND coalesce("unlistedAt" > ${later(now, -STALE_REPORT_MS)}, true)`,
   )
   const storedByRun = groupBy(stored, ({ runId }) => runId)
-  const compared = asking.map((each) => ({ ...each, ...compareRequests(storedByRun[each.run.id] ?? [], each.requests) }))
+  const compared = asking.map((each) => ({
+    ...each,
+    ...compareRequests(storedByRun[each.run.id] ?? [], each.requests),
+  }))
   const unlisted = compared.flatMap(({ gone }) => gone.map((request) => ({ request, patch: unlist(request, now) })))
   await patchRequests(tx, unlisted, now)
 
