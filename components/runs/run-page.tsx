@@ -67,7 +67,7 @@ export function RunPage({ initial, initialSteps }: RunPageProps): ReactNode {
           {run.model && <RunTrace run={run} initial={initialSteps} />}
           {run.cases.length > 0 && (
             <Section title={t('run.steps')}>
-              <RunSteps cases={run.cases} stepsDropped={run.stepsDropped} />
+              <RunSteps run={run} />
             </Section>
           )}
           <Section title={t('run.story')}>

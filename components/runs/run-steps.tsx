@@ -1,14 +1,20 @@
 'use client'
 
 import { useTranslations } from 'next-intl'
-import type { ReactNode } from 'react'
+import { type ReactNode, useState } from 'react'
 import { Badge } from '@/components/ui/badge'
 import { CARD_STYLE } from '@/components/ui/card'
 import { cn } from '@/components/ui/cn'
+import { Description, DescriptionList } from '@/components/ui/description-list'
 import { Disclosure } from '@/components/ui/disclosure'
+import { Markdown } from '@/components/ui/markdown'
 import { Notice } from '@/components/ui/notice'
 import { RUN_LOOKS } from '@/components/ui/state-badge'
+import type { JsonObject } from '@/lib/base/schemas'
+import type { StepView } from '@/lib/subjects/runs/case-schemas'
 import type { RunDetail } from '@/lib/subjects/runs/schemas'
+import { Cost } from './figures'
+import { StepOutput } from './step-output'
 
 const LOOKS = {
   completed: RUN_LOOKS.succeeded,
@@ -32,43 +38,77 @@ function StepStatus({ status }: { status?: string }): ReactNode {
   )
 }
 
-/** What the agent says that it did: its cases and their steps. */
-export function RunSteps({ cases, stepsDropped }: Pick<RunDetail, 'cases' | 'stepsDropped'>): ReactNode {
-  const t = useTranslations('runs.run')
+/** What the agent says that it did: its cases, their steps, and what those made. */
+export function RunSteps({ run }: { run: Pick<RunDetail, 'id' | 'cases' | 'stepsDropped'> }): ReactNode {
+  const t = useTranslations()
   return (
     <ul className={cn(CARD_STYLE, 'divide-y text-sm')}>
-      {stepsDropped && (
+      {run.stepsDropped && (
         <li className="p-2">
-          <Notice tone="neutral">{t('stepsDropped')}</Notice>
+          <Notice tone="neutral">{t('runs.run.stepsDropped')}</Notice>
         </li>
       )}
-      {cases.map(({ id, title, status, steps = [] }) => (
-        <li key={id} className="px-4 py-2.5">
+      {run.cases.map(({ id, title, status, metadata, metadataDropped, steps = [] }) => (
+        <li key={id} className="flex flex-col gap-2 px-4 py-2.5">
           <div className="flex items-start justify-between gap-3">
             <p className="min-w-0 font-medium">{title ?? id}</p>
             <StepStatus status={status} />
           </div>
-          <ol className="mt-2 flex flex-col gap-2 border-l pl-3 empty:hidden">
+          <ol className="flex flex-col gap-2 border-l pl-3 empty:hidden">
             {steps.map((step) => (
-              <li key={step.id} className="flex items-start justify-between gap-3">
-                {step.detail ? (
-                  <Disclosure
-                    summary={<span className="min-w-0 font-normal">{step.title ?? step.id}</span>}
-                    className="min-w-0 flex-1"
-                  >
-                    <pre className="wrap-anywhere whitespace-pre-wrap rounded-md bg-canvas p-2.5 text-xs">
-                      {step.detail}
-                    </pre>
-                  </Disclosure>
-                ) : (
-                  <p className="min-w-0 py-0.5 pl-5">{step.title ?? step.id}</p>
-                )}
-                <StepStatus status={step.status} />
-              </li>
+              <Step key={step.id} runId={run.id} step={step} />
             ))}
           </ol>
+          {metadata && <Metadata metadata={metadata} />}
+          {metadataDropped && <p className="text-muted text-xs">{t('steps.metadataDropped')}</p>}
         </li>
       ))}
     </ul>
+  )
+}
+
+function Step({ runId, step }: { runId: string; step: StepView }): ReactNode {
+  const { id, title = id, status, detail, cost, outputs = [] } = step
+  return (
+    <li>
+      <div className="flex items-start gap-3">
+        {detail ? (
+          <Disclosure summary={<span className="min-w-0 font-normal">{title}</span>} className="min-w-0 flex-1">
+            <pre className="wrap-anywhere whitespace-pre-wrap rounded-md bg-canvas p-2.5 text-xs">{detail}</pre>
+          </Disclosure>
+        ) : (
+          <p className="min-w-0 flex-1 py-0.5 pl-5">{title}</p>
+        )}
+        {cost !== undefined && (
+          <span className="py-0.5 text-muted">
+            <Cost value={cost} />
+          </span>
+        )}
+        <StepStatus status={status} />
+      </div>
+      <div className="mt-1 flex flex-col gap-1 pl-5 empty:hidden">
+        {outputs.map((output) => (
+          <StepOutput key={output.key} runId={runId} output={output} />
+        ))}
+      </div>
+    </li>
+  )
+}
+
+function Metadata({ metadata }: { metadata: JsonObject }): ReactNode {
+  const t = useTranslations('steps')
+  const [open, setOpen] = useState(false)
+  return (
+    <Disclosure summary={<span className="font-normal text-muted">{t('metadata')}</span>} onToggle={setOpen}>
+      {open && (
+        <DescriptionList>
+          {Object.entries(metadata).map(([name, value]) => (
+            <Description key={name} term={name}>
+              <Markdown text={typeof value === 'string' ? value : JSON.stringify(value)} />
+            </Description>
+          ))}
+        </DescriptionList>
+      )}
+    </Disclosure>
   )
 }

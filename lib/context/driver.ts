@@ -1,7 +1,20 @@
 import type { Agent } from '@/lib/db/client'
 import type { Form } from '@/lib/forms/schema'
-import type { Answer, Caller, Job, ReadAnswer } from '@/lib/protocol/job'
+import type {
+  Answer,
+  AwaitingStep,
+  Caller,
+  Job,
+  OutputAnswer,
+  OutputReference,
+  ReadAnswer,
+  StepAddress,
+} from '@/lib/protocol/job'
 import type { RequestAnswer } from '@/lib/protocol/requests'
+import type { StepForm } from '@/lib/protocol/step-form'
+
+/** A form with its options filled in, null when the agent has none, or why it could not be asked. */
+export type FormAnswer<Loaded> = { kind: 'form'; form: Loaded | null } | Extract<Answer, { kind: 'failed' }>
 
 /** All that the engine knows of an agent. Calls never throw: every outcome is an `Answer`. */
 export interface Driver {
@@ -23,13 +36,28 @@ export interface Driver {
   answer?(job: Job, answer: RequestAnswer): Promise<Answer>
   /** Whether an answer that may have arrived can be sent again. If not, a person decides, should the job still ask. */
   answerRepeatable?: boolean
-  /** The start form with its options filled in, null when the agent has none, or why it could not be asked. */
-  form(caller: Caller): Promise<{ kind: 'form'; form: Form | null } | Extract<Answer, { kind: 'failed' }>>
+  /** The start form. */
+  form(caller: Caller): Promise<FormAnswer<Form>>
+  /** The form of a step that awaits a person. */
+  stepForm?(job: Job, step: AwaitingStep): Promise<FormAnswer<StepForm>>
+  /** Sends a person's answer, which is `job.input`. The agent may act on every copy that it gets. */
+  submit?(job: Job, step: AwaitingStep, idempotencyKey: string): Promise<Answer>
+  /** Absent when the agent does not offer the content of its outputs. */
+  loadOutput?(job: Job, step: StepAddress, output: OutputReference): Promise<OutputAnswer>
 }
 
 export type DrivenAgent = Pick<
   Agent,
-  'id' | 'workspaceId' | 'slug' | 'kind' | 'schedulable' | 'controllerUrl' | 'sealedKey' | 'syncAction' | 'canStop'
+  | 'id'
+  | 'workspaceId'
+  | 'slug'
+  | 'kind'
+  | 'schedulable'
+  | 'controllerUrl'
+  | 'sealedKey'
+  | 'syncAction'
+  | 'canStop'
+  | 'offersOutputs'
 >
 
 export interface Drivers {

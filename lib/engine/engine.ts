@@ -11,6 +11,7 @@ import { type DueTimes, selectDueTimes } from '@/lib/workflows/health/due-times'
 import { HEARTBEAT_MS, lagOf, type NodeHealth, outageSince, storeHeartbeat } from '@/lib/workflows/health/status'
 import { createFollower } from './follower'
 import { createInputLoader } from './inputs'
+import { createOutputLoader } from './output-loader'
 import { hasUnsent, runPass } from './pass'
 import { missWaitingRuns } from './queue'
 import { clockWentBack, rewind } from './rewind'
@@ -40,6 +41,7 @@ export function createEngine(studio: RecorderStudio, afterTick: () => void = noo
   const tasks = createTasks(log)
   const withInput = createInputLoader(studio)
   const follower = createFollower(studio, tasks, withInput)
+  const outputLoader = createOutputLoader(studio, tasks)
   const signals = { stopping: stopping.signal, cutOff: cutOff.signal }
   const starter = createStarter({ studio, tasks, follower, withInput, ...signals })
   let heartbeatAt: Date | null = null
@@ -76,7 +78,7 @@ export function createEngine(studio: RecorderStudio, afterTick: () => void = noo
       await storeHeartbeat(studio, { ...node, heartbeatAt: now, stalled: watchdog.stalled() })
       heartbeatAt = now
     }
-    return runPass({ studio, starter, follower, tasks }, due, now)
+    return runPass({ studio, starter, follower, outputLoader, tasks }, due, now)
   }
 
   async function loop(armed: () => void): Promise<void> {

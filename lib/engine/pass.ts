@@ -3,6 +3,7 @@ import { TAKE_AHEAD_MS } from '@/lib/subjects/runs/start-queue'
 import type { RecorderStudio } from '@/lib/workflows/execution/recorder'
 import type { DueTimes } from '@/lib/workflows/health/due-times'
 import type { Follower } from './follower'
+import type { OutputLoader } from './output-loader'
 import { endDuePausesAndSchedules, planDueSlots } from './planner'
 import { expireWaitingRuns, moveQueues } from './queue'
 import { tendRequests } from './requests'
@@ -15,6 +16,7 @@ interface PassParts {
   studio: RecorderStudio
   starter: Starter
   follower: Follower
+  outputLoader: OutputLoader
   tasks: Tasks
 }
 
@@ -25,11 +27,11 @@ export function hasUnsent({ hasStarting, oldestPlannedAt }: DueTimes, now: Date)
 
 /** Does one bounded batch of each kind of work that is due, and returns how long the engine may then rest. */
 export async function runPass(parts: PassParts, due: DueTimes, now: Date): Promise<number> {
-  const { studio, starter, follower, tasks } = parts
+  const { studio, starter, follower, outputLoader, tasks } = parts
   const by = (instant: Date | null, aheadMs = 0): boolean => instant !== null && instant <= later(now, aheadMs)
   const unsent = hasUnsent(due, now)
   let more = false
-  let busy = unsent || Boolean(due.hasQueue || due.hasResuming) || by(due.nextCheckAt)
+  let busy = unsent || Boolean(due.hasQueue || due.hasResuming) || by(due.nextCheckAt) || by(due.nextOutputsAt)
 
   // Each step catches its own errors, so that one which fails does not stop the others.
   async function step(name: string, isDue: boolean, work: () => Promise<boolean>): Promise<void> {
@@ -49,9 +51,16 @@ export async function runPass(parts: PassParts, due: DueTimes, now: Date): Promi
   await step('resume runs', Boolean(due.hasResuming), () => resumeRuns(studio, now))
   await step('move the queues', Boolean(due.hasQueue), () => moveQueues(studio, now))
   await step('follow jobs', by(due.nextCheckAt), () => follower.poll(now))
+  await step('load outputs', by(due.nextOutputsAt), () => outputLoader.poll(now))
   if (more) return 0
 
-  const coming = [due.nextSlotAt && later(due.nextSlotAt, -LOOK_AHEAD_MS), due.nextChangeAt, due.nextCheckAt, due.nextRequestAt]
+  const coming = [
+    due.nextSlotAt && later(due.nextSlotAt, -LOOK_AHEAD_MS),
+    due.nextChangeAt,
+    due.nextCheckAt,
+    due.nextRequestAt,
+    due.nextOutputsAt,
+  ]
   const waits = coming.flatMap((at) => (at && at > now ? at.getTime() - studio.clock.now().getTime() : []))
   return Math.max(0, Math.min(busy ? POLL_MS : IDLE_POLL_MS, ...waits))
 }

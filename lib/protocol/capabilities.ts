@@ -59,6 +59,7 @@ export interface Capabilities {
   startable: boolean
   syncAction: string | null
   canStop: boolean
+  offersOutputs: boolean
   hasForm: boolean
 }
 
@@ -69,6 +70,7 @@ export function noCapabilities(reason: UnschedulableReason): Capabilities {
     startable: false,
     syncAction: null,
     canStop: false,
+    offersOutputs: false,
     hasForm: false,
   }
 }
@@ -83,6 +85,7 @@ export function capabilitiesOf(contract: Contract): Capabilities {
     startable,
     syncAction: contract.job_policy?.sync?.action ?? null,
     canStop: actions.includes(ACTIONS.stop),
+    offersOutputs: actions.includes(ACTIONS.getOutput),
     hasForm: startable && (contract.capabilities?.surfaces ?? []).includes(ACTIONS.start),
   }
 }

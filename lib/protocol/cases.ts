@@ -1,33 +1,107 @@
-import { sumBy } from 'es-toolkit'
+import { isEmptyObject, pick, sumBy } from 'es-toolkit'
 import { z } from 'zod'
-import type { JobCase, JobStep } from './job'
-import { labelSchema, lenient, MAX_LABEL_LENGTH, messageSchema, storable, withoutGaps } from './text'
+import { type JsonObject, jsonObjectSchema } from '@/lib/base/schemas'
+import type { Awaiting, JobCase, JobStep, OutputReference } from './job'
+import { ACTIONS, SURFACES } from './names'
+import { readAwaitingFields } from './step-form'
+import {
+  costSchema,
+  labelSchema,
+  lenient,
+  MAX_LABEL_LENGTH,
+  reasonSchema,
+  soundList,
+  storable,
+  storableJson,
+  withoutGaps,
+} from './text'
 
 export const MAX_CASES = 200
 export const MAX_STEPS_PER_CASE = 500
 /** The most bytes of JSON that all the cases of one report, or of one run, may take. */
 export const MAX_CASES_BYTES = 512 * 1024
+export const MAX_OUTPUTS_PER_STEP = 50
+export const MAX_METADATA_BYTES = 64 * 1024
+const MAX_DEPTH = 32
+const MAX_REFERENCE_BYTES = 4096
+const MAX_AWAITING_FIELDS_BYTES = 64 * 1024
+
+/** For a step that says only that it awaits. */
+export const USUAL_AWAITING: Awaiting = { surface: SURFACES.awaiting, action: ACTIONS.submit }
 
 export const partIdSchema = z
   .union([z.string().min(1), z.number()])
   .transform((id) => storable(String(id).slice(0, MAX_LABEL_LENGTH)))
+
+function isShallow(value: unknown, levels: number): boolean {
+  if (typeof value !== 'object' || value === null) return true
+  return levels > 0 && Object.values(value).every((inner) => isShallow(inner, levels - 1))
+}
+
+function fits(value: unknown, maxBytes: number): boolean {
+  return isShallow(value, MAX_DEPTH) && Buffer.byteLength(JSON.stringify(value)) <= maxBytes
+}
+
+const namedKeysSchema = z.object({
+  id: partIdSchema,
+  type: labelSchema,
+  title: labelSchema,
+  media_type: labelSchema,
+  external_id: labelSchema,
+})
+
+/** A reference that is too large keeps only the keys that the protocol names. */
+const referenceSchema = z.union([
+  jsonObjectSchema
+    .refine((sent) => typeof sent.id === 'string' && sent.id !== '' && fits(sent, MAX_REFERENCE_BYTES))
+    .transform((sent) => storableJson(sent as OutputReference)),
+  namedKeysSchema.transform((named): OutputReference => withoutGaps(named)),
+])
+
+const awaitingSchema = z.object({
+  reason: reasonSchema,
+  surface: labelSchema,
+  action: labelSchema,
+  fields: lenient(z.array(z.unknown()).min(1).transform(readAwaitingFields)),
+})
+
+function toAwaiting({ surface, action, fields }: z.output<typeof awaitingSchema>): Awaiting {
+  const kept = fields && fits(fields, MAX_AWAITING_FIELDS_BYTES) ? fields : undefined
+  return { ...USUAL_AWAITING, ...withoutGaps({ surface, action, fields: kept }) } as Awaiting
+}
 
 const stepSchema = z
   .object({
     id: partIdSchema,
     title: labelSchema,
     status: labelSchema,
-    awaiting: lenient(z.object({ reason: messageSchema })),
+    cost: lenient(costSchema),
+    outputs: soundList(referenceSchema, MAX_OUTPUTS_PER_STEP),
+    awaiting: lenient(awaitingSchema),
   })
-  .transform(({ awaiting, ...step }): JobStep => withoutGaps({ ...step, detail: awaiting?.reason }))
+  .transform(
+    ({ awaiting, outputs, ...step }): JobStep =>
+      withoutGaps({
+        ...step,
+        detail: awaiting?.reason,
+        outputs: outputs?.length ? outputs : undefined,
+        awaiting: awaiting && isAwaiting(step) ? toAwaiting(awaiting) : undefined,
+      }),
+  )
 
 /** Its steps are left unread, since only a few of them may be wanted. */
 const caseSchema = z.object({
   id: partIdSchema,
   title: labelSchema,
   status: labelSchema,
+  metadata: lenient(jsonObjectSchema),
   steps: lenient(z.array(z.unknown())),
 })
+
+function keptMetadata(metadata: JsonObject = {}): Pick<JobCase, 'metadata' | 'metadataDropped'> {
+  if (isEmptyObject(metadata)) return {}
+  return fits(metadata, MAX_METADATA_BYTES) ? { metadata: storableJson(metadata) } : { metadataDropped: true }
+}
 
 export interface KeptCases {
   cases: JobCase[]
@@ -41,7 +115,7 @@ export function readCases(sent: unknown[]): KeptCases {
     const head = caseSchema.safeParse(each).data
     // One step more than the limit is read, so that `keepLatest` can tell that some were dropped.
     const steps = head?.steps?.slice(-MAX_STEPS_PER_CASE - 1).flatMap((step) => stepSchema.safeParse(step).data ?? [])
-    return head && withoutGaps({ ...head, steps })
+    return head && withoutGaps({ ...pick(head, ['id', 'title', 'status']), ...keptMetadata(head.metadata), steps })
   })
 }
 

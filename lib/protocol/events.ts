@@ -4,7 +4,7 @@ import { MAX_CASES, partIdSchema } from './cases'
 import type { JobReport } from './job'
 import { jobStateSchema, toReport } from './job-state'
 import { EVENTS } from './names'
-import { labelSchema, lenient, messageSchema, soundList, storableJson, withoutGaps } from './text'
+import { labelSchema, lenient, messageSchema, reasonSchema, soundList, storableJson, withoutGaps } from './text'
 
 export type JobEvent =
   { kind: 'report'; jobId: string; report: JobReport } | { kind: 'sync'; jobId: string; input?: JsonObject }
@@ -28,7 +28,7 @@ const eventSchema = z.discriminatedUnion('event_type', [
         z.union([partIdSchema, z.object({ id: partIdSchema }).transform(({ id }) => id)]),
         MAX_CASES,
       ),
-      reason: messageSchema,
+      reason: reasonSchema,
     }),
   }),
   z.object({

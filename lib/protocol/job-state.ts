@@ -1,11 +1,9 @@
 import { z } from 'zod'
 import { findAwaitingStep, readCases } from './cases'
 import type { JobReport } from './job'
-import { agentText, labelSchema, lenient, messageSchema, withoutGaps } from './text'
+import { agentText, costSchema, labelSchema, lenient, messageSchema, withoutGaps } from './text'
 
 export const MAX_RESULT_LENGTH = 100_000
-/** In dollars. A larger cost is taken for a mistake, and counts as not reported. */
-export const MAX_COST = 1e9
 
 /** The words that the SDK counts as stopped. Any word that is neither here nor `awaiting` means running. */
 const ENDINGS = new Map<string, JobReport['status']>([
@@ -15,9 +13,9 @@ const ENDINGS = new Map<string, JobReport['status']>([
   ['stopped', 'cancelled'],
 ])
 
-const costSchema = z
-  .union([z.number(), z.string().trim().min(1)])
-  .pipe(z.coerce.number<string | number>().min(0).max(MAX_COST))
+export function hasEnded(status = ''): boolean {
+  return ENDINGS.has(status.toLowerCase())
+}
 
 /** A job's state, whole in an answer or partial in a push. */
 export const jobStateSchema = z.object({
@@ -44,7 +42,7 @@ export function toReport(
   const word = (job?.status ?? aside.status)?.toLowerCase()
   const ending = ENDINGS.get(word ?? '')
   // A job may stay `active` while one of its steps awaits a person.
-  const awaited = ending ? undefined : findAwaitingStep(cases ?? [], (said) => ENDINGS.has(said.toLowerCase()))
+  const awaited = ending ? undefined : findAwaitingStep(cases ?? [], hasEnded)
   const status = ending ?? (awaited || word === 'awaiting' ? 'awaiting' : word ? 'running' : undefined)
   const needsExplaining = status === 'failed' || status === 'cancelled' || status === 'awaiting'
   const message = awaited?.detail ?? job?.information?.message ?? aside.message ?? awaited?.title

@@ -1,4 +1,5 @@
 import type { JsonObject } from '@/lib/base/schemas'
+import type { FormField } from '@/lib/forms/schema'
 import type { JobRequest } from './requests'
 
 /** On whose behalf an agent is called. */
@@ -14,18 +15,43 @@ export interface Job extends Caller {
   input: JsonObject
 }
 
+export interface StepAddress {
+  caseId: string
+  stepId: string
+}
+
+/** Where a step's form is loaded from, and where its answer goes. */
+export interface Awaiting {
+  surface: string
+  action: string
+  /** They stand in for the form when the agent has no such surface. */
+  fields?: FormField[]
+}
+
+export type AwaitingStep = StepAddress & Awaiting
+
+/** An output without its content, as the agent wrote it. It goes back whole to load the content. */
+export type OutputReference = JsonObject & { id: string }
+
 export interface JobStep {
   id: string
   title?: string
   status?: string
   /** Text to show under the step: what it awaits, a tool's arguments and answer. */
   detail?: string
+  /** In dollars. It is shown, and never added to the job's cost. */
+  cost?: number
+  outputs?: OutputReference[]
+  awaiting?: Awaiting
 }
 
 export interface JobCase {
   id: string
   title?: string
   status?: string
+  metadata?: JsonObject
+  /** Whether the latest metadata was too large to keep. */
+  metadataDropped?: boolean
   steps?: JobStep[]
 }
 
@@ -48,6 +74,8 @@ export interface JobReport {
    * checked and cannot time out, and gets its answers once all are settled and it has a place again.
    */
   suspended?: true
+  /** Set when the agent can be asked for the content of its steps' outputs. */
+  outputsOffered?: true
   /** The job's product, as text. */
   result?: string
   /** Set when the job succeeded and has nothing new to report. */
@@ -69,6 +97,8 @@ export type Answer =
   /** `vague` marks a sync that gave no status, which is no proof that the job never began. */
   | { kind: 'refused'; message: string; vague?: true }
   | { kind: 'failed'; cause: CallFailure; message?: string; mayHaveArrived: boolean; retryable: boolean }
+
+export type OutputAnswer = { kind: 'loaded'; content: string; cut: boolean } | Exclude<Answer, { kind: 'accepted' }>
 
 /** Parses the answer to a start. Parsing is put off until the answer is stored, so that other starts leave sooner. */
 export type ReadAnswer = () => Answer

@@ -2,7 +2,15 @@
 export const METHODS = { invoke: 'supervaizer/action.invoke', load: 'supervaizer/surface.load' } as const
 
 /** `start` also names the surface that holds the start form. */
-export const ACTIONS = { start: 'job.start', sync: 'job.sync', stop: 'job.stop' } as const
+export const ACTIONS = {
+  start: 'job.start',
+  sync: 'job.sync',
+  stop: 'job.stop',
+  submit: 'step.awaiting.submit',
+  getOutput: 'artifact.get',
+} as const
+
+export const SURFACES = { awaiting: 'case.step.awaiting', stepDetail: 'case.step.detail' } as const
 
 export const EVENTS = {
   register: 'server.register',

@@ -31,6 +31,18 @@ export function agentText(maxLength: number) {
 export const labelSchema = agentText(MAX_LABEL_LENGTH)
 export const messageSchema = agentText(MAX_MESSAGE_LENGTH)
 
+const CODE = /^([a-z0-9]+([_.:-][a-z0-9]+)*|[A-Z0-9]+(_[A-Z0-9]+)+)$/
+
+/** A `reason`, if it is written for people. Most are codes, such as `human_input`, which are not the agent's words. */
+export const reasonSchema = messageSchema.transform((reason) => (reason && !CODE.test(reason) ? reason : undefined))
+
+/** In dollars. A larger cost is taken for a mistake, and counts as not reported. */
+export const MAX_COST = 1e9
+
+export const costSchema = z
+  .union([z.number(), z.string().trim().min(1)])
+  .pipe(z.coerce.number<string | number>().min(0).max(MAX_COST))
+
 /** In a report an absent key means no change, so none may be left as undefined. */
 export function withoutGaps<Entries extends object>(entries: Entries): Entries {
   return omitBy(entries, isUndefined) as Entries

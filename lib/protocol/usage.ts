@@ -1,7 +1,6 @@
 import { z } from 'zod'
-import { MAX_COST } from './job-state'
 import { parseOrRefuse } from './refusal'
-import { lenient, MAX_LABEL_LENGTH, soundList, storable } from './text'
+import { lenient, MAX_COST, MAX_LABEL_LENGTH, soundList, storable } from './text'
 
 const MAX_USAGE_RECORDS = 200
 const MAX_USAGE_KEY_LENGTH = 128

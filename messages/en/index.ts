@@ -27,6 +27,7 @@ import schedules from './schedules.json'
 import settings from './settings.json'
 import signIn from './signIn.json'
 import status from './status.json'
+import steps from './steps.json'
 import timeline from './timeline.json'
 import toolServers from './toolServers.json'
 import ui from './ui.json'
@@ -61,6 +62,7 @@ export const en = {
   settings,
   signIn,
   status,
+  steps,
   timeline,
   toolServers,
   ui,

@@ -1,11 +1,13 @@
 import { byIdSchema, pageOf } from '@/lib/base/schemas'
 import { byAgentNameSchema } from '@/lib/subjects/agents/schemas'
+import { byOutputKeySchema, outputContentSchema } from '@/lib/subjects/runs/case-schemas'
 import * as schemas from '@/lib/subjects/runs/schemas'
 import { listRunStepsSchema, runStepSchema } from '@/lib/subjects/runs/trace'
 import { releaseRun, stopRun } from '@/lib/workflows/execution/control'
 import { replayStart } from '@/lib/workflows/execution/request'
 import { executeAgent, rerun, triggerAgentSchedule, triggerSchedule } from '@/lib/workflows/execution/start'
 import { agentUsageSchema, getAgentUsage } from '@/lib/workflows/history/agent-usage'
+import { getRunOutput } from '@/lib/workflows/history/cases'
 import { getRun, listRuns } from '@/lib/workflows/history/list'
 import { listRunSteps } from '@/lib/workflows/history/trace'
 import { creation, operation } from '../operation'
@@ -40,6 +42,13 @@ export const runOperations = {
     input: listRunStepsSchema,
     output: pageOf(runStepSchema),
     run: listRunSteps,
+  }),
+  getRunOutput: operation({
+    http: 'GET /api/runs/{id}/outputs/{key}',
+    summary: "Read the content of an output of a run's step",
+    input: byOutputKeySchema,
+    output: outputContentSchema,
+    run: getRunOutput,
   }),
   stopRun: operation({
     http: 'POST /api/runs/{id}/stop',

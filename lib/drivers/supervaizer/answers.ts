@@ -1,8 +1,8 @@
 import { attempt, compact, uniq } from 'es-toolkit'
 import { z } from 'zod'
 import type { Reply } from '@/lib/net/outbound'
-import type { Answer, CallFailure, JobReport } from '@/lib/protocol/job'
-import { jobStateSchema, toReport } from '@/lib/protocol/job-state'
+import type { Answer, CallFailure, JobReport, OutputAnswer } from '@/lib/protocol/job'
+import { jobStateSchema, MAX_RESULT_LENGTH, toReport } from '@/lib/protocol/job-state'
 import { RPC_ERRORS } from '@/lib/protocol/names'
 import { labelSchema, lenient, MAX_MESSAGE_LENGTH, messageSchema, soundList, storable } from '@/lib/protocol/text'
 
@@ -59,6 +59,7 @@ const effectSchema = z.object({
   case_id: labelSchema,
   step_id: labelSchema,
   items: lenient(z.array(z.unknown())),
+  artifact: lenient(z.object({ content: z.unknown() })),
   job_state: lenient(jobStateSchema),
 })
 
@@ -116,7 +117,7 @@ function readRpcError({ code, message, data }: NonNullable<z.infer<typeof envelo
   return REFUSED_UNREAD.includes(code) ? turnedAway('request_refused', message, false) : unsure('agent_error', message)
 }
 
-/** Reads the outcome of a start or a stop. */
+/** Reads the outcome of a start, a stop or a submit. */
 export function readJobAnswer(outcome: Outcome): Answer {
   return readAction(outcome, () => true)
 }
@@ -132,11 +133,27 @@ function readAction(outcome: Outcome, isEnough: (report: JobReport) => boolean):
   if (!result) return BAD_ANSWER
   const report = result.status === 'ok' && reportIn(result)
   if (report && isEnough(report)) return { kind: 'accepted', report }
-  const { message, errors, effects = [] } = result
-  const said = inOneMessage([message, errors, effects.map((effect) => [effect.message, effect.errors])].flat(3))
+  const said = wordsIn(result)
   if (report) return { kind: 'refused', message: said, vague: true }
   // The agent may have refused this copy of the request because it is working on the first.
   return outcome.repeated ? unsure('request_refused', said) : { kind: 'refused', message: said }
+}
+
+function wordsIn({ message, errors, effects = [] }: z.infer<typeof actionResultSchema>): string {
+  return inOneMessage([message, errors, effects.map((effect) => [effect.message, effect.errors])].flat(3))
+}
+
+/** Reads the outcome of `artifact.get`. Content that is not a string is kept as JSON. */
+export function readOutputAnswer(outcome: Outcome): OutputAnswer {
+  if (outcome.kind === 'failed') return outcome
+  const result = actionResultSchema.safeParse(outcome.result).data
+  if (!result) return BAD_ANSWER
+  const content = result.effects?.find(({ artifact }) => artifact)?.artifact?.content ?? null
+  if (result.status === 'error' || content === null) return { kind: 'refused', message: wordsIn(result) }
+  // `stringify` throws on what is nested too deep.
+  const [, text] = attempt(() => (typeof content === 'string' ? content.trimEnd() : JSON.stringify(content)))
+  if (text === null) return BAD_ANSWER
+  return { kind: 'loaded', content: storable(text.slice(0, MAX_RESULT_LENGTH)), cut: text.length > MAX_RESULT_LENGTH }
 }
 
 function reportIn({ effects = [], job_state }: z.infer<typeof actionResultSchema>): JobReport {

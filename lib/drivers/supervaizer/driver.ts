@@ -1,9 +1,19 @@
-import type { DrivenAgent, Driver } from '@/lib/context/driver'
+import type { DrivenAgent, Driver, FormAnswer } from '@/lib/context/driver'
+import type { Form } from '@/lib/forms/schema'
 import type { Reply } from '@/lib/net/outbound'
 import { fillOptions, readSurface, resourcesOf } from '@/lib/protocol/form-options'
-import type { Caller, Job, ReadAnswer } from '@/lib/protocol/job'
-import { ACTIONS, listActionOf, RPC_ERRORS } from '@/lib/protocol/names'
-import { type Failure, type Outcome, readJobAnswer, readReply, readResourceItems, readSyncAnswer } from './answers'
+import type { Answer, Job } from '@/lib/protocol/job'
+import { ACTIONS, listActionOf, RPC_ERRORS, SURFACES } from '@/lib/protocol/names'
+import { readStepSurface } from '@/lib/protocol/step-form'
+import {
+  type Failure,
+  type Outcome,
+  readJobAnswer,
+  readOutputAnswer,
+  readReply,
+  readResourceItems,
+  readSyncAnswer,
+} from './answers'
 import type { Call, RemoteLink } from './link'
 
 const GATEWAY_TIMEOUT = 504
@@ -14,6 +24,11 @@ export function createRemoteDriver(link: RemoteLink, agent: DrivenAgent): Driver
   // An async function would hold on to the job's input until the answer came.
   function ask(job: Job, call: Omit<Call, 'caller' | 'jobId'>): Promise<Outcome> {
     return link.call(agent, { ...call, caller: job, jobId: job.id }).then(readReply)
+  }
+
+  function noteOutputs(answer: Answer): Answer {
+    if (answer.kind !== 'accepted' || !agent.offersOutputs) return answer
+    return { ...answer, report: { ...answer.report, outputsOffered: true } }
   }
 
   return {
@@ -31,33 +46,64 @@ export function createRemoteDriver(link: RemoteLink, agent: DrivenAgent): Driver
           repeatable: agent.schedulable,
           signal,
         })
-        .then(unread),
+        .then((reply) => () => noteOutputs(readStartAnswer(reply))),
     sync: syncAction
-      ? (job) => ask(job, { action: syncAction, input: job.input, repeatable: true }).then(readSyncAnswer)
+      ? (job) =>
+          ask(job, { action: syncAction, input: job.input, repeatable: true }).then(readSyncAnswer).then(noteOutputs)
       : undefined,
     stop: agent.canStop
       ? (job) =>
-          ask(job, { action: ACTIONS.stop, idempotencyKey: `${job.id}:stop`, repeatable: true }).then(readJobAnswer)
+          ask(job, { action: ACTIONS.stop, idempotencyKey: `${job.id}:stop`, repeatable: true })
+            .then(readJobAnswer)
+            .then(noteOutputs)
       : undefined,
-    form: (caller) => loadForm(link, agent, caller),
+    form: (caller) => loadForm(link, agent, { caller }, readSurface),
+    stepForm: (job, step) =>
+      loadForm(link, agent, { caller: job, jobId: job.id, surface: step.surface, step }, readStepSurface),
+    // The SDK ignores the key and runs its handler for every copy, so this call is never repeated.
+    submit: (job, step, idempotencyKey) =>
+      ask(job, {
+        action: step.action,
+        surface: step.surface,
+        step,
+        input: job.input,
+        idempotencyKey,
+        repeatable: false,
+      })
+        .then(readJobAnswer)
+        .then(noteOutputs),
+    loadOutput: agent.offersOutputs
+      ? (job, step, artifact) =>
+          ask(job, {
+            action: ACTIONS.getOutput,
+            surface: SURFACES.stepDetail,
+            step,
+            input: { artifact },
+            repeatable: true,
+          }).then(readOutputAnswer)
+      : undefined,
   }
 }
 
-function unread(reply: Reply | null): ReadAnswer {
-  return () => {
-    const answer = readJobAnswer(readReply(reply))
-    // A gateway that gave up waiting leaves the agent at work on the start, just as silence does.
-    const gaveUp = reply?.kind === 'answer' && reply.status === GATEWAY_TIMEOUT
-    return gaveUp && answer.kind === 'failed' ? { ...answer, cause: 'no_answer' } : answer
-  }
+function readStartAnswer(reply: Reply | null): Answer {
+  const answer = readJobAnswer(readReply(reply))
+  // A gateway that gave up waiting leaves the agent at work on the start, just as silence does.
+  const gaveUp = reply?.kind === 'answer' && reply.status === GATEWAY_TIMEOUT
+  return gaveUp && answer.kind === 'failed' ? { ...answer, cause: 'no_answer' } : answer
 }
 
-async function loadForm(link: RemoteLink, agent: DrivenAgent, caller: Caller): ReturnType<Driver['form']> {
-  const surface = readReply(await link.call(agent, { caller, repeatable: true }))
+async function loadForm<Loaded extends Form>(
+  link: RemoteLink,
+  agent: DrivenAgent,
+  call: Omit<Call, 'repeatable'>,
+  read: (result: unknown) => Loaded | null,
+): Promise<FormAnswer<Loaded>> {
+  const { caller } = call
+  const surface = readReply(await link.call(agent, { ...call, repeatable: true }))
   if (surface.kind === 'failed') {
     return surface.rpcCode === RPC_ERRORS.unknownSurface ? { kind: 'form', form: null } : surface
   }
-  const form = readSurface(surface.result)
+  const form = read(surface.result)
   if (!form) return { kind: 'form', form }
 
   const itemsByResource = new Map<string, unknown[] | undefined>()
@@ -70,5 +116,6 @@ async function loadForm(link: RemoteLink, agent: DrivenAgent, caller: Caller): R
       else if (listed.rpcCode === undefined) outage = listed
     }),
   )
-  return outage ?? { kind: 'form', form: fillOptions(form, itemsByResource) }
+  const filled = fillOptions(form, itemsByResource)
+  return outage ?? { kind: 'form', form: filled && { ...form, ...filled } }
 }

@@ -6,7 +6,7 @@ import { SECOND } from '@/lib/base/time'
 import type { DrivenAgent } from '@/lib/context/driver'
 import { createOriginLimiter, type OriginLimiter, SHARED_CONNECTIONS } from '@/lib/net/origin-limiter'
 import { createOutbound, type Reply } from '@/lib/net/outbound'
-import type { Caller } from '@/lib/protocol/job'
+import type { Caller, StepAddress } from '@/lib/protocol/job'
 import { ACTIONS, HEALTH_PATH, KEY_HEADER, METHODS, TOKEN_HEADER } from '@/lib/protocol/names'
 import type { Grant, SignerStudio } from './signer'
 
@@ -20,8 +20,11 @@ const HELD_BACK: Reply = { kind: 'failure', cause: 'timeout', sent: false, code:
 
 export interface Call {
   caller: Caller
-  /** Left out to load the start form. */
+  /** Left out to load the surface. */
   action?: string
+  /** The start form's, unless given. */
+  surface?: string
+  step?: StepAddress
   input?: JsonObject
   jobId?: string
   idempotencyKey?: string
@@ -71,7 +74,11 @@ export function createRemoteLink(getStudio: () => SignerStudio): RemoteLink {
 
   const controllerOf = (agent: DrivenAgent): Controller => controllers.memo(agent.controllerUrl ?? '')
 
-  function grantOf(agent: DrivenAgent, workspaceSlug: string, action: string | undefined): Grant {
+  function grantOf(
+    agent: DrivenAgent,
+    workspaceSlug: string,
+    { action, surface }: Pick<Call, 'action' | 'surface'>,
+  ): Grant {
     return {
       issuer: getStudio().settings.url,
       workspaceId: agent.workspaceId,
@@ -79,7 +86,7 @@ export function createRemoteLink(getStudio: () => SignerStudio): RemoteLink {
       agentId: agent.id,
       agentSlug: agent.slug,
       method: action ? METHODS.invoke : METHODS.load,
-      scope: action ?? ACTIONS.start,
+      scope: action ?? surface ?? ACTIONS.start,
     }
   }
 
@@ -114,7 +121,7 @@ export function createRemoteLink(getStudio: () => SignerStudio): RemoteLink {
         // Starts have a lane of their own, so that an agent with many unanswered ones can still be sent syncs and
         // stops.
         const lane = call.action === ACTIONS.start ? agent.id : `${agent.id} questions`
-        const grant = grantOf(agent, call.caller.workspaceSlug, call.action)
+        const grant = grantOf(agent, call.caller.workspaceSlug, call)
         const body = Buffer.from(bodyOf(grant, call))
         const encoded = { grant, body, repeatable: call.repeatable, signal: call.signal }
         return limit(lane, () => send(agent, url, encoded))
@@ -137,7 +144,7 @@ export function createRemoteLink(getStudio: () => SignerStudio): RemoteLink {
           repeatable: true,
         })
       await Promise.all([
-        getStudio().signer.signAhead(grantOf(agent, workspaceSlug, ACTIONS.start)),
+        getStudio().signer.signAhead(grantOf(agent, workspaceSlug, { action: ACTIONS.start })),
         ...range(missing).map(warmUp),
       ])
     },
@@ -147,7 +154,8 @@ export function createRemoteLink(getStudio: () => SignerStudio): RemoteLink {
 }
 
 /** Knows nothing of schedules, so a scheduled start cannot differ from a manual one. */
-function bodyOf({ method, agentSlug }: Grant, { caller, action, input = {}, jobId, idempotencyKey }: Call): string {
+function bodyOf({ method, agentSlug }: Grant, call: Call): string {
+  const { caller, action, surface = ACTIONS.start, step, input = {}, jobId, idempotencyKey } = call
   const requestId = randomUUID()
   return JSON.stringify({
     jsonrpc: '2.0',
@@ -159,10 +167,12 @@ function bodyOf({ method, agentSlug }: Grant, { caller, action, input = {}, jobI
       workspace: { id: caller.workspaceSlug, slug: caller.workspaceSlug },
       mission_id: caller.missionId,
       agent_slug: agentSlug,
-      surface: ACTIONS.start,
+      surface,
       action,
       input,
       job_id: jobId,
+      case_id: step?.caseId,
+      step_id: step?.stepId,
       idempotency_key: idempotencyKey,
     },
   })

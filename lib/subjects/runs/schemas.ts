@@ -9,6 +9,7 @@ import {
   pageQuery,
 } from '@/lib/base/schemas'
 import { agentNameSchema } from '@/lib/subjects/agents/schemas'
+import { caseSchema } from './case-schemas'
 import { requestSchema, requestSummarySchema } from './requests/schemas'
 import { RUN_REASONS, RUN_STATES } from './states'
 
@@ -77,12 +78,6 @@ export const runSchema = z.object({
     .describe('Why the caller may not do each thing now; null where they may'),
 })
 
-const step = { id: z.string(), title: z.string().optional(), status: z.string().optional() }
-
-const casesSchema = z.array(
-  z.object({ ...step, steps: z.array(z.object({ ...step, detail: z.string().optional() })).optional() }),
-)
-
 const attemptsSchema = z.array(
   z.object({
     number: z.int(),
@@ -113,7 +108,7 @@ export const runDetailSchema = runSchema.extend({
   retryOfId: z.uuid().nullable(),
   review: z.object({ approved: z.boolean(), by: z.string(), at: isoSchema, note: text }).nullable(),
   attempts: z.array(attemptsSchema.element.extend({ message: text })),
-  cases: casesSchema,
+  cases: z.array(caseSchema),
   stepsDropped: z
     .boolean()
     .describe('The agent reported more steps than a run keeps, so `cases` lacks the earlier ones'),

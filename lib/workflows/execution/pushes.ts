@@ -13,7 +13,7 @@ import { type RecorderStudio, recordFindings } from './recorder'
 
 const OUTAGE_PATIENCE_SECONDS = 60
 
-type Heard = Pick<RunRow, 'id' | 'agentId' | 'open' | 'state' | 'cost'>
+type Heard = Pick<RunRow, 'id' | 'agentId' | 'open' | 'state' | 'cost'> & { agent: { offersOutputs: boolean } }
 
 /** What an agent that runs inside Studio says of its job. */
 export async function applyReport(studio: RecorderStudio, runId: string, report: JobReport): Promise<void> {
@@ -38,7 +38,8 @@ export async function reportJob(
   jobId: string,
   report: JobReport,
 ): Promise<void> {
-  await recordReport(studio, await findRun(studio, { id: jobId, workspaceId, agent: { keyId } }), report)
+  const run = await findRun(studio, { id: jobId, workspaceId, agent: { keyId } })
+  await recordReport(studio, run, run?.agent.offersOutputs ? { ...report, outputsOffered: true } : report)
 }
 
 export async function requestSync(
@@ -70,7 +71,8 @@ function record(
 
 async function findRun({ db }: Studio, where: Prisma.RunWhereInput & { id: string }): Promise<Heard | null> {
   if (!isUuid(where.id)) return null
-  const select = { id: true, agentId: true, open: true, state: true, cost: true } as const
+  const agent = { select: { offersOutputs: true } } as const
+  const select = { id: true, agentId: true, open: true, state: true, cost: true, agent } as const
   return retry(() => db.run.findFirst({ where, select }), {
     shouldRetry: isOutage,
     delay: SECOND,

@@ -8,6 +8,7 @@ export interface DueTimes {
   nextCheckAt: Date | null
   /** When a request is next escalated or expired, or its answer sent. */
   nextRequestAt: Date | null
+  nextOutputsAt: Date | null
   oldestPlannedAt: Date | null
   hasStarting: boolean
   hasQueue: boolean | null
@@ -30,6 +31,7 @@ export async function selectDueTimes(tx: Tx): Promise<DueTimes> {
         AS "nextChangeAt",
       (SELECT min("checkAt") FROM runs) AS "nextCheckAt",
       (SELECT min("checkAt") FROM run_requests) AS "nextRequestAt",
+      (SELECT min("outputsDueAt") FROM runs) AS "nextOutputsAt",
       (SELECT min(${firstDue('planned')}) FROM workspaces) AS "oldestPlannedAt",
       (SELECT min(${firstDue('starting')}) IS NOT NULL FROM workspaces) AS "hasStarting",
       ${QUEUE_IS_WAITING} AS "hasQueue",

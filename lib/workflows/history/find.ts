@@ -10,7 +10,15 @@ import type { ListedRow, RunRow } from '@/lib/subjects/runs/row'
 import { askedForIt, type RunAccess } from '@/lib/subjects/runs/rules'
 import { selectRunsById } from '@/lib/subjects/runs/sql'
 
-const DRIVEN = { workspaceId: true, kind: true, controllerUrl: true, sealedKey: true, syncAction: true, canStop: true }
+const DRIVEN = {
+  workspaceId: true,
+  kind: true,
+  controllerUrl: true,
+  sealedKey: true,
+  syncAction: true,
+  canStop: true,
+  offersOutputs: true,
+}
 
 function unknownRun(): StudioError {
   return new StudioError('not_found', 'errors.noRun')

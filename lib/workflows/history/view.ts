@@ -13,6 +13,7 @@ import type { RunDetail, RunView } from '@/lib/subjects/runs/schemas'
 import { describeRun, describeStopFailure } from '@/lib/subjects/runs/sentence'
 import { isFinal, isWaiting } from '@/lib/subjects/runs/states'
 import { selectDraft } from '@/lib/subjects/runs/trace'
+import { viewCases } from './cases'
 import { accessToRuns } from './find'
 import { otherInputOf, outcomeOfApproval } from './offers'
 import { loadOpenRequests, viewRequestsOf } from './requests'
@@ -92,7 +93,7 @@ export async function viewRuns(studio: Studio, actor: Actor, runs: ListedRow[]):
 
 export async function viewRunInFull(studio: Studio, actor: Actor, run: RunRow): Promise<RunDetail> {
   const [view] = await viewRuns(studio, actor, [run])
-  const { timeoutSeconds, retryOfId, cases, result, approved, reviewedBy, reviewedAt, reviewNote } = run
+  const { timeoutSeconds, retryOfId, result, approved, reviewedBy, reviewedAt, reviewNote } = run
   return {
     ...(view as RunView),
     ...(await viewRequestsOf(studio, actor, run)),
@@ -107,7 +108,7 @@ export async function viewRunInFull(studio: Studio, actor: Actor, run: RunRow): 
       ...attempt,
       message: describeRun({ reason: attempt.failure, detail: attempt.detail }, actor.locale),
     })),
-    cases,
+    cases: await viewCases(studio.db, run, actor.locale),
     stepsDropped: run.stepsDropped,
     result,
     draft: run.open && run.model ? await selectDraft(studio.db, run.id) : null,

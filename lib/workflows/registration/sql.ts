@@ -37,6 +37,7 @@ export async function storeRegisteredAgents(
       schedulable = sent.schedulable, "unschedulableReason" = sent."unschedulableReason",
       "unschedulableDetail" = sent."unschedulableDetail", startable = sent.startable,
       "timeoutSeconds" = sent."timeoutSeconds", "syncAction" = sent."syncAction", "canStop" = sent."canStop",
+      "offersOutputs" = sent."offersOutputs",
       "hasForm" = sent."hasForm", "billingCatalog" = sent."billingCatalog", "controllerUrl" = sent."controllerUrl",
       "keyId" = ${from.keyId}, "registrationId" = ${from.id}::uuid, "registeredAt" = ${from.receivedAt},
       address = ${from.address}, "sealedKey" = ${from.sealedKey},
@@ -47,7 +48,7 @@ export async function storeRegisteredAgents(
     FROM jsonb_to_recordset(${JSON.stringify(agents)}::jsonb) AS sent (
       slug text, "displayName" text, description text, version text, schedulable boolean, "unschedulableReason" text,
       "unschedulableDetail" text, startable boolean, "timeoutSeconds" int, "syncAction" text, "canStop" boolean,
-      "hasForm" boolean, "billingCatalog" jsonb, "controllerUrl" text)
+      "offersOutputs" boolean, "hasForm" boolean, "billingCatalog" jsonb, "controllerUrl" text)
     WHERE agents."workspaceId" = ${from.workspaceId}::uuid AND agents.slug = sent.slug`
 }
 

@@ -1,6 +1,6 @@
-import { identity, isEqual } from 'es-toolkit'
+import { identity, isEqual, omit } from 'es-toolkit'
 import { isAwaiting, keepLatest } from '@/lib/protocol/cases'
-import type { JobCase, JobReport } from '@/lib/protocol/job'
+import type { JobCase, JobReport, JobStep } from '@/lib/protocol/job'
 import { withoutGaps } from '@/lib/protocol/text'
 import type { RunPatch, RunRow } from '../row'
 
@@ -10,12 +10,9 @@ export function mergeCases(run: Pick<RunRow, 'cases'>, report: JobReport): RunPa
   if (cases.length + removedCaseIds.length === 0) return { stepsDropped }
   const removed = new Set(removedCaseIds)
   const merged = mergeById(run.cases, cases, (stored, reported) => ({
-    ...stored,
+    ...(stored && reported.metadata ? omit(stored, ['metadataDropped']) : stored),
     ...withoutGaps(reported),
-    steps: mergeById(stored?.steps ?? [], reported.steps ?? [], (before, step) => ({
-      ...before,
-      ...withoutGaps(step),
-    })),
+    steps: mergeById(stored?.steps ?? [], reported.steps ?? [], mergeStep),
   }))
   const kept = keepLatest<JobCase>(
     merged.filter(({ id }) => !removed.has(id)),
@@ -25,6 +22,13 @@ export function mergeCases(run: Pick<RunRow, 'cases'>, report: JobReport): RunPa
     cases: isEqual(kept.cases, run.cases) ? undefined : kept.cases,
     stepsDropped: stepsDropped ?? kept.stepsDropped,
   }
+}
+
+/** What a step awaited, and why, is forgotten once the step says anew how it stands. */
+function mergeStep(stored: JobStep | undefined, reported: JobStep): JobStep {
+  const isNewWord = reported.awaiting !== undefined || (reported.status !== undefined && !isAwaiting(reported))
+  const kept = stored && isAwaiting(stored) && isNewWord ? omit(stored, ['awaiting', 'detail']) : stored
+  return { ...kept, ...withoutGaps(reported) }
 }
 
 /** Whether a report ends every step that was waiting for a person. It is used when the report has no job status. */

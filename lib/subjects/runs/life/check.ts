@@ -5,6 +5,7 @@ import type { RecordedRow, RunPatch, RunRow } from '../row'
 import { isAdmitted, isFinal } from '../states'
 import { mayBeWorking, neverStarted, startDeadlineOf } from './attempt'
 import { CLOSED, finish } from './finish'
+import { afterCheckOfSucceeded } from './outputs'
 import { afterReport, deadlineOf, nextCheck } from './report'
 import { wishToStop } from './stop'
 
@@ -36,6 +37,8 @@ export function afterCheck(stored: RecordedRow, check: Check, now: Date): RunPat
   const run = { ...stored, ...heard }
   if (!run.open) return heard
   if (run.suspendedAt) return { ...heard, checkAt: null }
+  const succeededAt = heard.succeededAt ?? stored.succeededAt
+  if (succeededAt) return { ...heard, ...afterCheckOfSucceeded(stored, succeededAt, now) }
   const concluded = { ...heard, ...conclude(run, check, now) }
   return concluded.open === false
     ? concluded

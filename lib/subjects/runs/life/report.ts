@@ -5,6 +5,7 @@ import type { RecordedRow, RunPatch, RunRow } from '../row'
 import { isFinal } from '../states'
 import { endsLastWait, mergeCases } from './cases'
 import { CLOSED, finish } from './finish'
+import { noteOutputs, waitForResult } from './outputs'
 import { suspend } from './suspend'
 
 const SHORTEST_CHECK_MS = 2 * SECOND
@@ -50,8 +51,14 @@ export function afterReport(run: RecordedRow, report: JobReport, now: Date): Run
   if (isSettled(run)) return { cost: report.cost }
 
   const { cost, result, nothingNew } = report
-  const facts: RunPatch = { cost, result, nothingNew, ...mergeCases(run, report) }
-  if (isEnding(report)) return { ...facts, confirmed: true, ...ending(run, report, now) }
+  // Once the job has succeeded, a sync that was already under way may still say something older.
+  if (run.succeededAt) return { cost, result }
+  const merged = mergeCases(run, report)
+  const facts: RunPatch = { cost, result, nothingNew, ...merged, ...noteOutputs(run, report, merged.cases, now) }
+  if (isEnding(report)) {
+    const outcome = waitForResult(run, report, merged.cases ?? run.cases, now) ?? ending(run, report, now)
+    return { ...facts, confirmed: true, ...outcome }
+  }
   // Only Studio wakes a suspended job, so a report that it is running is older than the suspension.
   if (isFinal(run.state) || run.suspendedAt) return facts
 
