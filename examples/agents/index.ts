@@ -1,4 +1,5 @@
 import { type AgentDefinition, type Controller, type ControllerOptions, startController } from '../../lib/kit'
+import { announcer } from './announcer'
 import { hostReport } from './host-report'
 import { primeCounter } from './prime-counter'
 import { switchboard } from './switchboard'
@@ -8,10 +9,10 @@ export interface ExampleAgents extends Controller {
   setSchedulable(schedulable: boolean): Promise<void>
 }
 
-/** Starts one controller that hosts host-report, prime-counter and switchboard. */
+/** Starts one controller that hosts announcer, host-report, prime-counter and switchboard. */
 export async function startExampleAgents(options: Omit<ControllerOptions, 'agents'> = {}): Promise<ExampleAgents> {
   function agents(schedulable: boolean): AgentDefinition[] {
-    return [hostReport, primeCounter(schedulable), switchboard(setSchedulable)]
+    return [announcer, hostReport, primeCounter(schedulable), switchboard(setSchedulable)]
   }
   function setSchedulable(schedulable: boolean): Promise<void> {
     return controller.register(agents(schedulable))

@@ -26,6 +26,7 @@ async function runDemo(): Promise<void> {
   ${signInLink}
 
 "Machine check" starts at the top of every minute.
+Start the agent Announcer, and it asks you to review its draft under Approvals.
 Start the agent Switchboard to make Prime counter withdraw, and later return.
 Ctrl-C stops the demo. Delete data-demo to begin afresh.`)
 

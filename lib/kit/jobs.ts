@@ -1,8 +1,10 @@
 import { randomUUID } from 'node:crypto'
+import { isEmptyObject } from 'es-toolkit'
 import { LRUCache } from 'lru-cache'
 import { ACTIONS, EVENTS } from '@/lib/protocol/names'
+import { contextOfStep, documentOf, findOutput, type Step, stateOfStep } from './steps'
 import type { StudioClient } from './studio-client'
-import type { ActionRequest, ActionResult, AgentDefinition, Input, JobContext, JobOutcome } from './types'
+import type { ActionRequest, ActionResult, AgentDefinition, Input, JobContext, JobOutcome, Question } from './types'
 
 const MAX_REMEMBERED_JOBS = 100_000
 
@@ -13,7 +15,8 @@ interface Job {
   agent: AgentDefinition
   missionId: string
   status: 'active' | 'awaiting' | FinalStatus
-  steps: { id: string; activity: 'operation'; title: string; status: string }[]
+  steps: Step[]
+  metadata: Input
   outcome: JobOutcome & { message?: string }
   stopper: AbortController
   /** Pushes leave one after another, so that an older state never overtakes a newer one. */
@@ -24,6 +27,8 @@ type JobAction = (agent: AgentDefinition, request: ActionRequest) => ActionResul
 
 export interface Jobs {
   actions: Record<string, JobAction>
+  /** The document of the question that the request's step asks, if it still does. */
+  findQuestion(agent: AgentDefinition, request: ActionRequest): Input | undefined
   abortAll(): void
 }
 
@@ -45,25 +50,51 @@ export function createJobs(studio: StudioClient): Jobs {
     job.pushed = job.pushed.then(() => studio.sendJobEvent(EVENTS.jobUpdated, job.id, state)).catch(() => {})
   }
 
+  async function runStep<Value>(job: Job, title: string, work: (step: Step) => Value | Promise<Value>): Promise<Value> {
+    job.stopper.signal.throwIfAborted()
+    const step: Step = { id: String(job.steps.length + 1), title, status: 'active', outputs: [] }
+    job.steps.push(step)
+    try {
+      const value = await work(step)
+      step.status = 'completed'
+      return value
+    } catch (error) {
+      step.status = job.stopper.signal.aborted ? 'cancelled' : 'failed'
+      throw error
+    }
+  }
+
+  function ask(job: Job, step: Step, question: Question): Promise<Input> {
+    const { signal } = job.stopper
+    return new Promise((resolve, reject) => {
+      function settle(status: Step['status']): void {
+        signal.removeEventListener('abort', cancel)
+        Object.assign(step, { status, asking: undefined })
+        move(job, job.steps.some(({ asking }) => asking) ? 'awaiting' : 'active')
+      }
+      function cancel(): void {
+        settle('cancelled')
+        reject(signal.reason)
+      }
+      function answer(input: Input): void {
+        settle('completed')
+        resolve(input)
+      }
+      signal.addEventListener('abort', cancel)
+      Object.assign(step, { status: 'awaiting', asking: { question, answer } })
+      move(job, 'awaiting')
+    })
+  }
+
   function contextOf(job: Job, input: Input): JobContext {
     return {
       id: job.id,
       missionId: job.missionId,
       input,
       signal: job.stopper.signal,
-      async step(title, work) {
-        job.stopper.signal.throwIfAborted()
-        const step = { id: String(job.steps.length + 1), activity: 'operation' as const, title, status: 'active' }
-        job.steps.push(step)
-        try {
-          const value = await work()
-          step.status = 'completed'
-          return value
-        } catch (error) {
-          step.status = job.stopper.signal.aborted ? 'cancelled' : 'failed'
-          throw error
-        }
-      },
+      step: (title, work) => runStep(job, title, (step) => work(contextOfStep(step))),
+      ask: (title, question) => runStep(job, title, (step) => ask(job, step, question)),
+      setMetadata: (metadata) => void Object.assign(job.metadata, structuredClone(metadata)),
       awaitPerson(reason, answer) {
         move(job, 'awaiting', { message: reason })
         return answer.finally(() => move(job, 'active'))
@@ -89,6 +120,7 @@ export function createJobs(studio: StudioClient): Jobs {
       missionId: request.mission_id,
       status: 'active',
       steps: [],
+      metadata: {},
       outcome: {},
       stopper: new AbortController(),
       pushed: Promise.resolve(),
@@ -98,10 +130,14 @@ export function createJobs(studio: StudioClient): Jobs {
     return answer('job.started', job)
   }
 
-  function onKnownJob(act: (job: Job) => ActionResult): JobAction {
+  function findJob(agent: AgentDefinition, request: ActionRequest): Job | undefined {
+    return jobs.get(`${agent.slug} ${request.job_id}`)
+  }
+
+  function onKnownJob(act: (job: Job, request: ActionRequest) => ActionResult): JobAction {
     return (agent, request) => {
-      const job = jobs.get(`${agent.slug} ${request.job_id}`)
-      return job ? act(job) : refusal('job_not_found', 'This agent does not know the job.')
+      const job = findJob(agent, request)
+      return job ? act(job, request) : refusal('job_not_found', 'This agent does not know the job.')
     }
   }
 
@@ -114,6 +150,12 @@ export function createJobs(studio: StudioClient): Jobs {
         job.stopper.abort()
         return answer('job.stopped', job)
       }),
+      [ACTIONS.submit]: onKnownJob(submit),
+      [ACTIONS.getOutput]: onKnownJob(getOutput),
+    },
+    findQuestion(agent, request) {
+      const step = findJob(agent, request)?.steps.find(({ id }) => id === request.step_id)
+      return step?.asking && documentOf(step.title, step.asking.question)
     },
     abortAll() {
       for (const job of jobs.values()) job.stopper.abort()
@@ -121,12 +163,30 @@ export function createJobs(studio: StudioClient): Jobs {
   }
 }
 
+/** Unlike the SDK, it takes one answer for each question. */
+function submit(job: Job, { case_id, step_id, input }: ActionRequest): ActionResult {
+  const asking = job.steps.find(({ id }) => id === step_id)?.asking
+  if (!asking) return refusal('not_awaiting', 'This step does not await an answer.')
+  asking.answer(structuredClone(input))
+  const effect = { type: 'step.awaiting.submitted', job_id: job.id, case_id, step_id, status: 'completed' }
+  return { status: 'ok', effects: [effect], job_state: stateOf(job) }
+}
+
+function getOutput(job: Job, { input }: ActionRequest): ActionResult {
+  const reference = input.artifact as Input | undefined
+  const output = findOutput(job.steps, reference?.id)
+  if (!output) return refusal('artifact_not_found', 'This job has no such output.')
+  return { status: 'ok', effects: [{ type: 'artifact.loaded', artifact: { ...reference, content: output.content } }] }
+}
+
 function answer(type: string, job: Job): ActionResult {
   return { status: 'ok', effects: [{ type, job_id: job.id, status: job.status }], job_state: stateOf(job) }
 }
 
-function stateOf({ id, agent, missionId, status, steps, outcome: { cost, message, result } }: Job): Input {
+function stateOf({ id, agent, missionId, status, steps, metadata, outcome }: Job): Input {
+  const { cost, message, result } = outcome
   const title = agent.name ?? agent.slug
+  const onlyCase = { id, lane: 'work', title, status, metadata: { ...metadata }, steps: steps.map(stateOfStep) }
   return {
     job: {
       id,
@@ -136,6 +196,6 @@ function stateOf({ id, agent, missionId, status, steps, outcome: { cost, message
       source: { type: 'fresh_start' },
       information: { message, result, cost: cost === undefined ? undefined : { total_cost: cost } },
     },
-    cases: steps.length > 0 ? [{ id, lane: 'work', title, status, steps: structuredClone(steps) }] : [],
+    cases: steps.length > 0 || !isEmptyObject(metadata) ? [onlyCase] : [],
   }
 }

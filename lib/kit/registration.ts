@@ -1,4 +1,4 @@
-import { ACTIONS, EVENTS, listActionOf } from '@/lib/protocol/names'
+import { ACTIONS, EVENTS, listActionOf, SURFACES } from '@/lib/protocol/names'
 import type { AgentDefinition, Input } from './types'
 
 export const RPC_PATH = '/a2a'
@@ -13,7 +13,13 @@ export interface ControllerIdentity {
 }
 
 export function actionsOf(agent: AgentDefinition): string[] {
-  const forJobs = [ACTIONS.start, agent.sync !== false && ACTIONS.sync, agent.stop !== false && ACTIONS.stop]
+  const forJobs = [
+    ACTIONS.start,
+    agent.sync !== false && ACTIONS.sync,
+    agent.stop !== false && ACTIONS.stop,
+    ACTIONS.submit,
+    ACTIONS.getOutput,
+  ]
   return [
     ...new Set([
       ...(agent.run ? forJobs.filter((action) => action !== false) : []),
@@ -42,11 +48,11 @@ export function buildAgent(agent: AgentDefinition): Input {
       agent: { id: agent.slug, slug: agent.slug, display_name: name },
       a2a: { controller_url: RPC_PATH },
       capabilities: {
-        surfaces: agent.form ? [ACTIONS.start] : [],
+        surfaces: [...(agent.form ? [ACTIONS.start] : []), ...(agent.run ? [SURFACES.awaiting] : [])],
         actions: actions.map((id) => ({
           id,
-          mutating: id !== ACTIONS.sync && !id.endsWith('.list'),
-          scope: id.startsWith('job.') ? 'job' : 'workspace',
+          mutating: id !== ACTIONS.sync && id !== ACTIONS.getOutput && !id.endsWith('.list'),
+          scope: /^(job|step|artifact)\./.test(id) ? 'job' : 'workspace',
         })),
         ...(agent.scheduledStart === true && { scheduled_start: true }),
       },

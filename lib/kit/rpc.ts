@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { ACTIONS, listActionOf, METHODS, RPC_ERRORS } from '@/lib/protocol/names'
+import { ACTIONS, listActionOf, METHODS, RPC_ERRORS, SURFACES } from '@/lib/protocol/names'
 import { createOnce } from './idempotency'
 import type { Jobs } from './jobs'
 import { actionsOf } from './registration'
@@ -20,6 +20,8 @@ const callSchema = z.object({
     action: z.string().optional(),
     input: z.record(z.string(), z.unknown()).default({}),
     job_id: z.string().nullish(),
+    case_id: z.string().nullish(),
+    step_id: z.string().nullish(),
     idempotency_key: z.string().nullish(),
   }),
 })
@@ -70,7 +72,7 @@ export function createRpc(jobs: Jobs, checkToken: TokenCheck, onCall?: (request:
     if (code) return failure(RPC_ERRORS.tokenRefused, 'Workspace authorization failed', { code })
     onCall?.(params)
     const agent = agents.get(params.agent_slug)
-    return method === METHODS.invoke ? invoke(agent, params, scope) : loadSurface(agent, scope)
+    return method === METHODS.invoke ? invoke(agent, params, scope) : loadSurface(jobs, agent, params)
   }
 
   return async (body, tokenHeader, hosted) => {
@@ -87,10 +89,15 @@ function listerOf(agent: AgentDefinition, action: string): ActionHandler | undef
   return list && (async () => ({ status: 'ok', effects: [{ type: 'resource.listed', resource, items: await list() }] }))
 }
 
-function loadSurface(agent: AgentDefinition | undefined, surface: string): Input {
-  if (!agent?.form || surface !== ACTIONS.start) {
-    return failure(RPC_ERRORS.unknownSurface, `Surface handler not registered: ${surface}`)
-  }
-  const document = { type: 'Form', ...agent.form, submit: { action: ACTIONS.start, label: 'Start' } }
+function loadSurface(jobs: Jobs, agent: AgentDefinition | undefined, request: ActionRequest): Input {
+  const { surface } = request
+  const document = agent && documentOf(jobs, agent, request)
+  if (!document) return failure(RPC_ERRORS.unknownSurface, `Surface handler not registered: ${surface}`)
   return { result: { surface, a2ui_version: null, a2ui_catalog_version: null, document } }
+}
+
+function documentOf(jobs: Jobs, agent: AgentDefinition, request: ActionRequest): Input | undefined {
+  if (request.surface === SURFACES.awaiting) return jobs.findQuestion(agent, request)
+  if (request.surface !== ACTIONS.start || !agent.form) return undefined
+  return { type: 'Form', ...agent.form, submit: { action: ACTIONS.start, label: 'Start' } }
 }

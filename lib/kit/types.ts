@@ -20,6 +20,8 @@ export interface ActionRequest {
   action?: string
   input: Input
   job_id?: string | null
+  case_id?: string | null
+  step_id?: string | null
   idempotency_key?: string | null
 }
 
@@ -43,6 +45,31 @@ export interface UsageReceipt {
   reason?: string
 }
 
+/** Something that a step made. Studio loads it, keeps it and shows it under the step. */
+export interface StepOutput {
+  title: string
+  content: string
+  /** `text/markdown` when left out. */
+  mediaType?: string
+  /** The agent's own word for this kind of output. */
+  type?: string
+}
+
+/** What a step's work is handed. */
+export interface StepContext {
+  output(output: StepOutput): void
+  /** Shown beside the step. The run's cost is the one that `run` returns. */
+  addCost(dollars: number): void
+}
+
+export interface Question {
+  /** With the same keys as the start form's. */
+  fields: Input[]
+  /** A text to review, as Markdown. The field that `field` names starts as this text, for the person to change. */
+  document?: { title?: string; text: string; field?: string }
+  submitLabel?: string
+}
+
 /** What `run` is handed. */
 export interface JobContext {
   id: string
@@ -51,14 +78,18 @@ export interface JobContext {
   /** Aborts when Studio stops the job, or the controller closes. */
   signal: AbortSignal
   /** Does a piece of the work, shown as a step on the run's page. */
-  step<Value>(title: string, work: () => Value | Promise<Value>): Promise<Value>
-  /** Shows the job as waiting for a person until the promise settles. */
+  step<Value>(title: string, work: (step: StepContext) => Value | Promise<Value>): Promise<Value>
+  /** Shows a form in Studio, as a step, and gives the person's answer by field id. Rejects if the job is stopped. */
+  ask(title: string, question: Question): Promise<Input>
+  /** Adds to the details that the run's page shows beside its steps. */
+  setMetadata(metadata: Input): void
+  /** Shows the job as waiting for a person who answers outside Studio, until the promise settles. */
   awaitPerson<Value>(reason: string, answer: Promise<Value>): Promise<Value>
   reportUsage(usage: Usage): Promise<UsageReceipt>
 }
 
 export interface JobOutcome {
-  /** The job's product, as text. */
+  /** The job's product, as text. Without it, Studio takes the last output of a step. */
   result?: string
   cost?: number
 }
@@ -78,7 +109,7 @@ export interface AgentDefinition {
   billingCatalog?: { sku: string; unit: string; description?: string }[]
   /** Returns why the input is refused, or nothing to accept it. */
   check?(input: Input): string | undefined
-  /** Does one job, in the background; it fails by throwing. Declares `job.start`, `job.sync` and `job.stop`. */
+  /** Does one job, in the background; it fails by throwing. Declares the actions that serve jobs. */
   run?(job: JobContext): Promise<JobOutcome | undefined> | Promise<void>
   /** False leaves `job.sync` out. */
   sync?: boolean
