@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { type JsonObject, jsonObjectSchema } from '@/lib/base/schemas'
-import { formSchema } from '@/lib/forms/schema'
+import { stepFormSchema } from './step-form'
 
 /** The most that a run has open at once. Further ones are opened by a later report, once some are settled. */
 export const MAX_OPEN_REQUESTS = 20
@@ -35,7 +35,7 @@ export const questionRequestSchema = z.object({
 export const formRequestSchema = z.object({
   kind: z.literal('form'),
   title: z.string(),
-  form: formSchema,
+  form: stepFormSchema,
 })
 
 /** What a job asks of a person, as the person sees it. It must hold no secret. */

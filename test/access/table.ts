@@ -54,6 +54,12 @@ async function resultToSend({ t, newTimedOutRun }: World) {
   return { id, emails: ['team@example.com'] }
 }
 
+async function loadedOutput({ t, newWaitingRun }: World) {
+  const data = { runId: await newWaitingRun(), key: 'a1', version: '1', content: 'Done.', attempts: 1, retrying: false }
+  await t.studio.db.runOutput.create({ data })
+  return { id: data.runId, key: data.key }
+}
+
 export const TABLE: { [Name in EndpointName]: Row<Name> } = {
   listAgents: [ANYONE, nothing],
   createAgent: [[201, 403, 403, 403, 201], builtinFields],
@@ -99,6 +105,7 @@ export const TABLE: { [Name in EndpointName]: Row<Name> } = {
   rerun: [[202, 202, 404, 404, 404], async (w) => ({ id: await w.newTimedOutRun(false) })],
   listRuns: [ANYONE, nothing],
   getRun: [MISSION_READERS, (w) => ({ id: w.runId })],
+  getRunOutput: [MISSION_READERS, loadedOutput],
   listRunSteps: [MISSION_READERS, (w) => ({ id: w.runId })],
   listRunDeliveries: [MISSION_READERS, (w) => ({ id: w.runId })],
   sendRunResult: [[202, 202, 404, 403, 404], resultToSend],
