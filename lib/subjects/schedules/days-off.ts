@@ -3,8 +3,8 @@ import { DAY, later, latest } from '@/lib/base/time'
 import { instantOf, localDay } from '@/lib/cron/zone'
 import type { Tx } from '@/lib/db/client'
 
-/** Each calendar's days, by its id. */
-export type DaysOff = Map<string, Set<string>>
+/** Each calendar's days in order, as YYYY-MM-DD, by its id. A day maps to its name, which is empty if it has none. */
+export type DaysOff = Map<string, ReadonlyMap<string, string>>
 
 interface Observer {
   calendarIds?: string[]
@@ -19,13 +19,22 @@ export async function loadDaysOff(tx: Tx, schedules: Pick<Observer, 'calendarIds
   const ids = [...new Set(schedules.flatMap((schedule) => schedule.calendarIds ?? []))]
   if (ids.length === 0) return new Map()
   const calendars = await tx.calendar.findMany({ where: { id: { in: ids } }, select: { id: true, days: true } })
-  return new Map(calendars.map(({ id, days }) => [id, new Set(days)]))
+  return new Map(calendars.map(({ id, days }) => [id, new Map(days.map((day) => [day, '']))]))
 }
 
-export function isDayOff(daysOff: DaysOff, { calendarIds = [], timezone }: Observer, slot: Date): boolean {
-  if (calendarIds.length === 0) return false
-  const day = dayOf(slot, timezone)
+/** Whether any of these calendars holds a day, given as YYYY-MM-DD. */
+export function holdsDay(daysOff: DaysOff, calendarIds: string[], day: string): boolean {
   return calendarIds.some((id) => daysOff.get(id)?.has(day))
+}
+
+/** Whether an instant falls on a day off, in the schedule's own zone. */
+export function isDayOff(daysOff: DaysOff, { calendarIds = [], timezone }: Observer, slot: Date): boolean {
+  return calendarIds.length > 0 && holdsDay(daysOff, calendarIds, dayOf(slot, timezone))
+}
+
+/** The name of the day off that an instant falls on. Null on a working day, and on a day off that has no name. */
+export function nameOfDayOff(daysOff: DaysOff, { calendarIds = [], timezone }: Observer, slot: Date): string | null {
+  return calendarIds.map((id) => daysOff.get(id)?.get(dayOf(slot, timezone))).find(Boolean) ?? null
 }
 
 /** On a day off, returns when the days off end. Otherwise returns when the next one begins, or null if none will. */
@@ -49,8 +58,8 @@ export function endOfDay(instant: Date, timezone: string): Date {
 }
 
 /** A calendar's days are stored in order. */
-function firstAfter(calendar: Set<string>, today: string): string | null {
-  for (const day of calendar) if (day > today) return day
+function firstAfter(calendar: ReadonlyMap<string, string>, today: string): string | null {
+  for (const day of calendar.keys()) if (day > today) return day
   return null
 }
 

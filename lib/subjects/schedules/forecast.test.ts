@@ -20,7 +20,7 @@ const DAILY = {
 } as Schedule
 
 const daysOff = (...days: string[]): Conditions => ({
-  daysOff: new Map([['holidays', new Set(days.map((day) => `2027-03-${day}`))]]),
+  daysOff: new Map([['holidays', new Map(days.map((day) => [`2027-03-${day}`, '']))]]),
 })
 const freeze = (from: string, until?: string): Conditions => ({
   freezes: new Map([['acme', [{ frozenAt: at(from), frozenUntil: until ? at(until) : null }]]]),
