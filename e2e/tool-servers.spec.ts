@@ -13,7 +13,7 @@ const test = base.extend<{ tools: ProtectedTools }>({
 
 test('an admin adds a server, signs in to it, ticks its tools, and reconnects it', async ({ page, tools }) => {
   const dialog = page.getByRole('dialog')
-  const row = page.getByRole('listitem').filter({ hasText: 'Helpdesk' })
+  const row = page.getByRole('main').getByRole('listitem').filter({ hasText: 'Helpdesk' })
   await visit(page, '/w/acme/settings/tool-servers')
   await page.getByRole('button', { name: 'Add a tool server' }).click()
   await dialog.getByLabel('Name').fill('Helpdesk')
