@@ -20,11 +20,14 @@ async function runDemo(): Promise<void> {
   const log = createLog(settings)
   const stopping = stopRequested(log)
   const { studio, stop } = await startStudio({ settings, log })
-  const { signInLink, agents } = await prepareDemo(studio)
+  const { signInLink, digestLink, close } = await prepareDemo(studio)
 
+  const digest = digestLink
+    ? `\nThen read a digest of made-up tickets, written by a stand-in model (a fixed script, not an AI):\n  ${digestLink}\n`
+    : ''
   console.log(`The demo is running. This one-time link signs you in:
   ${signInLink}
-
+${digest}
 "Machine check" starts at the top of every minute.
 Start the agent Announcer, and it asks you to review its draft under Approvals.
 Start the agent Switchboard to make Prime counter withdraw, and later return.
@@ -32,7 +35,7 @@ Ctrl-C stops the demo. Delete data-demo to begin afresh.`)
 
   await stopping
   await stop()
-  await agents.close()
+  await close()
   // Next has no way to release all that it holds.
   process.exit(0)
 }

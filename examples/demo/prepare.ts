@@ -6,7 +6,8 @@ import type { Actor } from '@/lib/base/actor'
 import { settingsFor } from '@/lib/kit'
 import { revokeKeys } from '@/lib/subjects/people/keys'
 import { createSignInLink, initialise, needsSetup } from '@/lib/subjects/people/setup'
-import { type ExampleAgents, startExampleAgents } from '../agents'
+import { startExampleAgents } from '../agents'
+import { startDigestDemo } from './digest'
 
 const WORKSPACE = 'demo'
 const KEY_NAME = 'Example agents'
@@ -16,8 +17,15 @@ const SCHEDULES = [
   { agent: 'prime-counter', name: 'Count primes', cron: '*/2 * * * *', input: { below: 1_000_000 } },
 ]
 
+interface Demo {
+  signInLink: string
+  /** The page of the digest's schedule, unless that has been deleted. */
+  digestLink: string | null
+  close(): Promise<unknown>
+}
+
 /** Sets up whatever the demo still lacks, and starts its agents. Every run in its history is one that happened. */
-export async function prepareDemo(studio: ApiStudio): Promise<{ signInLink: string; agents: ExampleAgents }> {
+export async function prepareDemo(studio: ApiStudio): Promise<Demo> {
   if (await needsSetup(studio.db)) {
     await initialise(studio, { email: 'admin@example.com', password: randomUUID(), workspace: WORKSPACE })
   }
@@ -26,14 +34,19 @@ export async function prepareDemo(studio: ApiStudio): Promise<{ signInLink: stri
     studio: settingsFor(studio.settings.url, WORKSPACE, await replaceAgentKey(studio, admin)),
     now: () => studio.clock.now(),
   })
+  const { timeZone: timezone } = Intl.DateTimeFormat().resolvedOptions()
   if ((await studio.db.schedule.count({ where: { deletedAt: null } })) === 0) {
     const mission = await perform(studio, admin, operations.createMission, { name: 'Housekeeping' })
-    const { timeZone: timezone } = Intl.DateTimeFormat().resolvedOptions()
     for (const schedule of SCHEDULES) {
       await perform(studio, admin, operations.createSchedule, { ...schedule, missionId: mission.id, timezone })
     }
   }
-  return { signInLink: await createSignInLink(studio, admin.userId), agents }
+  const digest = await startDigestDemo(studio, admin, timezone)
+  return {
+    signInLink: await createSignInLink(studio, admin.userId),
+    digestLink: digest.scheduleId && `${studio.settings.url}/w/${WORKSPACE}/schedules/${digest.scheduleId}`,
+    close: () => Promise.all([agents.close(), digest.close()]),
+  }
 }
 
 async function findAdmin(studio: ApiStudio): Promise<Actor & { userId: string }> {
