@@ -18,7 +18,7 @@ export function runRow(columns: Partial<RunRow> = {}): RunRow {
     ...{ attemptCount: 0, attemptAt: null, attempts: [], retryUntil: null, haltedBy: null, startedAt: null },
     ...{ mayHaveArrived: false, placeFreed: false, confirmed: false, awaitingSince: null, awaitedMs: 0 },
     ...{ failedChecks: 0, stopReason: null, stopSent: false, stopFailure: null, syncInput: null },
-    ...{ cases: [], cost: null, detail: null },
+    ...{ cases: [], cost: null, detail: null, suspendedAt: null, suspendedSeconds: 0 },
     ...columns,
   } as RunRow
 }

@@ -40,8 +40,6 @@ export interface Driver {
   form(caller: Caller): Promise<FormAnswer<Form>>
   /** The form of a step that awaits a person. */
   stepForm?(job: Job, step: AwaitingStep): Promise<FormAnswer<StepForm>>
-  /** Sends a person's answer, which is `job.input`. The agent may act on every copy that it gets. */
-  submit?(job: Job, step: AwaitingStep, idempotencyKey: string): Promise<Answer>
   /** Absent when the agent does not offer the content of its outputs. */
   loadOutput?(job: Job, step: StepAddress, output: OutputReference): Promise<OutputAnswer>
 }

@@ -1,15 +1,19 @@
 import { isEmptyObject, keyBy } from 'es-toolkit'
 import type { JsonObject } from '@/lib/base/schemas'
 import { later, SECOND } from '@/lib/base/time'
+import type { AskingStep } from '@/lib/protocol/awaiting'
 import type { Answer } from '@/lib/protocol/job'
+import { withoutGaps } from '@/lib/protocol/text'
 import type { CalledAgent } from '@/lib/subjects/agents/start-conditions'
 import { selectCalledAgents } from '@/lib/subjects/runs/admission-sql'
 import { afterCheck, type Check, isFollowed, wantsStop } from '@/lib/subjects/runs/life/check'
+import { stepsToAnswer } from '@/lib/subjects/runs/life/report'
 import type { AgentRow } from '@/lib/subjects/runs/row'
 import { emptyFinding, type RecorderStudio } from '@/lib/workflows/execution/recorder'
 import { jobOf, newReachability } from './calls'
 import type { WithInput } from './inputs'
 import { type CheckedRun, selectCheckedRuns, takeRunsToCheck } from './sql'
+import { openStepForms } from './step-forms'
 import type { Tasks } from './tasks'
 
 const MOST_PER_BATCH = 250
@@ -78,10 +82,17 @@ async function check(studio: RecorderStudio, withInput: WithInput, run: CheckedR
     const ask = (input: JsonObject): Promise<Answer> => sync(jobOf(run, agent, input))
     found.sync = await (run.syncInput && !isEmptyObject(run.syncInput) ? ask(run.syncInput) : withInput(run, ask))
   }
+  let asking: AskingStep[] = []
   await studio.recorder({
     id: run.id,
     agentId: run.agentId,
     reachable: () => newReachability(agent, found.sync ?? found.stop),
-    decide: (stored, now) => ({ patch: afterCheck(stored, found, now) }),
+    decide(stored, now) {
+      const patch = afterCheck(stored, found, now)
+      asking = stepsToAnswer({ ...stored, ...withoutGaps(patch) })
+      return { patch }
+    },
   })
+  // After a sync that failed, what is stored may be older than an answer, and nobody should be asked twice.
+  if (!sync || found.sync?.kind === 'accepted') await openStepForms(studio, agent, jobOf(run, agent, {}), asking)
 }

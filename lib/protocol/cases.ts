@@ -26,8 +26,7 @@ const MAX_DEPTH = 32
 const MAX_REFERENCE_BYTES = 4096
 const MAX_AWAITING_FIELDS_BYTES = 64 * 1024
 
-/** For a step that says only that it awaits. */
-export const USUAL_AWAITING: Awaiting = { surface: SURFACES.awaiting, action: ACTIONS.submit }
+const USUAL_AWAITING: Awaiting = { surface: SURFACES.awaiting, action: ACTIONS.submit }
 
 export const partIdSchema = z
   .union([z.string().min(1), z.number()])

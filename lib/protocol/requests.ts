@@ -6,6 +6,8 @@ import { stepFormSchema } from './step-form'
 export const MAX_OPEN_REQUESTS = 20
 /** The longest that a request may be, as JSON. A driver must not report a longer one, which would not be opened. */
 export const MAX_REQUEST_LENGTH = 256 * 1024
+/** In bytes, since a key is indexed. */
+export const MAX_KEY_LENGTH = 1000
 
 const toolCallSchema = z.object({
   tool: z.string().describe('As its server names it'),
@@ -42,7 +44,7 @@ export const formRequestSchema = z.object({
 export type RequestContent = z.infer<typeof toolRequestSchema | typeof questionRequestSchema | typeof formRequestSchema>
 
 /**
- * A request as a driver reports it. The `key` names it within its job, in at most 1,000 characters. While reports
+ * A request as a driver reports it. The `key` names it within its job, in at most `MAX_KEY_LENGTH`. While reports
  * keep listing a key it stays one request, with its first content, even once it is settled.
  */
 export type JobRequest = RequestContent & { key: string }

@@ -1,6 +1,8 @@
+import { randomUUID } from 'node:crypto'
 import type { DrivenAgent, Driver, FormAnswer } from '@/lib/context/driver'
 import type { Form } from '@/lib/forms/schema'
 import type { Reply } from '@/lib/net/outbound'
+import { stepOfKey, withAnsweredStep } from '@/lib/protocol/awaiting'
 import { fillOptions, readSurface, resourcesOf } from '@/lib/protocol/form-options'
 import type { Answer, Job } from '@/lib/protocol/job'
 import { ACTIONS, listActionOf, RPC_ERRORS, SURFACES } from '@/lib/protocol/names'
@@ -60,18 +62,15 @@ export function createRemoteDriver(link: RemoteLink, agent: DrivenAgent): Driver
     form: (caller) => loadForm(link, agent, { caller }, readSurface),
     stepForm: (job, step) =>
       loadForm(link, agent, { caller: job, jobId: job.id, surface: step.surface, step }, readStepSurface),
-    // The SDK ignores the key and runs its handler for every copy, so this call is never repeated.
-    submit: (job, step, idempotencyKey) =>
-      ask(job, {
-        action: step.action,
-        surface: step.surface,
-        step,
-        input: job.input,
-        idempotencyKey,
-        repeatable: false,
-      })
-        .then(readJobAnswer)
-        .then(noteOutputs),
+    async answer(job, { request, input }) {
+      const step = stepOfKey(request.key)
+      const { action, surface } = step
+      // The SDK runs its handler for every copy of a submit, so none is sent again. An agent that does honour keys
+      // must still take a step's second answer, so each has a key of its own.
+      const call = { action, surface, step, input: input ?? {}, idempotencyKey: randomUUID(), repeatable: false }
+      const answer = noteOutputs(readJobAnswer(await ask(job, call)))
+      return answer.kind === 'accepted' ? { ...answer, report: withAnsweredStep(answer.report, step) } : answer
+    },
     loadOutput: agent.offersOutputs
       ? (job, step, artifact) =>
           ask(job, {

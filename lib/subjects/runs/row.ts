@@ -44,6 +44,8 @@ export type ListedRow = Omit<AttemptRow, 'attempts'>
 /** All that a job now asks of people, and when it times out unless it is suspended. */
 export interface Asked {
   requests: JobRequest[]
+  /** The keys of its steps that await a person. Their forms are loaded apart, and join `requests` only once. */
+  stepKeys?: string[]
   deadline: Date | null
 }
 

@@ -6,7 +6,7 @@ import { isAdmitted, isFinal } from '../states'
 import { mayBeWorking, neverStarted, startDeadlineOf } from './attempt'
 import { CLOSED, finish } from './finish'
 import { afterCheckOfSucceeded } from './outputs'
-import { afterReport, deadlineOf, nextCheck } from './report'
+import { afterReport, deadlineOf, nextCheck, stepsToAnswer } from './report'
 import { wishToStop } from './stop'
 
 /** One refused or unanswered check may only mean that the agent is restarting, so this many in a row must fail. */
@@ -100,5 +100,6 @@ function cannotBeConfirmed(run: RecordedRow, { at, sync, canSync }: Check, belie
 }
 
 function checkAgainAt(run: RecordedRow, { canSync }: Check, now: Date): Date {
-  return canSync || wantsStop(run) ? nextCheck(run, now) : deadlineOf(run)
+  // A form that could not be loaded is tried again at the next check.
+  return canSync || wantsStop(run) || stepsToAnswer(run).length > 0 ? nextCheck(run, now) : deadlineOf(run)
 }

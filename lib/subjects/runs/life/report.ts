@@ -1,6 +1,8 @@
-import { clamp } from 'es-toolkit'
+import { clamp, difference } from 'es-toolkit'
 import { DAY, earliest, later, SECOND } from '@/lib/base/time'
+import { type AskingStep, askingSteps } from '@/lib/protocol/awaiting'
 import type { JobReport } from '@/lib/protocol/job'
+import type { JobRequest } from '@/lib/protocol/requests'
 import type { RecordedRow, RunPatch, RunRow } from '../row'
 import { isFinal } from '../states'
 import { endsLastWait, mergeCases } from './cases'
@@ -75,19 +77,40 @@ export function afterReport(run: RecordedRow, report: JobReport, now: Date): Run
     awaitedMs: clamp(run.awaitedMs + waitedMs, 0, DAY),
     failedChecks: 0,
   }
+  const reason = awaiting ? 'awaiting' : null
+  const after = { ...run, ...clocks, reason, cases: merged.cases ?? run.cases } as const
+  const [oldKeys, stepKeys] = [keysOfSteps(run), keysOfSteps(after)]
+  const asks = requests || oldKeys.length + stepKeys.length > 0
   return {
     ...facts,
     ...clocks,
     state: 'running',
-    reason: awaiting ? 'awaiting' : null,
+    reason,
     detail: awaiting ? report.message : null,
     confirmed: true,
     placeFreed: false,
     deliveryId: null,
-    checkAt: nextCheck({ ...run, ...clocks }, now),
+    // The check loads the form of a step that has begun to await.
+    checkAt: difference(stepKeys, oldKeys).length > 0 ? now : nextCheck(after, now),
     ...(suspended && suspend(now)),
-    ...(requests && { asked: { requests, deadline: suspended ? null : deadlineOf({ ...run, ...clocks }) } }),
+    ...(asks && { asked: { requests: requests ?? [], stepKeys, deadline: suspended ? null : deadlineOf(after) } }),
   }
+}
+
+/** The steps whose forms a person is to answer. */
+export function stepsToAnswer({ reason, stopReason, cases }: RecordedRow): AskingStep[] {
+  return reason === 'awaiting' && !stopReason ? askingSteps(cases) : []
+}
+
+function keysOfSteps(run: RecordedRow): string[] {
+  return stepsToAnswer(run).map(({ key }) => key)
+}
+
+/** Opens the forms that have been loaded, unless their steps have moved on meanwhile. */
+export function afterForms(run: RecordedRow, loaded: JobRequest[]): RunPatch {
+  const stepKeys = keysOfSteps(run)
+  const requests = loaded.filter(({ key }) => stepKeys.includes(key))
+  return requests.length > 0 ? { asked: { requests, stepKeys, deadline: deadlineOf(run) } } : {}
 }
 
 function ending(run: RecordedRow, { status, reason, message }: JobReport, now: Date): RunPatch {

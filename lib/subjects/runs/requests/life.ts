@@ -36,13 +36,27 @@ export function hasRequestExpired({ state, expiresAt }: Pick<RequestHead, 'state
 export function compareRequests(
   stored: RequestHead[],
   reported: JobRequest[],
+  stepKeys: string[] = [],
 ): { added: JobRequest[]; gone: RequestHead[] } {
   const reportedKeys = new Set(reported.map(({ key }) => key))
-  const gone = stored.filter(({ key, unlistedAt }) => !unlistedAt && !reportedKeys.has(key))
+  // A step that still awaits once it has its answer is asking anew, which takes a new request.
+  const isListed = ({ key, delivery }: RequestHead): boolean =>
+    reportedKeys.has(key) || (stepKeys.includes(key) && delivery !== 'delivered')
+  const gone = stored.filter((request) => !request.unlistedAt && !isListed(request))
+  const sound = reported.filter((request) => !isTooLong(request))
+  return { added: yetToAsk(stored, sound, gone), gone }
+}
+
+/** Those of the `wanted` that have no request, as far as there is room for more once the `gone` are withdrawn. */
+export function yetToAsk<Wanted extends { key: string }>(
+  stored: RequestHead[],
+  wanted: Wanted[],
+  gone: RequestHead[] = [],
+): Wanted[] {
   const known = new Set(stored.flatMap(({ key, unlistedAt, sentAt }) => (!unlistedAt || sentAt ? key : [])))
-  const open = stored.filter(({ key, state }) => state === 'open' && reportedKeys.has(key))
-  const added = uniqBy(reported, ({ key }) => key).filter((request) => !known.has(request.key) && !isTooLong(request))
-  return { added: added.slice(0, Math.max(0, MAX_OPEN_REQUESTS - open.length)), gone }
+  const open = stored.filter((request) => request.state === 'open' && !gone.includes(request))
+  const unknown = uniqBy(wanted, ({ key }) => key).filter(({ key }) => !known.has(key))
+  return unknown.slice(0, Math.max(0, MAX_OPEN_REQUESTS - open.length))
 }
 
 /** What becomes of a request once its job no longer asks for it. */

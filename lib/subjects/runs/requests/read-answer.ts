@@ -2,6 +2,7 @@ import { isEqual } from 'es-toolkit'
 import { invalid, StudioError } from '@/lib/base/errors'
 import type { JsonObject } from '@/lib/base/schemas'
 import { checkInput } from '@/lib/forms/check'
+import { toInput, toValues } from '@/lib/forms/values'
 import { MAX_REQUEST_LENGTH, type RequestContent } from '@/lib/protocol/requests'
 import { requireFittingArguments } from './check-arguments'
 import { type GivenAnswer, MAX_ANSWER_LENGTH } from './schemas'
@@ -54,5 +55,6 @@ function readValues({ form }: Content<'form'>, input: JsonObject | undefined): J
   if (!input) throw invalid('input', 'approvals.errors.needsObject')
   const [problem] = checkInput(form, input)
   if (problem) throw invalid(`input.${problem.field}`, problem.key, problem.values)
-  return input
+  // What is left out goes as an untouched form would send it: with its default, or as an unticked box.
+  return { ...toInput(form, toValues(form, input)), ...input }
 }

@@ -27,14 +27,11 @@ export async function followRequests(tx: Tx, changes: RunChange[], now: Date): P
   })
   if (asking.length === 0) return
   const runIds = asking.map(({ run }) => run.id)
-  const stored = await selectRequestHeads(
-    tx,
-    Prisma.sql`${anyOf('runId', runIds)} AND coalesce("unlistedAt" > ${later(now, -STALE_REPORT_MS)}, true)`,
-  )
+  const stored = await selectRecentRequests(tx, runIds, now)
   const storedByRun = groupBy(stored, ({ runId }) => runId)
   const compared = asking.map((each) => ({
     ...each,
-    ...compareRequests(storedByRun[each.run.id] ?? [], each.requests),
+    ...compareRequests(storedByRun[each.run.id] ?? [], each.requests, each.stepKeys),
   }))
   const unlisted = compared.flatMap(({ gone }) => gone.map((request) => ({ request, patch: unlist(request, now) })))
   await patchRequests(tx, unlisted, now)
@@ -46,6 +43,12 @@ export async function followRequests(tx: Tx, changes: RunChange[], now: Date): P
   )
   await insertRows(tx, 'run_requests', rows)
   await updateWaits(tx, runIds)
+}
+
+/** The requests that their jobs list, and those that they have only just stopped listing. It needs no lock. */
+export function selectRecentRequests(tx: Tx, runIds: string[], now: Date): Promise<RequestHead[]> {
+  const since = later(now, -STALE_REPORT_MS)
+  return selectRequestHeads(tx, Prisma.sql`${anyOf('runId', runIds)} AND coalesce("unlistedAt" > ${since}, true)`)
 }
 
 /** Stores decisions about requests, and what their runs then wait for. */
@@ -61,7 +64,8 @@ export async function storeRequestChanges(tx: Tx, changes: RequestChange[], now:
 /** What the job asks for once the change is stored, or undefined if that stays as it is. */
 function askedAfter({ run, patch }: RunChange): Asked | undefined {
   const over = patch.open === false || Boolean(patch.stopReason)
-  if (patch.asked && !over) return patch.asked
+  // One change may join several reports, of which the last says that the job has gone on.
+  if (patch.asked && !over && patch.reason !== null) return patch.asked
   const mayHaveRequests = run.reason === 'awaiting' || Boolean(run.suspendedAt || run.suspendedSeconds)
   const wentOn = run.reason === 'awaiting' && patch.reason === null
   return mayHaveRequests && (over || wentOn) ? NOTHING : undefined

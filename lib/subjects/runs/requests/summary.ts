@@ -15,7 +15,7 @@ export function summarize(request: RequestContent): Pick<RequestHead, 'title' | 
     case 'form':
       return summary(
         request.title,
-        request.form.fields.map(({ label }) => label),
+        request.form.document ? [request.form.document.text] : request.form.fields.map(({ label }) => label),
       )
   }
 }
