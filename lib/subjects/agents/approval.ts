@@ -1,3 +1,4 @@
+import { DAY, SECOND } from '@/lib/base/time'
 import type { Agent } from '@/lib/db/client'
 import { namesTool } from '@/lib/subjects/tool-servers/tool-names'
 import type { AgentView } from './schemas'
@@ -9,7 +10,20 @@ export interface ToolOrigin {
   tool: string
 }
 
-export type ApprovalColumns = ApprovalRule & Pick<Agent, 'approvalExpirySeconds' | 'approvalEscalateSeconds'>
+export const APPROVAL_COLUMNS = [
+  'approvalMode',
+  'approvalRequired',
+  'approvalExpirySeconds',
+  'approvalEscalateSeconds',
+] as const
+
+export type ApprovalColumns = Pick<Agent, (typeof APPROVAL_COLUMNS)[number]>
+
+const DEFAULT_REQUEST_EXPIRY_MS = 7 * DAY
+
+export function requestExpiryMs(expirySeconds: number | null): number {
+  return expirySeconds ? expirySeconds * SECOND : DEFAULT_REQUEST_EXPIRY_MS
+}
 
 export function approvalOf(agent: ApprovalColumns): AgentView['approval'] {
   return {

@@ -1,7 +1,7 @@
 import { cloneDeepWith, mapValues } from 'es-toolkit'
 import { z } from 'zod'
 import { REASONING_EFFORTS } from '@/lib/base/reasoning-efforts'
-import { nameSchema } from '@/lib/base/schemas'
+import { flagSchema, nameSchema } from '@/lib/base/schemas'
 import type { SecretBox } from '@/lib/base/secret-box'
 import type { Form } from '@/lib/forms/schema'
 
@@ -49,6 +49,7 @@ export const definitionSchema = z.object({
     .describe('The model to ask when the first stays unavailable'),
   toolServers: z.array(nameSchema).max(MAX_MCP_SERVERS).optional().describe("The workspace's tool servers, by name"),
   tools: z.array(nameSchema).max(MAX_TOOLS).optional().describe('The only tools that it may call. Default: all'),
+  askQuestions: flagSchema.optional().describe('Whether it may ask a person a question, and wait. Default: false'),
   maxOutputTokens: z.int().min(1).max(MAX_OUTPUT_TOKENS).optional().describe('The most that one model call may write'),
   reasoningEffort: z.enum(REASONING_EFFORTS).optional().describe("Default: the model's own"),
   maxSteps: z.int().min(1).max(MAX_STEPS).optional().describe('The most model calls in one run'),

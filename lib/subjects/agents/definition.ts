@@ -15,6 +15,7 @@ const definitionViewSchema = z.object({
   toolServers: z.array(z.string()).describe('Only their names, since the rest may hold secrets'),
   mcpServers: z.array(z.string()).describe('Those of toolServers that studio.yaml declares for this agent alone'),
   tools: z.array(z.string()).nullable().describe('Null for all'),
+  askQuestions: z.boolean().nullable().describe('Null for the default, which is that it may not'),
   maxSteps: z.int().nullable(),
   maxOutputTokens: z.int().nullable(),
   reasoningEffort: z.enum(REASONING_EFFORTS).nullable(),
@@ -35,13 +36,13 @@ export async function getAgentDefinition(
   if (!definition) return { definition: null }
   const stored = storedDefinitionSchema.parse(definition)
   const { systemPrompt, provider = null, model = null, fallback = null, tools = null } = stored
-  const { maxSteps = null, maxOutputTokens = null, reasoningEffort = null } = stored
+  const { maxSteps = null, maxOutputTokens = null, reasoningEffort = null, askQuestions = null } = stored
   const mcpServers = Object.keys(stored.mcpServers ?? {})
   const toolServers = union(stored.toolServers ?? [], mcpServers)
   return {
     definition: {
       ...{ systemPrompt, promptVersion, provider, model, fallback, toolServers, mcpServers, tools },
-      ...{ maxSteps, maxOutputTokens, reasoningEffort },
+      ...{ maxSteps, maxOutputTokens, reasoningEffort, askQuestions },
     },
   }
 }

@@ -1,7 +1,9 @@
 import { isEqual, uniq } from 'es-toolkit'
 import type { Phrase } from '@/lib/base/phrase'
+import { SECOND } from '@/lib/base/time'
 import type { Tx } from '@/lib/db/client'
 import { qualifiedName } from '@/lib/subjects/tool-servers/tool-names'
+import { type ApprovalColumns, requestExpiryMs, requiredTools } from './approval'
 import type { Definition } from './builtin-definition'
 
 /** What a workspace has for a definition to name. */
@@ -67,6 +69,32 @@ export function checkReferences<Given extends References>(
     }
   }
   return { definition, problems }
+}
+
+export interface Guarded extends ApprovalColumns {
+  /** Null for a remote agent. */
+  definition: References | null
+}
+
+/** Lists the approval settings that would not do what they say. As above, what was stored before is not listed. */
+export function checkApproval(agent: Guarded, catalog: Catalog, stored?: Guarded): ReferenceProblem[] {
+  const { definition, approvalExpirySeconds: expiry, approvalEscalateSeconds: escalation } = agent
+  const problem = (path: ReferenceProblem['path'], key: Phrase['key'], name = ''): ReferenceProblem[] => [
+    { path: ['approval', ...path], key, values: { name } },
+  ]
+  if (escalation && escalation * SECOND >= requestExpiryMs(expiry)) {
+    return problem(['escalateAfterSeconds'], 'approvals.settings.lateEscalation')
+  }
+  if (agent.approvalMode !== 'selective') return []
+  if (!definition) return problem(['mode'], 'approvals.settings.builtinOnly')
+  if (agent.approvalRequired.length === 0) return problem(['mode'], 'approvals.settings.noneRequired')
+  const offered = offeredTools(definition, catalog)
+  const kept = stored && isEqual(definition.toolServers, stored.definition?.toolServers) ? requiredTools(stored) : []
+  return agent.approvalRequired.flatMap((name, index) =>
+    offered && !offered.has(name) && !kept.includes(name)
+      ? problem(['required', index], 'approvals.settings.unknownTool', name)
+      : [],
+  )
 }
 
 /** Null if they are not all known. The servers of studio.yaml are asked only when a run starts. */

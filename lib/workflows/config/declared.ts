@@ -4,6 +4,7 @@ import type { JsonObject } from '@/lib/base/schemas'
 import type { Timing } from '@/lib/cron/read'
 import type { Agent } from '@/lib/db/client'
 import { DEFAULT_TIMEOUT_SECONDS } from '@/lib/protocol/job'
+import type { ApprovalColumns } from '@/lib/subjects/agents/approval'
 import { OPEN_FIELDS } from '@/lib/subjects/agents/builtin-definition'
 import type { AgentEntry, ScheduleEntry } from './file-schema'
 import { unescapeReferences } from './literal'
@@ -23,10 +24,8 @@ export interface DeclaredSchedule {
   calendars: string[]
 }
 
-export type Guards = Pick<
-  Agent,
-  'maxActionsPerMinute' | 'maxTokensPerDay' | 'maxConcurrentTasks' | 'approvalMode' | 'approvalExpirySeconds'
-> & { triggerRoles: Role[] | null }
+export type Guards = Pick<Agent, 'maxActionsPerMinute' | 'maxTokensPerDay' | 'maxConcurrentTasks'> &
+  ApprovalColumns & { triggerRoles: Role[] | null }
 
 export interface DeclaredBuiltin extends Pick<AgentEntry, (typeof OPEN_FIELDS)[number] | 'mcpServers'> {
   systemPrompt: string
@@ -67,7 +66,9 @@ export function declareAgent({ mcpServers, ...written }: AgentEntry, path: Path,
       maxConcurrentTasks: limits?.maxConcurrentTasks ?? null,
       triggerRoles: permissions?.trigger ? uniq(permissions.trigger).sort() : null,
       approvalMode: approval?.mode ?? 'none',
+      approvalRequired: uniq(approval?.required ?? []),
       approvalExpirySeconds: approval?.expirySeconds ?? null,
+      approvalEscalateSeconds: approval?.escalateAfterSeconds ?? null,
     },
     schedules,
   }

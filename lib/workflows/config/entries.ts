@@ -2,6 +2,7 @@ import { compact, isEqual, isNil, mapValues, omit, omitBy, pick, union } from 'e
 import type { JsonObject } from '@/lib/base/schemas'
 import type { Agent } from '@/lib/db/client'
 import { DEFAULT_TIMEOUT_SECONDS } from '@/lib/protocol/job'
+import { requiredTools } from '@/lib/subjects/agents/approval'
 import { OPEN_FIELDS, promptSchema, type StoredDefinition } from '@/lib/subjects/agents/builtin-definition'
 import { DEFAULT_POLICIES } from '@/lib/subjects/schedules/policies'
 import type { Terms } from '@/lib/subjects/schedules/store'
@@ -28,7 +29,9 @@ export function agentFields(agent: AgentColumns): JsonObject {
       'limits.maxConcurrentTasks': agent.maxConcurrentTasks,
       'permissions.trigger': agent.triggerRoles,
       'approval.mode': agent.approvalMode === 'none' ? null : agent.approvalMode,
+      'approval.required': requiredTools(agent).length > 0 ? agent.approvalRequired : null,
       'approval.expirySeconds': agent.approvalExpirySeconds,
+      'approval.escalateAfterSeconds': agent.approvalEscalateSeconds,
     },
     isNil,
   )

@@ -13,6 +13,12 @@ const usual = {
 } as const
 
 test.each<[object, object, string[]]>([
+  [{ approvalMode: 'all' }, { approvalMode: 'selective', approvalRequired: ['send'] }, ['approval.mode']],
+  [
+    { approvalMode: 'selective', approvalRequired: ['send', 'pay'] },
+    { approvalMode: 'selective', approvalRequired: ['send'] },
+    ['approval.required'],
+  ],
   [{ approvalMode: 'all', enabled: false }, {}, ['enabled', 'approval.mode']],
   [{}, { approvalMode: 'all', enabled: false, maxTokensPerDay: 9, triggerRoles: ['admin'] }, []],
   [{ maxTokensPerDay: 9 }, { maxConcurrentTasks: 11 }, ['limits.maxTokensPerDay', 'limits.maxConcurrentTasks']],

@@ -1,6 +1,8 @@
+import { difference } from 'es-toolkit'
 import type { Agent } from '@/lib/db/client'
 import type { Settings } from '@/lib/settings/settings'
 import { mayTrigger } from '@/lib/subjects/access/trigger'
+import { requiredTools } from '@/lib/subjects/agents/approval'
 import { effectiveLimits, LIMIT_NAMES } from '@/lib/subjects/agents/limits'
 import type { Guards } from './declared'
 
@@ -16,6 +18,12 @@ export function loosenedGuards(before: Guarded, after: Guarded, settings: Pick<S
     ...(after.enabled && !before.enabled ? ['enabled'] : []),
     ...LIMIT_NAMES.filter((name) => has[name] > had[name]).map((name) => `limits.${name}`),
     ...(admitsMore ? ['permissions.trigger'] : []),
-    ...(before.approvalMode !== 'none' && after.approvalMode === 'none' ? ['approval.mode'] : []),
+    ...loosenedApproval(before, after),
   ]
+}
+
+/** Each mode holds something that the others let through. */
+function loosenedApproval(before: Guarded, after: Guarded): string[] {
+  if (before.approvalMode !== after.approvalMode) return before.approvalMode === 'none' ? [] : ['approval.mode']
+  return difference(requiredTools(before), requiredTools(after)).length > 0 ? ['approval.required'] : []
 }

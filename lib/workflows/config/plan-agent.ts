@@ -52,7 +52,9 @@ const UNHEARD_OF: AgentState = {
   maxConcurrentTasks: null,
   triggerRoles: null,
   approvalMode: 'none',
+  approvalRequired: [],
   approvalExpirySeconds: null,
+  approvalEscalateSeconds: null,
 }
 
 /** Whether the file may give an agent this MCP server, which Studio does not hold as it is written. */

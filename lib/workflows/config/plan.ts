@@ -6,7 +6,7 @@ import type { Agent, Schedule } from '@/lib/db/client'
 import { checkInput } from '@/lib/forms/check'
 import type { Form } from '@/lib/forms/schema'
 import type { StoredDefinition } from '@/lib/subjects/agents/builtin-definition'
-import { checkReferences } from '@/lib/subjects/agents/references'
+import { checkApproval, checkReferences, type Guarded } from '@/lib/subjects/agents/references'
 import { DEFAULT_MISSION } from '@/lib/subjects/missions/ensure'
 import { addedWebhookIds, deliverWarnings, whyNotAddWebhook } from '@/lib/subjects/schedules/deliver-rules'
 import { deliverOf } from '@/lib/subjects/schedules/deliver-schemas'
@@ -158,6 +158,12 @@ export function planChanges(entries: DeclaredAgent[], stored: Stored, occasion: 
     const before = unlisted.get(written.slug)
     const entry = withReferences(written, before)
     unlisted.delete(entry.slug)
+    const guarded = { ...entry.guards, definition: entry.builtin }
+    for (const { path, key, values } of checkApproval(guarded, stored.catalog, before as Guarded | undefined)) {
+      // A server's tools may change at any time, which must not stop a start either. The agent's runs then fail.
+      const mild = onHost && key === 'approvals.settings.unknownTool'
+      plan[mild ? 'warnings' : 'faults'].push(fault([...entry.path, ...path], key, values))
+    }
     plan.faults.push(...agentFaults(secrets, entry, before, mayDeclareServer))
     if (before?.enabled === false && entry.enabled === undefined) {
       plan.warnings.push(fault([...entry.path, 'name'], 'config.stored.stillDisabled'))

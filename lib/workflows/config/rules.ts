@@ -54,6 +54,9 @@ function* checkAgent([path, agent]: Placed, { now }: Circumstances): Generator<F
   if (isPlainObject(agent.mcpServers) && Object.keys(agent.mcpServers).length > MAX_MCP_SERVERS) {
     yield fault([...path, 'mcpServers'], 'config.rule.tooManyServers', { max: MAX_MCP_SERVERS })
   }
+  if (isPlainObject(agent.approval) && !isNil(agent.approval.required) && isNil(agent.approval.mode)) {
+    yield keyFault([...path, 'approval', 'required'], 'approvals.settings.needsMode')
+  }
   if (agent.schedule && agent.schedules) yield keyFault([...path, 'schedules'], 'config.rule.bothSchedules')
 
   const listed = entriesOf(agent.schedules, [...path, 'schedules'])

@@ -1,4 +1,4 @@
-import { isNil, mapKeys, omitBy } from 'es-toolkit'
+import { isEqual, isNil, mapKeys, omitBy } from 'es-toolkit'
 import type { JsonObject } from '@/lib/base/schemas'
 import type { SecretBox } from '@/lib/base/secret-box'
 import type { Tx } from '@/lib/db/client'
@@ -21,7 +21,12 @@ export type FileRecord = Map<string, AgentRecord>
 
 type Serialised = [slug: string, values: JsonObject, schedules: [string, JsonObject][]][]
 
-const AGENT_DEFAULTS: JsonObject = { approvalMode: 'none', description: '', timeoutSeconds: DEFAULT_TIMEOUT_SECONDS }
+const AGENT_DEFAULTS: JsonObject = {
+  approvalMode: 'none',
+  approvalRequired: [],
+  description: '',
+  timeoutSeconds: DEFAULT_TIMEOUT_SECONDS,
+}
 
 export function serverKey(name: string): string {
   return `mcpServers.${name}`
@@ -41,7 +46,7 @@ export function scheduleValues({ name, timing, input, policies, calendars }: Dec
 
 /** As JSON gives them back, so that they can be compared with a stored record. */
 function withoutDefaults(values: JsonObject, defaults: JsonObject): JsonObject {
-  return JSON.parse(JSON.stringify(omitBy(values, (value, key) => isNil(value) || value === defaults[key])))
+  return JSON.parse(JSON.stringify(omitBy(values, (value, key) => isNil(value) || isEqual(value, defaults[key]))))
 }
 
 export function recordOf(agents: DeclaredAgent[]): FileRecord {

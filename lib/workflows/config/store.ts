@@ -9,7 +9,12 @@ import { recordPromptVersions } from '@/lib/subjects/agents/prompt-versions'
 import { raiseAlerts } from '@/lib/subjects/alerts/raise'
 import { audit, type Change } from '@/lib/subjects/audit/record'
 import { ensureMissions } from '@/lib/subjects/missions/ensure'
-import { onAgentsDisabled, onAgentsSchedulable, onAgentsWithdrawn } from '@/lib/subjects/schedules/agent-changes'
+import {
+  onAgentsDisabled,
+  onAgentsSchedulable,
+  onAgentsWithdrawn,
+  onApprovalChanged,
+} from '@/lib/subjects/schedules/agent-changes'
 import { flagRejectedInputs } from '@/lib/subjects/schedules/input-check'
 import { type Draft, type Edit, editSchedules, insertSchedules, removeSchedules } from '@/lib/subjects/schedules/store'
 import { applyTimedChanges } from '@/lib/subjects/schedules/timed-change'
@@ -57,6 +62,11 @@ export async function storePlan(studio: Studio, tx: Tx, actor: Actor, plan: Plan
     studio,
     tx,
     idsWhere(({ patch }) => patch.enabled === false),
+    now,
+  )
+  await onApprovalChanged(
+    tx,
+    idsWhere(({ patch }) => patch.approvalMode),
     now,
   )
   await dropKeptPauses(tx, await insertSchedules(tx, actor, drafts, now))

@@ -1,6 +1,7 @@
 import { compact, groupBy, mapValues, pick } from 'es-toolkit'
 import type { JsonObject } from '@/lib/base/schemas'
 import type { Agent, Schedule } from '@/lib/db/client'
+import { APPROVAL_COLUMNS } from '@/lib/subjects/agents/approval'
 import type { StoredDefinition } from '@/lib/subjects/agents/builtin-definition'
 import { LIMIT_NAMES } from '@/lib/subjects/agents/limits'
 import { deliverOf } from '@/lib/subjects/schedules/deliver-schemas'
@@ -39,7 +40,7 @@ export function storedEntries({ agents, schedules, missions, calendars }: Stored
       path: [],
       mission: own[0] && missionNames.get(own[0].missionId),
       builtin: agent.kind === 'builtin' ? builtinEntry(agent) : null,
-      guards: pick(agent, [...LIMIT_NAMES, 'triggerRoles', 'approvalMode', 'approvalExpirySeconds']) as Guards,
+      guards: pick(agent, [...LIMIT_NAMES, 'triggerRoles', ...APPROVAL_COLUMNS]) as Guards,
       schedules: own.map(scheduleEntry),
     }
   })

@@ -10,7 +10,7 @@ import { viewAgent } from '@/lib/subjects/agents/view'
 import { audit } from '@/lib/subjects/audit/record'
 import { auditOfAgent, BUILTIN_FIELDS, insertBuiltin, writeBuiltin } from './builtin'
 import type { createAgentSchema } from './schemas'
-import { writeSettings } from './update'
+import { requireSoundApproval, writeSettings } from './update'
 
 export async function createAgent(
   studio: Studio,
@@ -25,6 +25,7 @@ export async function createAgent(
     const empty = await insertBuiltin(tx, actor, { slug: agentSlugOf(name), displayName }, now)
     const defined = await writeBuiltin(tx, actor, empty, pick({ ...request, displayName }, BUILTIN_FIELDS), now)
     const { agent, changes } = await writeSettings(studio, tx, defined.agent, request, now)
+    await requireSoundApproval(tx, agent)
     await audit(tx, actor, now, [auditOfAgent(agent, 'created', { ...defined.changes, ...changes })])
     return agent
   })

@@ -18,6 +18,7 @@ import type { Terms } from '@/lib/subjects/schedules/store'
 import { auditOfAgent, BUILTIN_FIELDS, insertBuiltin, OPTED_IN, requireFreeSlug, writeBuiltin } from './builtin'
 import { getCreatedAgent } from './create'
 import type { NewBuiltin, SavedAgent, saveAgentDraftSchema, storeAgentDraftSchema } from './schemas'
+import { requireSoundApproval, writeSettings } from './update'
 
 // A draft is a built-in agent that admins can start, that nobody can schedule, and that no list shows. It is known by
 // an id that its author chose, so that every try and the final save concern one agent. It takes its name when saved.
@@ -26,6 +27,7 @@ type Draft = z.output<typeof storeAgentDraftSchema>
 type Save = z.output<typeof saveAgentDraftSchema>
 
 const DEFAULTS = { ...Object.fromEntries(BUILTIN_FIELDS.map((field) => [field, null])), description: '' }
+const NO_APPROVAL = { mode: 'none', required: null, expirySeconds: null, escalateAfterSeconds: null } as const
 
 export async function storeAgentDraft(studio: Studio, actor: Actor, draft: Draft): Promise<AgentView> {
   requireAdmin(actor)
@@ -38,7 +40,7 @@ export async function saveAgentDraft(studio: Studio, actor: Actor, request: Save
   const terms = await readTerms(studio, actor, request)
   const saved = await commit(async (tx) => {
     const now = studio.clock.now()
-    const { agent: draft, changes } = await writeDraft(tx, actor, request, now)
+    const { agent: draft, changes } = await writeDraft(studio, tx, actor, request, now)
     const slug = await requireFreeSlug(tx, actor, request.agent.name)
     const agent = await tx.agent.update({
       where: { id: draft.id },
@@ -74,24 +76,29 @@ async function readTerms(studio: Studio, actor: Actor, { schedule, ...draft }: S
   return readNewTerms(studio, actor, agent, missionId, fields)
 }
 
-async function storeDraft({ clock }: Studio, tx: Tx, actor: Actor, draft: Draft): Promise<Agent> {
-  const now = clock.now()
-  const { agent, changes } = await writeDraft(tx, actor, draft, now)
+async function storeDraft(studio: Studio, tx: Tx, actor: Actor, draft: Draft): Promise<Agent> {
+  const now = studio.clock.now()
+  const { agent, changes } = await writeDraft(studio, tx, actor, draft, now)
   if (Object.keys(changes).length > 0) await audit(tx, actor, now, [auditOfAgent(agent, 'drafted', changes)])
   return agent
 }
 
 /** Replaces all that the draft holds. It locks the members and the draft. */
 async function writeDraft(
+  studio: Studio,
   tx: Tx,
   actor: Actor,
-  { id, agent: { name, ...fields } }: Draft,
+  { id, agent: { name, approval, ...fields } }: Draft,
   now: Date,
 ): Promise<{ agent: Agent; changes: JsonObject }> {
   await lockMembers(tx, actor.workspaceId)
   const draft = (await findAndLockDraft(tx, actor, id)) ?? (await insertDraft(tx, actor, id, now))
   const given: Partial<NewBuiltin> = { ...DEFAULTS, displayName: name, ...omitBy(fields, isUndefined) }
-  return writeBuiltin(tx, actor, draft, given, now)
+  const defined = await writeBuiltin(tx, actor, draft, given, now)
+  const settings = { approval: { ...NO_APPROVAL, ...(approval?.required && { mode: undefined }), ...approval } }
+  const { agent, changes } = await writeSettings(studio, tx, defined.agent, settings, now)
+  await requireSoundApproval(tx, agent)
+  return { agent, changes: { ...defined.changes, ...changes } }
 }
 
 async function findAndLockDraft(tx: Tx, { workspaceId }: Actor, draftId: string): Promise<Agent | null> {

@@ -17,6 +17,7 @@ export const builtinFieldsSchema = z.strictObject({
   fallback: shape.fallback.nullable(),
   toolServers: shape.toolServers.nullable(),
   tools: shape.tools.nullable(),
+  askQuestions: shape.askQuestions.nullable(),
   maxSteps: shape.maxSteps.nullable(),
   maxOutputTokens: shape.maxOutputTokens.nullable(),
   reasoningEffort: shape.reasoningEffort.nullable(),
@@ -25,6 +26,7 @@ export const builtinFieldsSchema = z.strictObject({
 
 const newBuiltinSchema = builtinFieldsSchema.extend({
   name: nameSchema.describe('Its display name, unless one is given. Its slug is made from this'),
+  approval: agentSettingsSchema.shape.approval,
 })
 
 export const createAgentSchema = newBuiltinSchema.extend(agentSettingsSchema.shape)

@@ -2,6 +2,7 @@ import { isEqual, mapValues, pick, pickBy, uniq } from 'es-toolkit'
 import type { z } from 'zod'
 import { type Actor, type Role, requireAdmin } from '@/lib/base/actor'
 import { mergeEdit } from '@/lib/base/edit'
+import { invalid } from '@/lib/base/errors'
 import { enforce } from '@/lib/base/refusal'
 import type { JsonObject } from '@/lib/base/schemas'
 import type { Studio } from '@/lib/context/studio'
@@ -10,11 +11,12 @@ import { lockMembers } from '@/lib/subjects/access/locks'
 import { approvalOf } from '@/lib/subjects/agents/approval'
 import { findAndLockAgent } from '@/lib/subjects/agents/find'
 import { LIMIT_NAMES } from '@/lib/subjects/agents/limits'
+import { checkApproval, type Guarded, loadCatalog } from '@/lib/subjects/agents/references'
 import { whyNotEditAgent } from '@/lib/subjects/agents/rules'
 import type { AgentSettings, AgentView } from '@/lib/subjects/agents/schemas'
 import { viewAgent } from '@/lib/subjects/agents/view'
 import { audit } from '@/lib/subjects/audit/record'
-import { onAgentsDisabled } from '@/lib/subjects/schedules/agent-changes'
+import { onAgentsDisabled, onApprovalChanged } from '@/lib/subjects/schedules/agent-changes'
 import { auditOfAgent, BUILTIN_FIELDS, builtinFieldsOf, writeBuiltin } from './builtin'
 import type { updateAgentSchema } from './schemas'
 
@@ -33,6 +35,7 @@ export async function updateAgent(
     const edit = mergeEdit(requested, base, { ...settingsOf(stored), ...builtinFieldsOf(stored) })
     const defined = redefines ? await writeBuiltin(tx, actor, stored, pick(edit, BUILTIN_FIELDS), now) : null
     const { agent, changes } = await writeSettings(studio, tx, defined?.agent ?? stored, edit, now)
+    if (edit.approval || edit.toolServers !== undefined) await requireSoundApproval(tx, agent, stored)
     const details = { ...defined?.changes, ...changes }
     if (Object.keys(details).length > 0) await audit(tx, actor, now, [auditOfAgent(agent, 'updated', details)])
     return agent
@@ -51,6 +54,13 @@ function settingsOf(agent: Agent): AgentSettings {
   }
 }
 
+/** Call it once both the definition and the settings are written, since each may be what mends the other. */
+export async function requireSoundApproval(tx: Tx, agent: Agent, before?: Agent): Promise<void> {
+  const catalog = await loadCatalog(tx, agent.workspaceId)
+  const [problem] = checkApproval(agent as Guarded, catalog, before as Guarded | undefined)
+  if (problem) throw invalid(problem.path.join('.'), problem.key, problem.values)
+}
+
 /** Stores the settings that are given and differ, and returns the changes. The agent must be locked. */
 export async function writeSettings(
   studio: Studio,
@@ -59,6 +69,10 @@ export async function writeSettings(
   { limits, enabled, permissions, approval }: AgentSettings,
   now: Date,
 ): Promise<{ agent: Agent; changes: JsonObject }> {
+  // Tools that are named without the mode that holds them would run unseen.
+  if (approval?.required?.length && !approval.mode && before.approvalMode !== 'selective') {
+    throw invalid('approval.mode', 'approvals.settings.needsMode')
+  }
   const wanted = {
     ...limits,
     enabled,
@@ -76,5 +90,6 @@ export async function writeSettings(
     data: { ...changed, triggerRoles: changed.triggerRoles === null ? Prisma.DbNull : changed.triggerRoles },
   })
   if (changed.enabled === false) await onAgentsDisabled(studio, tx, [agent.id], now)
+  if (changed.approvalMode) await onApprovalChanged(tx, [agent.id], now)
   return { agent, changes: mapValues(changed, (to, column) => ({ from: before[column], to })) }
 }
