@@ -7,6 +7,7 @@ import { type ReactNode, useEffect, useMemo, useState } from 'react'
 import { useRead } from '@/components/data/use-read'
 import { Button } from '@/components/ui/button'
 import { buttonStyle } from '@/components/ui/button-style'
+import { CurrencyContext } from '@/components/ui/money'
 import { SECOND } from '@/lib/base/time'
 import type { Membership, SignedIn } from '@/lib/server/runtime'
 import type { WorkspaceView } from '@/lib/subjects/workspace/schemas'
@@ -80,7 +81,7 @@ export function WorkspaceFrame({ session, membership, initial, children }: Works
           className="mx-auto flex max-w-352 flex-col gap-5 p-4 pb-16 outline-none sm:px-8 sm:pt-6"
         >
           <Banners workspace={workspace} error={error} />
-          {children}
+          <CurrencyContext value={workspace.currency}>{children}</CurrencyContext>
         </main>
       </div>
     </ViewerContext>

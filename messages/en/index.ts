@@ -31,6 +31,7 @@ import steps from './steps.json'
 import timeline from './timeline.json'
 import toolServers from './toolServers.json'
 import ui from './ui.json'
+import usage from './usage.json'
 
 export const en = {
   agents,
@@ -66,4 +67,5 @@ export const en = {
   timeline,
   toolServers,
   ui,
+  usage,
 }

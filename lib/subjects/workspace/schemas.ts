@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { baseSchema } from '@/lib/base/edit'
 import { instantSchema, isoSchema, noteSchema, pauseTermsSchema } from '@/lib/base/schemas'
+import { currencySchema } from './currency'
 
 export const freezeSchema = z.strictObject({
   note: noteSchema.optional(),
@@ -14,6 +15,7 @@ export const workspaceSchema = z.object({
   freeze: z
     .object({ at: isoSchema, by: z.string().nullable(), note: z.string().nullable(), until: isoSchema.nullable() })
     .nullable(),
+  currency: currencySchema.nullable(),
   engineHealthy: z.boolean(),
   pendingApprovals: z.int(),
 })

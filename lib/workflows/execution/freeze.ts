@@ -7,6 +7,7 @@ import { visibleMissionIds } from '@/lib/subjects/access/missions'
 import { lockWorkspaceAgents } from '@/lib/subjects/agents/lock'
 import { type Author, audit } from '@/lib/subjects/audit/record'
 import { mergeTerms, type PauseTerms, requireEndAhead } from '@/lib/subjects/schedules/pause'
+import { currencyOf } from '@/lib/subjects/workspace/currency'
 import { isFrozen } from '@/lib/subjects/workspace/freeze'
 import type { freezeSchema, WorkspaceView } from '@/lib/subjects/workspace/schemas'
 import { readEngineStatus } from '@/lib/workflows/health/status'
@@ -29,7 +30,14 @@ export async function getWorkspace(studio: Studio, actor: Actor): Promise<Worksp
   const { slug, name, frozenAt, frozenBy: by, freezeNote: note, frozenUntil } = workspace
   const freeze = frozenAt &&
     isFrozen(workspace, clock.now()) && { at: frozenAt.toISOString(), by, note, until: toIso(frozenUntil) }
-  return { slug, name, freeze: freeze || null, engineHealthy: engine.healthy, pendingApprovals }
+  return {
+    slug,
+    name,
+    freeze: freeze || null,
+    currency: currencyOf(workspace),
+    engineHealthy: engine.healthy,
+    pendingApprovals,
+  }
 }
 
 export function freezeWorkspace(
