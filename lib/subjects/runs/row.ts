@@ -3,6 +3,7 @@ import type { Run } from '@/lib/db/client'
 import type { PlaceholderValues } from '@/lib/forms/placeholders'
 import type { JobCase } from '@/lib/protocol/job'
 import type { JobRequest } from '@/lib/protocol/requests'
+import type { ModelUsage } from './cost'
 import type { Attempt } from './schemas'
 import type { RunReason } from './states'
 
@@ -24,6 +25,9 @@ interface Narrowed {
   stopReason: RunReason | null
   stopFailure: RunReason | null
   waitsFor: Wait | null
+  /** A number only in a patch, as its agent gave it. */
+  cost: Run['cost'] | number
+  modelUsage: ModelUsage[] | null
 }
 
 /** A stored run, with the types that its JSON and text columns hold. */

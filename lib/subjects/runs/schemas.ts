@@ -61,7 +61,11 @@ export const runSchema = z.object({
   jobId: text,
   attemptCount: z.int(),
   tokens: z.number().nullable().describe('Null when the agent reported none'),
-  cost: z.number().nullable().describe("In dollars: the job's total, or else the sum of its usage records' costs"),
+  cost: z
+    .number()
+    .nullable()
+    .describe("In dollars: the job's total, or else the sum of its priced model calls or usage records"),
+  unpricedTokens: z.number().describe('The tokens that `cost` leaves out, since they had no price'),
   nothingNew: z.boolean().describe('It succeeded, and its agent said that it has nothing new to report'),
   promptVersion: z.int().nullable().describe("The version of a built-in agent's prompt that it used"),
   provider: text.describe("The provider of a built-in run's latest model call. Null for the default provider"),

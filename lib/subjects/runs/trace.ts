@@ -21,6 +21,7 @@ export const runStepSchema = z.object({
   cachedInputTokens: count,
   cacheWriteTokens: count,
   outputTokens: count.describe('Reasoning included'),
+  cost: z.number().nullable().describe('Of a model call, in dollars. Null when its model had no price'),
   tool: text,
   arguments: text.describe("A tool's arguments as JSON, redacted and cut to size"),
   answer: text.describe("The model's text, the tool's answer or the error, redacted and cut to size"),

@@ -21,7 +21,8 @@ export async function listRunSteps(
   return { items: items.map(viewStep), nextCursor }
 }
 
-function viewStep({ runId: _, startedAt, answer, ...step }: RunStep): RunStepView {
+function viewStep({ runId: _, startedAt, answer, cost, ...step }: RunStep): RunStepView {
   // Until a model call ends, its answer is the run's draft, which may be long.
-  return { ...step, startedAt: startedAt.toISOString(), answer: step.status === 'running' ? null : answer }
+  const shown = step.status === 'running' ? null : answer
+  return { ...step, startedAt: startedAt.toISOString(), answer: shown, cost: cost?.toNumber() ?? null }
 }

@@ -5,6 +5,7 @@ import { toIso } from '@/lib/base/time'
 import type { Studio } from '@/lib/context/studio'
 import { loadStartConditions } from '@/lib/subjects/agents/start-conditions'
 import { whyNotStart } from '@/lib/subjects/agents/start-guards'
+import { viewCost } from '@/lib/subjects/runs/cost'
 import { filledInput } from '@/lib/subjects/runs/filled-input'
 import { summarizeRequest } from '@/lib/subjects/runs/requests/view'
 import type { ListedRow, RunRow } from '@/lib/subjects/runs/row'
@@ -72,7 +73,7 @@ export async function viewRuns(studio: Studio, actor: Actor, runs: ListedRow[]):
       jobId: attemptCount > 0 ? id : null,
       attemptCount,
       tokens,
-      cost: run.cost ?? run.usageCost,
+      ...viewCost(run),
       nothingNew: run.nothingNew,
       promptVersion: run.promptVersion,
       provider: run.provider,

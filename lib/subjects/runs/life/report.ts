@@ -44,7 +44,7 @@ function isSettled({ open, state }: Pick<RunRow, 'open' | 'state'>): boolean {
 
 /** Whether the report can change nothing. Once a run's outcome is known, only a higher cost is still stored. */
 export function comesTooLate(run: Pick<RunRow, 'open' | 'state' | 'cost'>, { cost = -1 }: JobReport): boolean {
-  return isSettled(run) && cost <= (run.cost ?? -1)
+  return isSettled(run) && cost <= Number(run.cost ?? -1)
 }
 
 /** How an agent's report on a job changes its run. A finished run never reopens; only `unknown` can be settled. */
