@@ -5,8 +5,8 @@ import { cookies, headers } from 'next/headers'
 import { getRequestConfig } from 'next-intl/server'
 import { PREFERENCE_COOKIES } from '@/components/frame/preferences'
 import { LOCALES, type Locale } from '@/lib/base/locale'
-import { en } from '@/messages/en'
-import { fr } from '@/messages/fr'
+import type { en } from '@/messages/en'
+import { loadMessages } from '@/messages/load'
 import { currentSession } from './session'
 
 declare module 'next-intl' {
@@ -34,5 +34,5 @@ async function chooseZone(): Promise<string> {
 
 export default getRequestConfig(async () => {
   const locale = await chooseLocale()
-  return { locale, messages: { en, fr }[locale], timeZone: await chooseZone() }
+  return { locale, messages: await loadMessages(locale), timeZone: await chooseZone() }
 })

@@ -1,8 +1,7 @@
 import './globals.css'
-import { pick } from 'es-toolkit'
 import type { Metadata } from 'next'
 import { cookies, headers } from 'next/headers'
-import { getLocale, getMessages, getTimeZone } from 'next-intl/server'
+import { getLocale, getTimeZone } from 'next-intl/server'
 import type { ReactNode } from 'react'
 import { PREFERENCE_COOKIES, THEMES } from '@/components/frame/preferences'
 import { Providers } from '@/components/frame/providers'
@@ -26,7 +25,6 @@ export default async function RootLayout({ children }: { children: ReactNode }):
       <body>
         <Providers
           locale={locale}
-          messages={pick(await getMessages(), ['ui', 'signIn'])}
           zone={await getTimeZone()}
           now={Date.now()}
           nonce={(await headers()).get(NONCE_HEADER) ?? ''}

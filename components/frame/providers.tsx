@@ -2,17 +2,17 @@
 
 import { QueryClient, QueryClientProvider } from '@tanstack/react-query'
 import { setNonce } from 'get-nonce'
-import { type Messages, NextIntlClientProvider, useLocale, useMessages } from 'next-intl'
+import { NextIntlClientProvider } from 'next-intl'
 import { Tooltip } from 'radix-ui'
-import { type ReactNode, startTransition, useEffect, useMemo, useState } from 'react'
+import { type ReactNode, startTransition, use, useEffect, useState } from 'react'
 import { NowProvider } from '@/components/ui/now'
 import { Toaster } from '@/components/ui/toast'
 import type { Locale } from '@/lib/base/locale'
+import { loadMessages } from '@/messages/load'
 import { remember } from './preferences'
 
 interface ProvidersProps {
   locale: Locale
-  messages: Partial<Messages>
   /** The zone that the server rendered in: this browser's as of its last visit. */
   zone: string
   now: number
@@ -20,7 +20,8 @@ interface ProvidersProps {
   children: ReactNode
 }
 
-export function Providers({ locale, messages, now, children, ...first }: ProvidersProps): ReactNode {
+export function Providers({ locale, now, children, ...first }: ProvidersProps): ReactNode {
+  const messages = use(loadMessages(locale))
   const [queries] = useState(() => new QueryClient())
   const [zone, setZone] = useState(first.zone)
   // The document keeps the policy of its first answer, whatever nonce a refresh brings.
@@ -43,20 +44,6 @@ export function Providers({ locale, messages, now, children, ...first }: Provide
           </Tooltip.Provider>
         </NowProvider>
       </QueryClientProvider>
-    </NextIntlClientProvider>
-  )
-}
-
-/**
- * Gives the pages below it more namespaces than the root's. They come as JSON, because React sends one text
- * faster than a thousand fields.
- */
-export function MoreMessages({ json, children }: { json: string; children: ReactNode }): ReactNode {
-  const inherited = useMessages()
-  const all = useMemo(() => ({ ...inherited, ...JSON.parse(json) }), [inherited, json])
-  return (
-    <NextIntlClientProvider locale={useLocale()} messages={all}>
-      {children}
     </NextIntlClientProvider>
   )
 }

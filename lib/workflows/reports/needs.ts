@@ -23,15 +23,15 @@ const MOST_PRESSING: Prisma.ScheduleOrderByWithRelationInput[] = [
 
 /** What waits for a person, most pressing first. `tokens` is today's use, with the fullest budget first. */
 export async function findNeeds(studio: Studio, actor: Actor, tokens: AgentTokens[]): Promise<Overview['needs']> {
-  const needs = [
-    await schedulesInTrouble(studio.db, actor),
-    await unreachableAgents(studio.db, actor),
-    await runs(studio, actor, 'approval'),
-    await runs(studio, actor, 'awaiting'),
-    await runs(studio, actor, 'outlasting'),
-    await runs(studio, actor, 'failed'),
+  const needs = await Promise.all([
+    schedulesInTrouble(studio.db, actor),
+    unreachableAgents(studio.db, actor),
+    runs(studio, actor, 'approval'),
+    runs(studio, actor, 'awaiting'),
+    runs(studio, actor, 'outlasting'),
+    runs(studio, actor, 'failed'),
     nearBudget(actor, tokens),
-  ]
+  ])
   return needs.filter(({ count }) => count > 0).map((need) => ({ ...need, capped: false }))
 }
 

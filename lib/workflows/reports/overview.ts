@@ -19,18 +19,23 @@ const SHOWN = 6
 export async function getOverview(studio: Studio, actor: Actor, { timezone }: { timezone: string }): Promise<Overview> {
   const { db, clock } = studio
   const now = clock.now()
-  const lastDay = await getRunTotals(studio, actor, { from: later(now, -DAY), timezone })
-  const states = await db.schedule.groupBy({ by: ['state'], where: visibleTo(actor), _count: true })
-  const countOf = (wanted: string): number => states.find(({ state }) => state === wanted)?._count ?? 0
   const tokens = await selectAgentTokens(db, await budgetDayOf(studio, actor), SHOWN)
+  const [needs, lastDay, states, latestRuns, next] = await Promise.all([
+    findNeeds(studio, actor, tokens),
+    getRunTotals(studio, actor, { from: later(now, -DAY), timezone }),
+    db.schedule.groupBy({ by: ['state'], where: visibleTo(actor), _count: true }),
+    listRuns(studio, actor, { limit: SHOWN }),
+    findComingUp(studio, actor, SHOWN),
+  ])
+  const countOf = (wanted: string): number => states.find(({ state }) => state === wanted)?._count ?? 0
   const { totalUsed = 0 } = tokens[0] ?? {}
   return {
     firstStep: states.length > 0 ? null : await firstStep(db, actor),
     schedules: { active: countOf('active'), paused: countOf('paused') },
-    needs: await findNeeds(studio, actor, tokens),
+    needs,
     lastDay,
-    latestRuns: (await listRuns(studio, actor, { limit: SHOWN })).items,
-    next: await findComingUp(studio, actor, SHOWN),
+    latestRuns: latestRuns.items,
+    next,
     tokensToday: {
       total: totalUsed,
       resetsAt: budgetResetsAt(now).toISOString(),
