@@ -44,3 +44,20 @@ test('the switchboard makes the prime counter withdraw and return', async () => 
   await finish('switchboard', { change: 'return' })
   expect(await read()).toMatchObject({ state: 'paused', blocked: { resume: null } })
 })
+
+test("the announcer's draft is reviewed, and the changed text is the run's result", async () => {
+  const { t } = await withExamples()
+  const id = await startJob(t, 'announcer', { title: 'News', points: 'Tea' })
+  const read = () => t.call(t.admin, 'getRun', { id })
+  await expect
+    .poll(read)
+    .toMatchObject({ requests: [{ kind: 'form', form: { document: { text: '# News\n\n- Tea' } } }] })
+
+  const requestId = (await read()).requests[0].id
+  await t.call(t.admin, 'answerRequest', { id, requestId, input: { text: '# News\n\n- Coffee', approved: true } })
+  await expect.poll(read).toMatchObject({
+    state: 'succeeded',
+    result: '# News\n\n- Coffee',
+    cases: [{ metadata: { edited: true } }],
+  })
+})

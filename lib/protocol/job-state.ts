@@ -1,7 +1,8 @@
+import { compact } from 'es-toolkit'
 import { z } from 'zod'
 import { findAwaitingStep, readCases } from './cases'
 import type { JobReport } from './job'
-import { agentText, costSchema, labelSchema, lenient, messageSchema, withoutGaps } from './text'
+import { agentText, costSchema, isCode, labelSchema, lenient, messageSchema, withoutGaps } from './text'
 
 export const MAX_RESULT_LENGTH = 100_000
 
@@ -45,7 +46,9 @@ export function toReport(
   const awaited = ending ? undefined : findAwaitingStep(cases ?? [], hasEnded)
   const status = ending ?? (awaited || word === 'awaiting' ? 'awaiting' : word ? 'running' : undefined)
   const needsExplaining = status === 'failed' || status === 'cancelled' || status === 'awaiting'
-  const message = awaited?.detail ?? job?.information?.message ?? aside.message ?? awaited?.title
+  const said = compact([awaited?.detail, job?.information?.message, aside.message, awaited?.title])
+  // A code may help to trace a failure, but adds nothing to the news that a job waits.
+  const message = said.find((text) => status !== 'awaiting' || !isCode(text))
   return withoutGaps({
     status,
     message: needsExplaining ? message : undefined,

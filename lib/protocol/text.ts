@@ -31,10 +31,15 @@ export function agentText(maxLength: number) {
 export const labelSchema = agentText(MAX_LABEL_LENGTH)
 export const messageSchema = agentText(MAX_MESSAGE_LENGTH)
 
-const CODE = /^([a-z0-9]+([_.:-][a-z0-9]+)*|[A-Z0-9]+(_[A-Z0-9]+)+)$/
+const CODE = /^([a-z0-9]+([_.:-][a-z0-9]+)*|[A-Z0-9]+(_[A-Z0-9]+)+|E[A-Z]{3,}|HTTP \d{3})$/
 
-/** A `reason`, if it is written for people. Most are codes, such as `human_input`, which are not the agent's words. */
-export const reasonSchema = messageSchema.transform((reason) => (reason && !CODE.test(reason) ? reason : undefined))
+/** Text such as `human_input`, `ECONNRESET` or `HTTP 502` is not the agent's words, and is never quoted as such. */
+export function isCode(text: string): boolean {
+  return CODE.test(text)
+}
+
+/** A `reason`, if it is written for people. Most are codes. */
+export const reasonSchema = messageSchema.transform((reason) => (reason && !isCode(reason) ? reason : undefined))
 
 /** In dollars. A larger cost is taken for a mistake, and counts as not reported. */
 export const MAX_COST = 1e9

@@ -8,7 +8,7 @@ import type { Tx } from '@/lib/db/client'
 import type { OutputReference, StepAddress } from '@/lib/protocol/job'
 import { MAX_RESULT_LENGTH } from '@/lib/protocol/job-state'
 import { isText, loadableOutputs, MAX_LOADED_OUTPUTS, outputKey } from '@/lib/protocol/outputs'
-import { labelSchema } from '@/lib/protocol/text'
+import { isCode, labelSchema } from '@/lib/protocol/text'
 import type { byOutputKeySchema, CaseView, OutputView } from '@/lib/subjects/runs/case-schemas'
 import type { OutputState } from '@/lib/subjects/runs/life/outputs'
 import { selectOutputContent, selectOutputStates } from '@/lib/subjects/runs/output-sql'
@@ -62,8 +62,10 @@ export async function viewCases(tx: Tx, run: RunRow, locale: Locale): Promise<Ca
 
   return run.cases.map((each) => ({
     ...each,
-    steps: each.steps?.map(({ awaiting: _, outputs, ...step }) => ({
+    steps: each.steps?.map(({ awaiting: _, detail, outputs, ...step }) => ({
       ...step,
+      // Earlier versions stored the code of a step's wait as its detail.
+      ...(detail && (step.status === 'failed' || !isCode(detail)) && { detail }),
       ...(outputs && { outputs: outputs.map((output) => viewOutput({ caseId: each.id, stepId: step.id }, output)) }),
     })),
   }))
