@@ -33,7 +33,7 @@ export async function updateToolServer(
   actor: Actor,
   input: z.output<typeof updateToolServerSchema>,
 ): Promise<ToolServerView> {
-  const { server, accessChanged } = await editToolServer(studio, actor, input)
+  const { server, accessChanged } = await studio.db.$transaction((tx) => editToolServer(studio, tx, actor, input))
   return accessChanged ? showWithTools(studio, actor, server) : getToolServer(studio, actor, server)
 }
 

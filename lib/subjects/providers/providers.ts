@@ -14,10 +14,17 @@ import { withoutGaps } from '@/lib/protocol/text'
 import { lockMembers } from '@/lib/subjects/access/locks'
 import { audit, type Change } from '@/lib/subjects/audit/record'
 import { checkOptions, checkPrices, readApiKey, readBaseUrl } from './input'
-import type { createProviderSchema, Prices, ProviderList, ProviderView, updateProviderSchema } from './schemas'
+import {
+  type createProviderSchema,
+  MAX_PROVIDERS,
+  type Prices,
+  type ProviderList,
+  type ProviderView,
+  type updateProviderSchema,
+} from './schemas'
 import { type ProviderUse, selectProviderUses } from './sql'
 
-const MAX_PROVIDERS = 50
+type Edit = z.output<typeof updateProviderSchema>
 
 export async function listProviders(
   { db, settings: { ai } }: Studio,
@@ -71,51 +78,54 @@ export async function createProvider(
   })
 }
 
-export function updateProvider(
-  studio: Studio,
-  actor: Actor,
-  { id, base, apiKey, ...requested }: z.output<typeof updateProviderSchema>,
-): Promise<ProviderView> {
-  return studio.db.$transaction(async (tx) => {
-    await lockMembers(tx, actor.workspaceId)
-    const before = await findProvider(tx, actor, id)
-    requireAdmin(actor)
-    const use = await useOf(tx, before)
-    const edit = mergeEdit(requested, base, before)
-    const { name = before.name, kind = before.kind as ProviderKind } = edit
-    if (name !== before.name) {
-      // Agents and studio.yaml know a provider by its name.
-      if (use) throw new StudioError('conflict', 'providers.errors.renameInUse', { field: 'name', values: { ...use } })
-      await requireFreeName(tx, actor, name, id)
-    }
-    const baseUrl = readBaseUrl(kind, edit.baseUrl === undefined ? before.baseUrl : edit.baseUrl)
-    // Otherwise an admin could learn the key by having it sent to a server of their own.
-    if (before.sealedKey && apiKey === undefined && (kind !== before.kind || baseUrl !== before.baseUrl)) {
-      throw invalid('apiKey', 'providers.errors.keyAgain')
-    }
-    // A key that was typed for one address must not go to another, which someone else stored meanwhile.
-    const seen = { kind, baseUrl, ...withoutGaps(base ?? {}), ...withoutGaps(requested) }
-    if (apiKey && (seen.kind !== kind || readBaseUrl(kind, seen.baseUrl) !== baseUrl)) {
-      throw new StudioError('conflict', 'providers.errors.addressChanged', { field: 'apiKey' })
-    }
+export function updateProvider(studio: Studio, actor: Actor, edit: Edit): Promise<ProviderView> {
+  return studio.db.$transaction((tx) => editProvider(studio, tx, actor, edit))
+}
 
-    const now = studio.clock.now()
-    const after = await tx.provider.update({
-      where: { id },
-      data: {
-        name,
-        kind,
-        baseUrl,
-        sealedKey: apiKey === undefined ? undefined : sealKey(studio, apiKey),
-        prices: edit.prices && checkPrices(edit.prices),
-        options: edit.options && (checkOptions(edit.options) as Prisma.InputJsonObject),
-        updatedAt: now,
-      },
-    })
-    const details = describeEdit(before, after)
-    if (Object.keys(details).length > 0) await audit(tx, actor, now, [auditOf(after, 'edited', details)])
-    return viewProvider(actor, after, await useOf(tx, after))
+export async function editProvider(
+  studio: Studio,
+  tx: Tx,
+  actor: Actor,
+  { id, base, apiKey, ...requested }: Edit,
+): Promise<ProviderView> {
+  await lockMembers(tx, actor.workspaceId)
+  const before = await findProvider(tx, actor, id)
+  requireAdmin(actor)
+  const use = await useOf(tx, before)
+  const edit = mergeEdit(requested, base, before)
+  const { name = before.name, kind = before.kind as ProviderKind } = edit
+  if (name !== before.name) {
+    // Agents and studio.yaml know a provider by its name.
+    if (use) throw new StudioError('conflict', 'providers.errors.renameInUse', { field: 'name', values: { ...use } })
+    await requireFreeName(tx, actor, name, id)
+  }
+  const baseUrl = readBaseUrl(kind, edit.baseUrl === undefined ? before.baseUrl : edit.baseUrl)
+  // Otherwise an admin could learn the key by having it sent to a server of their own.
+  if (before.sealedKey && apiKey === undefined && (kind !== before.kind || baseUrl !== before.baseUrl)) {
+    throw invalid('apiKey', 'providers.errors.keyAgain')
+  }
+  // A key that was typed for one address must not go to another, which someone else stored meanwhile.
+  const seen = { kind, baseUrl, ...withoutGaps(base ?? {}), ...withoutGaps(requested) }
+  if (apiKey && (seen.kind !== kind || readBaseUrl(kind, seen.baseUrl) !== baseUrl)) {
+    throw new StudioError('conflict', 'providers.errors.addressChanged', { field: 'apiKey' })
+  }
+
+  const now = studio.clock.now()
+  const after = await tx.provider.update({
+    where: { id },
+    data: {
+      name,
+      kind,
+      baseUrl,
+      sealedKey: apiKey === undefined ? undefined : sealKey(studio, apiKey),
+      prices: edit.prices && checkPrices(edit.prices),
+      options: edit.options && (checkOptions(edit.options) as Prisma.InputJsonObject),
+      updatedAt: now,
+    },
   })
+  const details = describeEdit(before, after)
+  if (Object.keys(details).length > 0) await audit(tx, actor, now, [auditOf(after, 'edited', details)])
+  return viewProvider(actor, after, await useOf(tx, after))
 }
 
 export function deleteProvider({ db, clock }: Studio, actor: Actor, { id }: { id: string }): Promise<ProviderView> {

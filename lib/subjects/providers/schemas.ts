@@ -3,6 +3,7 @@ import { baseSchema } from '@/lib/base/edit'
 import { DEFAULT_PROVIDER_ID, PROVIDER_KINDS } from '@/lib/base/provider-kinds'
 import { idSchema, isoSchema, jsonObjectSchema, nameSchema, pageOf } from '@/lib/base/schemas'
 
+export const MAX_PROVIDERS = 50
 const MAX_URL_LENGTH = 2000
 const MAX_KEY_LENGTH = 8000
 const MAX_PRICE = 100_000

@@ -92,47 +92,46 @@ export function addToolServer(
 }
 
 /** `accessChanged` says that the server may now answer differently, so that its tools should be read again. */
-export function editToolServer(
-  { db, clock, secrets }: Studio,
+export async function editToolServer(
+  { clock, secrets }: Studio,
+  tx: Tx,
   actor: Actor,
   { id, base, headers, oauthClient, ...edit }: Edit,
 ): Promise<{ server: ToolServer; accessChanged: boolean }> {
-  return db.$transaction(async (tx) => {
-    await lockMembers(tx, actor.workspaceId)
-    const before = await lockToolServer(tx, actor, id)
-    requireAdmin(actor)
-    const stored = viewToolServer(secrets, actor, before)
-    const { name, url, allowedTools } = mergeEdit(edit, base, stored, { allowedTools: MAX_LISTED_TOOLS })
-    if (name !== undefined && name !== before.name) {
-      enforce(whyNotRemoveName((await findUsers(tx, actor.workspaceId)).get(before.name)))
-      await requireFreeName(tx, actor, name, id)
-    }
-    // The address as it is shown, with its query hidden, stands for the stored one.
-    const newUrl = url === undefined || url === stored.url ? undefined : readUrl(url)
-    const moved = newUrl !== undefined && newUrl.href !== openEndpoint(secrets, before).url
-    if (moved) requireNewSecrets(stored, { headers, oauthClient })
-    // New secrets were typed for the address that their author saw.
-    if ((headers || oauthClient) && url === undefined && base?.url !== undefined && base.url !== stored.url) {
-      throw new StudioError('conflict', 'toolServers.errors.movedMeanwhile', { field: 'url' })
-    }
-    const signedOut = moved || (oauthClient !== undefined && Boolean(oauthClient ?? before.sealedClient))
-    if (signedOut) await tx.toolServerSignIn.deleteMany({ where: { toolServerId: id } })
+  await lockMembers(tx, actor.workspaceId)
+  const before = await lockToolServer(tx, actor, id)
+  requireAdmin(actor)
+  const stored = viewToolServer(secrets, actor, before)
+  const { name, url, allowedTools } = mergeEdit(edit, base, stored, { allowedTools: MAX_LISTED_TOOLS })
+  if (name !== undefined && name !== before.name) {
+    enforce(whyNotRemoveName((await findUsers(tx, actor.workspaceId)).get(before.name)))
+    await requireFreeName(tx, actor, name, id)
+  }
+  // The address as it is shown, with its query hidden, stands for the stored one.
+  const newUrl = url === undefined || url === stored.url ? undefined : readUrl(url)
+  const moved = newUrl !== undefined && newUrl.href !== openEndpoint(secrets, before).url
+  if (moved) requireNewSecrets(stored, { headers, oauthClient })
+  // New secrets were typed for the address that their author saw.
+  if ((headers || oauthClient) && url === undefined && base?.url !== undefined && base.url !== stored.url) {
+    throw new StudioError('conflict', 'toolServers.errors.movedMeanwhile', { field: 'url' })
+  }
+  const signedOut = moved || (oauthClient !== undefined && Boolean(oauthClient ?? before.sealedClient))
+  if (signedOut) await tx.toolServerSignIn.deleteMany({ where: { toolServerId: id } })
 
-    const server = await tx.toolServer.update({
-      where: { id },
-      data: {
-        name,
-        allowedTools: allowedTools === null ? Prisma.DbNull : allowedTools,
-        sealedHeaders: headers && secrets.seal(JSON.stringify(readHeaders(headers))),
-        sealedClient: oauthClient && secrets.seal(JSON.stringify(oauthClient)),
-        ...(moved && { sealedUrl: secrets.seal(newUrl.href), tools: [], listedAt: null }),
-        ...(signedOut && { authorization: 'none', sealedGrant: null, grantedAt: null }),
-      },
-    })
-    const details = describeEdit(secrets, before, server)
-    if (Object.keys(details).length > 0) await audit(tx, actor, clock.now(), auditOf(server, 'edited', details))
-    return { server, accessChanged: signedOut || headers !== undefined }
+  const server = await tx.toolServer.update({
+    where: { id },
+    data: {
+      name,
+      allowedTools: allowedTools === null ? Prisma.DbNull : allowedTools,
+      sealedHeaders: headers && secrets.seal(JSON.stringify(readHeaders(headers))),
+      sealedClient: oauthClient && secrets.seal(JSON.stringify(oauthClient)),
+      ...(moved && { sealedUrl: secrets.seal(newUrl.href), tools: [], listedAt: null }),
+      ...(signedOut && { authorization: 'none', sealedGrant: null, grantedAt: null }),
+    },
   })
+  const details = describeEdit(secrets, before, server)
+  if (Object.keys(details).length > 0) await audit(tx, actor, clock.now(), auditOf(server, 'edited', details))
+  return { server, accessChanged: signedOut || headers !== undefined }
 }
 
 export function deleteToolServer(
@@ -152,7 +151,7 @@ export function deleteToolServer(
   })
 }
 
-function readUrl(text: string): URL {
+export function readUrl(text: string): URL {
   if (text.includes(HIDDEN)) throw invalid('url', 'toolServers.errors.hiddenQuery')
   return readHttpUrl(text, (problem) => invalid('url', `toolServers.errors.${problem}`))
 }

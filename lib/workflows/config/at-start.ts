@@ -5,10 +5,11 @@ import type { Tx, Workspace } from '@/lib/db/client'
 import { OPERATOR } from '@/lib/subjects/people/users'
 import { keptDifferences } from './kept-differences'
 import { mergeFile, presumeRecord } from './merge'
+import { changedSince } from './plan-connections'
 import { BadConfig, fault, quoted } from './problems'
 import type { Config } from './read'
 import { reconcile } from './reconcile'
-import { loadRecord, recordOf, storeRecord } from './start-file'
+import { loadConnectionRecord, loadRecord, recordOf, storeRecord } from './start-file'
 import { storedEntries } from './stored-entries'
 
 const MAX_LOGGED = 100
@@ -35,8 +36,16 @@ export async function applyAtStart(studio: Studio, config: Config): Promise<void
     const current = storedEntries(stored)
     const entries = mergeFile(config.agents, last ?? presumeRecord(config.agents, current), current)
     kept = keptDifferences(config.agents, entries)
-    const storeAlso = isEqual(last, record) ? undefined : (tx: Tx) => storeRecord(tx, secrets, workspaceId, record)
-    return { entries, mayDeclareServer: () => true, storeAlso }
+    const lastConnections = await loadConnectionRecord(tx, secrets, workspaceId)
+    const connections = config.connections.map(({ path: _, ...connection }) => connection)
+    const isSame = isEqual(last, record) && isEqual(lastConnections, connections)
+    const storeAlso = isSame ? undefined : (tx: Tx) => storeRecord(tx, secrets, workspaceId, record, connections)
+    return {
+      entries,
+      connections: changedSince(config.connections, lastConnections),
+      mayDeclareServer: () => true,
+      storeAlso,
+    }
   })
   for (const { message, ...place } of warnings) log.warn(place, `Config file: ${message}`)
   if (kept.length > 0) {

@@ -9,6 +9,9 @@ type Change = Omit<ChangeView, 'note'> & { note?: MessageKey }
 
 export function changesOf(plan: Plan, now: Date, locale: Locale): ChangeView[] {
   const changes: Change[] = [
+    ...plan.connections.map(
+      ({ id, kind, name, fields }): Change => ({ action: id ? 'change' : 'add', kind, name, fields }),
+    ),
     ...plan.newMissions.map((name): Change => ({ action: 'add', kind: 'mission', name, fields: [] })),
     ...plan.agents.map(agentChange),
     ...plan.schedules.map((schedule) => scheduleChange(schedule, now)),

@@ -8,8 +8,9 @@ import type { Agent, Schedule } from '@/lib/db/client'
 import { agentFields, scheduleFields } from './entries'
 import { escapeReferences } from './literal'
 import { loadStored, namesById, type Stored, selectVersion } from './stored'
+import { connectionEntries, loadConnections } from './stored-connections'
 
-/** The declared agents and schedules, as a file that changes nothing when applied. Of MCP servers, only the names. */
+/** The providers, tool servers and declared agents, as a file that holds no secret and changes nothing when applied. */
 export async function exportConfig(studio: Studio, actor: Actor): Promise<{ yaml: string }> {
   requireAdmin(actor)
   const stored = await loadConsistent(studio, actor.workspaceId)
@@ -31,7 +32,12 @@ export async function exportConfig(studio: Studio, actor: Actor): Promise<{ yaml
     return { ...entry, schedules: schedules.map((each) => ({ name: each.name, ...scheduleEntry(each) })) }
   }
 
-  const file = escapeReferences({ workspace: actor.workspaceSlug, agents: stored.agents.map(agentEntry) })
+  const connections = connectionEntries(await loadConnections(studio.db, studio.secrets, actor.workspaceId))
+  const file = escapeReferences({
+    workspace: actor.workspaceSlug,
+    ...connections,
+    agents: stored.agents.map(agentEntry),
+  })
   // Quoted wherever YAML 1.1 would read another value, since other tools may process the file.
   return { yaml: stringify(file, { lineWidth: 0, aliasDuplicateObjects: false, compat: 'yaml-1.1' }) }
 }

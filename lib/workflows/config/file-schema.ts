@@ -4,9 +4,11 @@ import { flagSchema, jsonObjectSchema, MAX_NAME_LENGTH, MAX_NOTE_LENGTH, nameSch
 import { definitionSchema, mcpServerSchema, promptSchema } from '@/lib/subjects/agents/builtin-definition'
 import { agentApprovalSchema, agentLimitsSchema, agentPermissionsSchema } from '@/lib/subjects/agents/schemas'
 import { SLUG_PATTERN } from '@/lib/subjects/agents/slug'
+import { createProviderSchema, MAX_PROVIDERS } from '@/lib/subjects/providers/schemas'
 import { MAX_CALENDARS_PER_SCHEDULE, MAX_TIMEOUT_SECONDS, policyFields } from '@/lib/subjects/schedules/schemas'
+import { createToolServerSchema, MAX_TOOL_SERVERS } from '@/lib/subjects/tool-servers/schemas'
 
-/** Stands for an MCP server as Studio already holds it, which is how an export names one without showing it. */
+/** Stands for an MCP server or a secret as Studio already holds it, which is how an export names one without showing it. */
 export const STORED = 'stored'
 
 function inAnyCase<Choices extends z.ZodEnum>(choices: Choices): z.ZodType<z.output<Choices>> {
@@ -44,10 +46,19 @@ const agentEntrySchema = z.strictObject({
   schedules: z.array(scheduleEntrySchema).nullish().describe('Several schedules, each with a name'),
 })
 
+const toolServerFields = createToolServerSchema.shape
+
+const toolServerEntrySchema = createToolServerSchema.extend({
+  headers: z.union([toolServerFields.headers, z.literal(STORED)]).optional(),
+  oauthClient: z.union([toolServerFields.oauthClient, z.literal(STORED)]).optional(),
+})
+
 /** The shape of studio.yaml. What a shape cannot say is in rules.ts. */
 export const fileSchema = z
   .strictObject({
     workspace: nameSchema.toLowerCase().optional().describe("The workspace's slug; optional while there is only one"),
+    providers: z.array(createProviderSchema).max(MAX_PROVIDERS).nullish().describe('AI providers, for agents to name'),
+    toolServers: z.array(toolServerEntrySchema).max(MAX_TOOL_SERVERS).nullish().describe('MCP servers, by address'),
     agents: z.array(agentEntrySchema),
   })
   .meta({ title: 'studio.yaml', description: "A workspace's declared agents and schedules" })

@@ -26,6 +26,13 @@ import {
   planDeclared,
   planUndeclared,
 } from './plan-agent'
+import {
+  type ConnectionPlan,
+  planConnections,
+  type StoredConnection,
+  type WantedConnection,
+  withConnections,
+} from './plan-connections'
 import { byName, didYouMean, type Fault, fault, fold, quoted } from './problems'
 import type { ChangeView } from './schemas'
 import { finderOf, namesById, type Stored } from './stored'
@@ -44,6 +51,7 @@ export interface SchedulePlan {
 
 /** All that applying a file would do. It lists only what differs. */
 export interface Plan {
+  connections: ConnectionPlan[]
   newMissions: string[]
   agents: AgentPlan[]
   schedules: SchedulePlan[]
@@ -60,6 +68,7 @@ export interface Occasion {
   onHost: boolean
   hasSmtp: boolean
   mayDeclareServer: MayDeclareServer
+  connections: { wanted: WantedConnection[]; stored: StoredConnection[] }
 }
 
 /** Only admins apply a file. */
@@ -68,7 +77,9 @@ const AN_ADMIN = { role: 'admin', userId: null } as const
 /** Compares a file with what is stored. A schedule is known by its agent and its name. */
 export function planChanges(entries: DeclaredAgent[], stored: Stored, occasion: Occasion): Plan {
   const { secrets, now, onHost, hasSmtp, mayDeclareServer } = occasion
-  const plan: Plan = { newMissions: [], agents: [], schedules: [], removed: [], faults: [], warnings: [] }
+  const { connections, faults } = planConnections(occasion.connections.wanted, occasion.connections.stored)
+  const plan: Plan = { connections, newMissions: [], agents: [], schedules: [], removed: [], faults, warnings: [] }
+  const catalog = withConnections(stored.catalog, connections)
   const unlisted = new Map(stored.agents.map((agent) => [agent.slug, agent]))
   const schedulesByAgent = groupBy(stored.schedules, ({ agentId }) => agentId)
   const [findMission, missionNames] = [finderOf(stored.missions), namesById(stored.missions)]
@@ -147,8 +158,8 @@ export function planChanges(entries: DeclaredAgent[], stored: Stored, occasion: 
   function withReferences(entry: DeclaredAgent, before: Agent | undefined): DeclaredAgent {
     if (!entry.builtin) return entry
     const had = before?.schedulable ? (before.definition as StoredDefinition | null) : null
-    const { definition: builtin, problems } = checkReferences(entry.builtin, stored.catalog, had ?? undefined)
-    // Providers and tool servers can be added only in a running Studio, so a missing one must never stop a start.
+    const { definition: builtin, problems } = checkReferences(entry.builtin, catalog, had ?? undefined)
+    // A provider or tool server may be one to add in the running Studio, so a missing one must never stop a start.
     const found = problems.map(({ path, key, values }) => fault([...entry.path, ...path], key, values))
     plan[onHost ? 'warnings' : 'faults'].push(...found)
     return { ...entry, builtin }

@@ -1,5 +1,6 @@
 import { once } from 'es-toolkit'
 import type { Locale } from '@/lib/base/locale'
+import { type DeclaredConnection, declareConnections } from './connections'
 import { type DeclaredAgent, declareAgent } from './declared'
 import { BadConfig, type Fault, type Problem } from './problems'
 import { type Circumstances, checkRules } from './rules'
@@ -8,6 +9,7 @@ import { readYaml } from './yaml-source'
 
 export interface Config {
   workspace?: string
+  connections: DeclaredConnection[]
   agents: DeclaredAgent[]
   /** Places in the file a fault that only the stored data reveals. */
   locate(fault: Fault): Problem
@@ -24,8 +26,10 @@ export function readConfig(text: string, circumstances: Circumstances, locale: L
   const others = [...faults, ...checkRules(data, circumstances)].map(locate).filter(({ line }) => !misread.has(line))
   if (!file || problems.length + others.length > 0) throw new BadConfig([...problems, ...others], locale)
 
+  const { connections, faults: refusals } = declareConnections(file, circumstances)
+  if (refusals.length > 0) throw new BadConfig(refusals.map(locate), locale)
   const agents = file.agents.map((entry, index) => declareAgent(entry, ['agents', index], circumstances.now))
-  return { workspace: file.workspace, agents, locate: locateLater(text) }
+  return { workspace: file.workspace, connections, agents, locate: locateLater(text) }
 }
 
 /** Parses the text again if there is a fault to place, since a large file's tree takes too much memory to keep. */

@@ -12,11 +12,13 @@ import { reserveAgents } from '@/lib/workflows/registration/sql'
 import type { DeclaredAgent } from './declared'
 import { changesOf, removalsOf } from './difference'
 import { type Occasion, type Plan, planChanges } from './plan'
+import type { WantedConnection } from './plan-connections'
 import { BadConfig, type Fault, fault, fold, viewProblems } from './problems'
 import type { Config } from './read'
 import type { ApplyResult, applyConfigSchema } from './schemas'
 import { storePlan } from './store'
 import { concernedAgents, finderOf, loadStored, type Stored, selectVersion } from './stored'
+import { loadConnections } from './stored-connections'
 
 /** The largest file, on a busy machine, needs more than the usual minute. */
 const PATIENT = { timeout: 4 * MINUTE }
@@ -30,6 +32,7 @@ type Consent = Omit<z.output<typeof applyConfigSchema>, 'yaml'>
 interface Intent extends Pick<Occasion, 'mayDeclareServer'> {
   /** All that should be declared. */
   entries: DeclaredAgent[]
+  connections: WantedConnection[]
   /** Stores anything else that must be committed with the changes. */
   storeAlso?(tx: Tx): Promise<void>
 }
@@ -107,7 +110,7 @@ async function planAndStore(job: Job): Promise<Plan> {
 async function draftWhole(job: Job, tx: Tx): Promise<Draft> {
   const stored = await loadStored(tx, job.actor.workspaceId, job.config.agents)
   const intent = await job.decide(tx, stored)
-  return { intent, plan: planFor(job, intent, stored) }
+  return { intent, plan: await planFor(job, tx, intent, stored) }
 }
 
 /** Locks the agents that the draft changes, and plans for those again, from their rows as they now are. */
@@ -120,7 +123,7 @@ async function storeDraft(job: Job, tx: Tx, { intent, plan: drafted }: Draft, ve
   if (version !== (await selectVersion(tx, workspaceId))) throw new StaleDraft()
 
   const stored = await loadStored(tx, workspaceId, entries, [...slugs])
-  const fresh = planFor(job, { ...intent, entries }, stored)
+  const fresh = await planFor(job, tx, { ...intent, entries }, stored)
   // An entry that changes nothing else may still name a new mission.
   const findMission = finderOf(stored.missions)
   const newMissions = uniqBy([...fresh.newMissions, ...drafted.newMissions.filter((name) => !findMission(name))], fold)
@@ -139,13 +142,18 @@ async function store({ studio, actor, consent }: Job, tx: Tx, { intent, plan }: 
   return plan
 }
 
-function planFor({ studio, actor }: Job, { entries, mayDeclareServer }: Intent, stored: Stored): Plan {
+async function planFor({ studio, actor }: Job, tx: Tx, intent: Intent, stored: Stored): Promise<Plan> {
+  const { entries, connections: wanted, mayDeclareServer } = intent
   const occasion = {
     secrets: studio.secrets,
     now: studio.clock.now(),
     onHost: actor.via === 'host',
     hasSmtp: Boolean(studio.settings.smtp),
     mayDeclareServer,
+    connections: {
+      wanted,
+      stored: wanted.length > 0 ? await loadConnections(tx, studio.secrets, actor.workspaceId) : [],
+    },
   }
   const plan = planChanges(entries, stored, occasion)
   if (plan.faults.length > 0) throw new UnplacedFaults(plan.faults)
@@ -166,8 +174,8 @@ async function lock({ studio, actor: { workspaceId }, config }: Job, tx: Tx, onl
   )
 }
 
-function sizeOf({ newMissions, agents, schedules, removed }: Plan): number {
-  return newMissions.length + agents.length + schedules.length + removed.length
+function sizeOf({ connections, newMissions, agents, schedules, removed }: Plan): number {
+  return connections.length + newMissions.length + agents.length + schedules.length + removed.length
 }
 
 /** Whether the plan stops runs. Such a change must take effect before the next slot, so it cannot wait for a gap. */

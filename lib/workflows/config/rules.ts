@@ -13,6 +13,7 @@ import {
 } from '@/lib/subjects/agents/builtin-definition'
 import { isInputTooLarge } from '@/lib/subjects/schedules/input-check'
 import { MAX_INPUT_BYTES } from '@/lib/subjects/schedules/schemas'
+import { takesReferences } from './connections'
 import { type Fault, fault, fold, keyFault, type Path, quoted } from './problems'
 
 const MAX_AGENTS = 10_000
@@ -37,6 +38,9 @@ export function* checkRules(data: unknown, circumstances: Circumstances): Genera
     return yield fault(['agents'], 'config.rule.tooManySchedules', { max: MAX_SCHEDULES })
   }
   yield* repeatedNames(agents, 'config.rule.agentTwice')
+  for (const list of ['providers', 'toolServers']) {
+    yield* repeatedNames(entriesOf(isPlainObject(data) && data[list], [list]), 'config.rule.nameTwice')
+  }
   for (const agent of agents) yield* checkAgent(agent, circumstances)
   for (const [path, text] of textsOf(data, [])) yield* checkReferences(path, text, circumstances)
 }
@@ -106,7 +110,7 @@ function* checkTask([path, schedule]: Placed, isBuiltin: boolean): Generator<Fau
 
 function* checkReferences(path: Path, text: string, { env }: Circumstances): Generator<Fault> {
   const names = referencesIn(text)
-  if (path[2] !== 'mcpServers') {
+  if (path[2] !== 'mcpServers' && !takesReferences(path)) {
     // A template such as ${price} in a prompt is plainly not meant for the environment.
     const name = names.find((each) => each === each.toUpperCase())
     if (name) yield fault(path, 'config.rule.misplacedReference', { reference: quoted(`\${${name}}`) })
@@ -115,7 +119,7 @@ function* checkReferences(path: Path, text: string, { env }: Circumstances): Gen
   if (names.length > 0 && !env) return
   const unset = names.filter((name) => attempt(() => resolveReferences(`\${${name}}`, env ?? {}))[0])
   for (const name of unset) yield fault(path, 'config.rule.unsetReference', { name: quoted(name) })
-  const isAddress = path.length === 5 && path[4] === 'url' && unset.length === 0
+  const isAddress = path.length === 5 && path[2] === 'mcpServers' && path[4] === 'url' && unset.length === 0
   if (isAddress && !httpUrlSchema.safeParse(resolveReferences(text, env ?? {})).success)
     yield fault(path, 'config.rule.url')
 }

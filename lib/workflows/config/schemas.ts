@@ -18,11 +18,11 @@ const problemSchema = z.object({
 
 const changeSchema = z.object({
   action: z.enum(['add', 'change', 'remove']),
-  kind: z.enum(['mission', 'agent', 'schedule']),
+  kind: z.enum(['provider', 'toolServer', 'mission', 'agent', 'schedule']),
   name: z.string().describe('A schedule is named agent/schedule'),
   fields: z
     .array(z.object({ field: z.string(), from: z.unknown(), to: z.unknown() }))
-    .describe('What an addition sets or a change alters. Of MCP servers, only the names'),
+    .describe('What an addition sets or a change alters. Of MCP servers, only the names, and no secret'),
   note: z.string().nullable().describe('A consequence that the fields do not show'),
 })
 

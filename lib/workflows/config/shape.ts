@@ -85,8 +85,9 @@ function unknownKey(path: Path, known: string[], value: unknown): Fault {
   return keyFault(path, 'config.shape.unknown', { name: quoted(name), known: known.join(', ') })
 }
 
-/** The unions are a flag, a scalar, and the kinds of MCP server. */
+/** The unions are a flag, a scalar, a tool server's secret that may be `stored`, and the kinds of MCP server. */
 function explainUnion({ errors, input }: z.core.$ZodIssueInvalidUnion, path: Path, name: string): Fault[] {
+  if (path[0] === 'toolServers') return explainAll(errors[0] ?? [], path)
   if (path.at(-2) !== 'mcpServers') {
     const type = path.at(-1) === 'enabled' ? 'boolean' : 'string'
     return [fault(path, 'config.shape.type', { name, type, given: kindOf(input) })]

@@ -5,10 +5,11 @@ import type { Tx } from '@/lib/db/client'
 import { DEFAULT_TIMEOUT_SECONDS } from '@/lib/protocol/job'
 import { DEFAULT_POLICIES } from '@/lib/subjects/schedules/policies'
 import type { DeclaredAgent, DeclaredSchedule } from './declared'
+import type { RecordedConnection } from './plan-connections'
 import { fold } from './problems'
 
 // The record of the file that `studio start --config` last applied. It holds the file's meaning and not its text or
-// path, so a file that is moved, reordered or commented counts as unchanged. References stay unresolved.
+// path, so a file that is moved, reordered or commented counts as unchanged. Agents' references stay unresolved.
 
 export interface AgentRecord {
   values: JsonObject
@@ -67,8 +68,26 @@ export async function loadRecord(tx: Tx, secrets: SecretBox, workspaceId: string
   return new Map(agents.map(([slug, values, schedules]) => [slug, { values, schedules: new Map(schedules) }]))
 }
 
-export async function storeRecord(tx: Tx, secrets: SecretBox, workspaceId: string, record: FileRecord): Promise<void> {
+export async function loadConnectionRecord(
+  tx: Tx,
+  secrets: SecretBox,
+  workspaceId: string,
+): Promise<RecordedConnection[]> {
+  const row = await tx.startFile.findUnique({ where: { workspaceId }, select: { sealedConnections: true } })
+  return row?.sealedConnections ? JSON.parse(secrets.open(row.sealedConnections)) : []
+}
+
+export async function storeRecord(
+  tx: Tx,
+  secrets: SecretBox,
+  workspaceId: string,
+  record: FileRecord,
+  connections: RecordedConnection[],
+): Promise<void> {
   const agents: Serialised = [...record].map(([slug, { values, schedules }]) => [slug, values, [...schedules]])
-  const sealed = secrets.seal(JSON.stringify(agents))
-  await tx.startFile.upsert({ where: { workspaceId }, create: { workspaceId, sealed }, update: { sealed } })
+  const data = {
+    sealed: secrets.seal(JSON.stringify(agents)),
+    sealedConnections: secrets.seal(JSON.stringify(connections)),
+  }
+  await tx.startFile.upsert({ where: { workspaceId }, create: { workspaceId, ...data }, update: data })
 }
