@@ -9,7 +9,7 @@ import { useSignIn } from './use-sign-in'
 /** What keeps agents from using the server, if anything, with the step that mends it. */
 export function ServerNotice({ server, newTab }: { server: ToolServerView; newTab?: boolean }): ReactNode {
   const t = useTranslations('toolServers')
-  const { id, authorization, problem, blocked } = server
+  const { id, authorization, problem, listedAt, blocked } = server
   const signIn = useSignIn(id, newTab)
   const refresh = useOperation('refreshToolServer')
   const mustSignIn = authorization === 'lost' || (authorization === 'needed' && !problem)
@@ -25,15 +25,15 @@ export function ServerNotice({ server, newTab }: { server: ToolServerView; newTa
       </Notice>
     )
   }
-  if (!problem) return null
+  if (!problem && listedAt) return null
   const retry = (
     <Button size="sm" pending={refresh.pending} disabledReason={blocked.edit} onClick={() => refresh.run({ id })}>
-      {t('retry')}
+      {t(problem ? 'retry' : 'read')}
     </Button>
   )
   return (
-    <Notice tone="warning" action={retry} className="wrap-anywhere">
-      {problem}
+    <Notice tone={problem ? 'warning' : 'info'} action={retry} className="wrap-anywhere">
+      {problem ?? t('unread')}
     </Notice>
   )
 }

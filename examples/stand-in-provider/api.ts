@@ -41,6 +41,8 @@ export interface Api<Body> {
   root: string
   /** The path of a model call, after the root. */
   callPath: RegExp
+  /** Where the models that can be called are listed, if the usual list also holds others. */
+  deploymentsPath?: RegExp
   keyOf(headers: IncomingHttpHeaders): unknown
   /** Why the real provider would refuse the request. */
   check(request: ModelRequest<Body>): Refusal | undefined

@@ -100,6 +100,7 @@ export const openai: Api<Body> = {
 export const azure: Api<Body> = {
   ...openai,
   root: '/openai/v1',
+  deploymentsPath: /^\/openai\/deployments\?.*api-version=(2022-12-01|2023-03-15-preview)/,
   keyOf: (headers) => headers['api-key'],
   check: (request) =>
     /api-version=\d/.test(request.path) ? [400, 'API version not supported'] : openai.check(request),

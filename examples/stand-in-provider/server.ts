@@ -49,7 +49,9 @@ export async function startStandIn({
 
     if (apiKey && api.keyOf(headers) !== apiKey) return refuse(401, `Incorrect API key provided: ${api.keyOf(headers)}`)
     const route = path.startsWith(api.root) ? path.slice(api.root.length).replace(/\?.*/, '') : ''
-    if (method === 'GET' && route === '/models') return send(200, api.modelList(models))
+    if (method === 'GET' && api.deploymentsPath?.test(path)) return send(200, api.modelList(models))
+    if (method === 'GET' && route === '/models')
+      return send(200, api.modelList(api.deploymentsPath ? ['undeployed'] : models))
     if (method !== 'POST' || !api.callPath.test(route)) return refuse(404, 'Not found')
 
     const request = { path, headers, body: await json(incoming) } as ModelRequest<{ stream?: boolean }>

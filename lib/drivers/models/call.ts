@@ -10,7 +10,7 @@ import { faultInBody, ProviderFault, toFault } from './fault'
 import { signed, toPrompt, writtenBy } from './prompt'
 import { type CallOptions, openModel } from './provider'
 import { collectInto, type Draft, readContent, readFinishReason, type ToolCall, textOf } from './reply'
-import { answerSoFar } from './think-tags'
+import { answerSoFar, thinksFirst } from './think-tags'
 import { toObjectSchema } from './tool-schema'
 import { readJson, send, sniff, withOptions } from './transport'
 import { NO_USAGE, readUsage, type Usage } from './usage'
@@ -132,7 +132,10 @@ async function stream(
     return response
   })
   const collect = collectInto(draft)
-  const showText = throttle(() => onText?.(answerSoFar(textOf(draft.content))), SHOW_TEXT_EVERY_MS)
+  // A server that sends reasoning apart has taken it out of the text.
+  const opensInReasoning = (): boolean =>
+    thinksFirst(target.model) && !draft.content.some(({ type }) => type === 'reasoning')
+  const showText = throttle(() => onText?.(answerSoFar(textOf(draft.content), opensInReasoning())), SHOW_TEXT_EVERY_MS)
   const begin = once(() => onOutput?.())
   let isSound = true
   try {

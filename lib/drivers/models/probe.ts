@@ -5,7 +5,7 @@ import { say } from '@/lib/base/phrase'
 import { MAX_NAME_LENGTH } from '@/lib/base/schemas'
 import { MINUTE, SECOND } from '@/lib/base/time'
 import type { Studio } from '@/lib/context/studio'
-import { createWeb } from '@/lib/net/web'
+import { createWeb, type Web } from '@/lib/net/web'
 import { type Connection, findConnection, type ModelTarget } from '@/lib/subjects/providers/connection'
 import type { ModelList, ProviderTest } from '@/lib/subjects/providers/schemas'
 import { callModel } from './call'
@@ -19,6 +19,8 @@ const LIST_TIMEOUT_MS = 15 * SECOND
 /** A local server may have to load the model first. */
 const TEST_TIMEOUT_MS = MINUTE
 const TEST_OUTPUT_TOKENS = 32
+/** Later versions list deployments only to Azure's management API, which takes no key. */
+const AZURE_DEPLOYMENTS_VERSION = '2023-03-15-preview'
 const NOT_FOR_CHAT = /embed|whisper|tts|dall-e|moderation|transcribe|realtime|gpt-image|sora|-ocr/i
 
 const idsSchema = z.array(z.object({ id: z.string() })).transform((models) => models.map(({ id }) => id))
@@ -70,10 +72,9 @@ function describe(fault: ProviderFault, connection: Connection, { locale }: Acto
 export async function fetchModels(connection: Connection): Promise<string[] | ProviderFault> {
   const web = createWeb()
   const signal = AbortSignal.timeout(LIST_TIMEOUT_MS)
-  const { query, headers } = listRequest(connection)
   try {
-    const response = await send(web, connection, `${apiRoot(connection)}/models${query}`, { headers, signal })
-    const { data: ids } = listSchema.safeParse(await readJson(response))
+    const read = connection.kind === 'azure' ? readDeployments : readModels
+    const { data: ids } = listSchema.safeParse(await read(web, connection, signal))
     if (!ids) return new ProviderFault('unreadable', 'lasting')
     const names = ids.map((name) => name.replace(/^models\//, ''))
     const usable = names.filter((name) => name.length <= MAX_NAME_LENGTH && !NOT_FOR_CHAT.test(name))
@@ -84,6 +85,27 @@ export async function fetchModels(connection: Connection): Promise<string[] | Pr
     return fault
   } finally {
     await web.close()
+  }
+}
+
+async function readModels(web: Web, connection: Connection, signal: AbortSignal): Promise<unknown> {
+  const { query, headers } = listRequest(connection)
+  return readJson(await send(web, connection, `${apiRoot(connection)}/models${query}`, { headers, signal }))
+}
+
+/** An agent names a deployment, and Azure's list of models holds what could be deployed. */
+async function readDeployments(web: Web, connection: Connection, signal: AbortSignal): Promise<unknown> {
+  const baseUrl = new URL(connection.baseUrl)
+  baseUrl.searchParams.set('api-version', AZURE_DEPLOYMENTS_VERSION)
+  const address = `${apiRoot(connection).replace(/\/v1$/, '')}/deployments`
+  const { headers } = listRequest(connection)
+  try {
+    return await readJson(await send(web, { ...connection, baseUrl: baseUrl.href }, address, { headers, signal }))
+  } catch (error) {
+    if (!(error instanceof ProviderFault) || error.type !== 'status') throw error
+    // A gateway may not serve that old call. The models then show whether the address and the key are right.
+    await readModels(web, connection, signal)
+    return []
   }
 }
 

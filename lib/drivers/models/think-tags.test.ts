@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { answerSoFar, withoutThinking } from './think-tags'
+import { answerSoFar, thinksFirst, withoutThinking } from './think-tags'
 
 test.for([
   ['<think>Hm.</think>\n\nTwo.', 'Two.'],
@@ -18,4 +18,13 @@ test('no beginning of a text shows its reasoning, or part of a tag', () => {
   const text = '<think>Hm.</think>Two.'
   const shown = new Set([...text].map((_, length) => answerSoFar(text.slice(0, length + 1))))
   expect([...shown]).toEqual(['', 'T', 'Tw', 'Two', 'Two.'])
+})
+
+test.for([
+  ['deepseek-ai/DeepSeek-R1-Distill-Llama-8B', ''],
+  ['Qwen/Qwen3-30B-A3B-Thinking-2507', ''],
+  ['llama3.3', 'Hm'],
+] as const)('before any tag, %s shows %j', ([model, shown]) => {
+  expect(answerSoFar('Hm', thinksFirst(model))).toBe(shown)
+  expect(answerSoFar('Hm.</think>Tw', thinksFirst(model))).toBe('Tw')
 })

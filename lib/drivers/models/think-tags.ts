@@ -1,6 +1,8 @@
 /** Code, in which a tag is only text; a block of reasoning, closed or not; or a closing tag by itself. */
 const PIECE = /(```[\s\S]*?```|`[^`\n]*`)|(<think(?:ing)?>)[\s\S]*?(?:(<\/think(?:ing)?>)|$)|<\/think(?:ing)?>/g
 const UNFINISHED_TAG = /<\/?(t|th|thi|thin|think[ing]*)?$/
+const CLOSING_TAG = /<\/think(?:ing)?>/
+const THINKS_FIRST = /deepseek.*r1|qwq|qwen-?3\.\d|minimax-m|think/i
 
 /** The text without the reasoning that some models write into it. */
 export function withoutThinking(text: string): string {
@@ -18,7 +20,13 @@ export function withoutThinking(text: string): string {
   return answer === text ? text : answer.trimStart()
 }
 
-/** The same for a text that is still being written, and so may end inside a tag. */
-export function answerSoFar(text: string): string {
+/** Whether the model's chat template opens its reasoning in the prompt, so that its text begins with reasoning. */
+export function thinksFirst(model: string): boolean {
+  return THINKS_FIRST.test(model)
+}
+
+/** The answer in a text that is still being written, and so may end inside a tag. */
+export function answerSoFar(text: string, opensInReasoning = false): string {
+  if (opensInReasoning && !CLOSING_TAG.test(text)) return ''
   return withoutThinking(text).replace(UNFINISHED_TAG, '')
 }
