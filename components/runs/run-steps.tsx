@@ -68,7 +68,8 @@ export function RunSteps({ run }: { run: Pick<RunDetail, 'id' | 'cases' | 'steps
 }
 
 function Step({ runId, step }: { runId: string; step: StepView }): ReactNode {
-  const { id, title = id, status, detail, cost, outputs = [] } = step
+  const t = useTranslations('steps')
+  const { id, title = id, status, detail, cost, formMissing, outputs = [] } = step
   return (
     <li>
       <div className="flex items-start gap-3">
@@ -87,6 +88,7 @@ function Step({ runId, step }: { runId: string; step: StepView }): ReactNode {
         <StepStatus status={status} />
       </div>
       <div className="mt-1 flex flex-col gap-1 pl-5 empty:hidden">
+        {formMissing && <p className="text-muted text-xs">{t('formMissing')}</p>}
         {outputs.map((output) => (
           <StepOutput key={output.key} runId={runId} output={output} />
         ))}

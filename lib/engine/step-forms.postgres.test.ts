@@ -74,6 +74,7 @@ test('each awaiting step has its request, which goes when the step moves on and 
   const { t, read, answer, sent } = await setUp(replies)
   const titles = async () => (await read()).requests.filter(({ state }) => state === 'open').map(({ title }) => title)
   expect(await titles()).toEqual([])
+  expect((await read()).cases[0].steps).toMatchObject([{ formMissing: true }])
 
   replies['case.step.awaiting'] = { result: FORM }
   await t.advance(5 * SECOND)

@@ -20,6 +20,7 @@ const stepSchema = z.object({
   ...part,
   detail: label,
   cost: z.number().optional().describe("In dollars, as the agent reported it. It is not added to the run's cost"),
+  formMissing: z.boolean().optional().describe('It awaits a person, and Studio has not yet been able to load its form'),
   outputs: z.array(outputSchema).optional(),
 })
 

@@ -11,14 +11,19 @@ import { isText, loadableOutputs, MAX_LOADED_OUTPUTS, outputKey } from '@/lib/pr
 import { isCode, labelSchema } from '@/lib/protocol/text'
 import type { byOutputKeySchema, CaseView, OutputView } from '@/lib/subjects/runs/case-schemas'
 import type { OutputState } from '@/lib/subjects/runs/life/outputs'
+import { stepsToAnswer } from '@/lib/subjects/runs/life/report'
 import { selectOutputContent, selectOutputStates } from '@/lib/subjects/runs/output-sql'
+import { yetToAsk } from '@/lib/subjects/runs/requests/life'
+import { selectRecentRequests } from '@/lib/subjects/runs/requests/store'
 import type { RunRow } from '@/lib/subjects/runs/row'
 import { describeRun } from '@/lib/subjects/runs/sentence'
 import type { RunReason } from '@/lib/subjects/runs/states'
 import { findRun } from './find'
 
 /** A run's cases, with what has become of each output. Their content is read apart, since it can be long. */
-export async function viewCases(tx: Tx, run: RunRow, locale: Locale): Promise<CaseView[]> {
+export async function viewCases(tx: Tx, run: RunRow, locale: Locale, now: Date): Promise<CaseView[]> {
+  const asking = stepsToAnswer(run)
+  const formless = asking.length > 0 ? yetToAsk(await selectRecentRequests(tx, [run.id], now), asking) : []
   const loadable = new Set(loadableOutputs(run.cases).map(({ key }) => key))
   const states = loadable.size > 0 ? await selectOutputStates(tx, run.id) : undefined
 
@@ -66,6 +71,7 @@ export async function viewCases(tx: Tx, run: RunRow, locale: Locale): Promise<Ca
       ...step,
       // Earlier versions stored the code of a step's wait as its detail.
       ...(detail && (step.status === 'failed' || !isCode(detail)) && { detail }),
+      ...(formless.some(({ caseId, stepId }) => caseId === each.id && stepId === step.id) && { formMissing: true }),
       ...(outputs && { outputs: outputs.map((output) => viewOutput({ caseId: each.id, stepId: step.id }, output)) }),
     })),
   }))

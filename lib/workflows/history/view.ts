@@ -109,7 +109,7 @@ export async function viewRunInFull(studio: Studio, actor: Actor, run: RunRow): 
       ...attempt,
       message: describeRun({ reason: attempt.failure, detail: attempt.detail }, actor.locale),
     })),
-    cases: await viewCases(studio.db, run, actor.locale),
+    cases: await viewCases(studio.db, run, actor.locale, studio.clock.now()),
     stepsDropped: run.stepsDropped,
     result,
     draft: run.open && run.model ? await selectDraft(studio.db, run.id) : null,
