@@ -45,7 +45,11 @@ export function DraftForm({ draft, change, onDiscard, onSaved }: DraftFormProps)
   }
   const scheduleProps: DraftProps = {
     draft: draft.schedule,
-    change: (changes) => change((old) => ({ schedule: { ...old.schedule, ...changes } })),
+    change: (changes) =>
+      change((old) => ({
+        schedule: { ...old.schedule, ...changes },
+        timingUnread: old.timingUnread && !('cron' in changes),
+      })),
   }
   const hasTools = values.toolServers.length > 0 && values.tools?.length !== 0
   const lacksTools = TEMPLATES[draft.template].needsTools && !hasTools
@@ -107,6 +111,7 @@ export function DraftForm({ draft, change, onDiscard, onSaved }: DraftFormProps)
           checked={scheduled}
           onChange={() => change(() => ({ scheduled: !scheduled }))}
         />
+        {scheduled && draft.timingUnread && <Notice tone="warning">{t('flow.when.unread')}</Notice>}
         {scheduled && <WhenFields {...scheduleProps} zone={zone} />}
       </FormStep>
       {scheduled && (

@@ -15,6 +15,8 @@ export interface AgentDraft {
   values: AgentValues
   scheduled: boolean
   schedule: ScheduleDraft
+  /** Whether it began as a sentence whose timing was not understood, and nobody has set one since. */
+  timingUnread?: boolean
   /** The latest try. */
   runId: string | null
 }

@@ -6,6 +6,8 @@ import { useRead } from '@/components/data/use-read'
 import { NEW_DRAFT } from '@/components/editor/draft'
 import { CARD_STYLE, Section } from '@/components/ui/card'
 import { cn } from '@/components/ui/cn'
+import { fromSentence } from './from-sentence'
+import { SentenceForm } from './sentence-form'
 import type { AgentDraft } from './stored-draft'
 import { TASK_PLACEHOLDERS, TEMPLATES, type TemplateName } from './templates'
 
@@ -28,8 +30,22 @@ export function TemplatePicker({ onPick }: { onPick(draft: AgentDraft): void }):
     }
   }
 
+  function describe(sentence: string): void {
+    const { name, taskPrompt, cron, emails } = fromSentence(sentence)
+    const { schedule, ...blank } = draftFrom('blank')
+    onPick({
+      ...blank,
+      name,
+      taskPrompt,
+      timingUnread: !cron,
+      schedule: { ...schedule, cron: cron ?? schedule.cron, deliver: { ...schedule.deliver, emails } },
+    })
+  }
+
   return (
     <Section title={t('title')} className="max-w-5xl">
+      <SentenceForm onDescribe={describe} />
+      <p className="mt-3 font-medium text-sm">{t('orTemplate')}</p>
       <div className="grid gap-3 sm:grid-cols-2">
         {(Object.keys(TEMPLATES) as TemplateName[]).map((name) => {
           const { Icon } = TEMPLATES[name]
