@@ -106,7 +106,11 @@ function Metadata({ metadata }: { metadata: JsonObject }): ReactNode {
         <DescriptionList>
           {Object.entries(metadata).map(([name, value]) => (
             <Description key={name} term={name}>
-              <Markdown text={typeof value === 'string' ? value : JSON.stringify(value)} />
+              {typeof value === 'string' ? (
+                <Markdown text={value} />
+              ) : (
+                <pre className="wrap-anywhere whitespace-pre-wrap text-xs">{JSON.stringify(value, null, 2)}</pre>
+              )}
             </Description>
           ))}
         </DescriptionList>

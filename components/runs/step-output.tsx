@@ -45,6 +45,9 @@ export function StepOutput({ runId, output }: StepOutputProps): ReactNode {
 function Content({ runId, output }: StepOutputProps): ReactNode {
   const t = useTranslations('steps.output')
   const { data, error } = useRead('getRunOutput', { id: runId, key: output.key })
-  if (data) return <Markdown text={data.content} />
+  // Markdown would drop the indents of YAML, and take the stars and underscores of any data for emphasis.
+  const isProse = !output.mediaType || /markdown/i.test(output.mediaType)
+  if (data && isProse) return <Markdown text={data.content} />
+  if (data) return <pre className="wrap-anywhere whitespace-pre-wrap text-xs">{data.content}</pre>
   return error ? <p className="text-muted">{error.message || t('unread')}</p> : <Skeleton className="h-16" />
 }
