@@ -2,6 +2,7 @@ import { once } from 'node:events'
 import type { Clock } from '@/lib/base/clock'
 import type { DrivenAgent, Driver } from '@/lib/context/driver'
 import type { Answer, CallFailure, Job, JobReport } from '@/lib/protocol/job'
+import type { RequestAnswer } from '@/lib/protocol/requests'
 
 /** An agent in memory, behind the engine's own interface. It honours idempotency keys, and tests script the rest. */
 export interface ScriptedAgent {
@@ -14,6 +15,9 @@ export interface ScriptedAgent {
   jobs: Map<string, JobReport>
   /** Decides each start. By default the job succeeds at once. */
   onStart: (job: Job) => Script
+  /** Every answer to a request that reached it, and what it then says of the job. By default the job succeeds. */
+  answers: RequestAnswer[]
+  onAnswer: (answer: RequestAnswer) => JobReport
   /** While set, no call reaches it. */
   down: boolean
   /** While set, it refuses to stop a job, in these words. */
@@ -32,7 +36,18 @@ export function failure(
 }
 
 export function createScriptedAgent(id: string, slug: string): ScriptedAgent {
-  return { id, slug, starts: [], stops: [], jobs: new Map(), onStart: () => ({ status: 'succeeded' }), down: false }
+  const succeed = (): JobReport => ({ status: 'succeeded' })
+  return {
+    id,
+    slug,
+    starts: [],
+    stops: [],
+    answers: [],
+    jobs: new Map(),
+    onStart: succeed,
+    onAnswer: succeed,
+    down: false,
+  }
 }
 
 export function scriptedDriver(agent: ScriptedAgent, stored: DrivenAgent, clock: Clock): Driver {
@@ -62,7 +77,15 @@ export function scriptedDriver(agent: ScriptedAgent, stored: DrivenAgent, clock:
     return sync(job)
   }
 
+  async function answer(job: Job, given: RequestAnswer): Promise<Answer> {
+    if (agent.down) return unreachable
+    agent.answers.push(given)
+    agent.jobs.set(job.id, agent.onAnswer(given))
+    return sync(job)
+  }
+
   return {
+    answer,
     repeatable: stored.schedulable,
     prepare: async () => {},
     start: (job, signal) => start(job, signal).then((answer) => () => answer),

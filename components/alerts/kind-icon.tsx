@@ -35,6 +35,7 @@ const LOOKS: Record<AlertKind, [LucideIcon, Tone]> = {
   input_rejected: [FileWarning, 'warning'],
   budget_near: [Gauge, 'warning'],
   budget_spent: [Gauge, 'danger'],
+  request_escalated: [Hand, 'warning'],
   approval_waiting: [Hand, 'info'],
   job_awaiting: [MessageCircleQuestion, 'info'],
   still_broken: [BellRing, 'warning'],

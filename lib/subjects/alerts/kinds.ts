@@ -8,6 +8,7 @@ export const ALERT_KINDS = [
   'delivery_failed',
   'budget_spent',
   'input_rejected',
+  'request_escalated',
   'approval_waiting',
   'job_awaiting',
   'run_unfinished',
@@ -21,5 +22,8 @@ export const ALERT_KINDS = [
   'capability_back',
   'recovered',
 ] as const
+
+/** These ask a person to let one run go on. */
+export const WAIT_KINDS: AlertKind[] = ['request_escalated', 'approval_waiting', 'job_awaiting']
 
 export type AlertKind = (typeof ALERT_KINDS)[number]

@@ -24,7 +24,8 @@ export interface AgentFacts
   actionsLastMinute: number
 }
 
-export type Sibling = Pick<RunRow, 'id' | 'scheduleId' | 'state' | 'dueAt' | 'checkAt'>
+export type Sibling = Pick<RunRow, 'id' | 'scheduleId' | 'state' | 'dueAt' | 'checkAt'> &
+  Partial<Pick<RunRow, 'reason' | 'waitsFor'>>
 
 export function selectCalledAgents(tx: Tx, ids: Iterable<string>): Promise<CalledAgent[]> {
   return tx.$queryRaw`
@@ -63,7 +64,7 @@ export function selectSiblings(tx: Tx, scheduleIds: string[], now: Date): Promis
   return selectRows<Sibling>(
     tx,
     'runs',
-    ['id', 'scheduleId', 'state', 'dueAt', 'checkAt'],
+    ['id', 'scheduleId', 'state', 'dueAt', 'checkAt', 'reason', 'waitsFor'],
     Prisma.sql`open AND ${anyOf('scheduleId', scheduleIds)} AND origin = 'schedule'
       AND (state <> 'planned' OR "dueAt" < ${later(now, -MISSED_AFTER_MS)})`,
   )

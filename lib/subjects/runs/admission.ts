@@ -5,7 +5,7 @@ import type { AgentFacts, Sibling } from './admission-sql'
 import { finish } from './life/finish'
 import { fateOfSlot, graceMs } from './life/missed'
 import { expire, hasExpired, holdForFreeze, queue, queueForRoom } from './life/wait'
-import type { RunPatch, StartRow } from './row'
+import type { RunPatch, StartRow, Wait } from './row'
 import { isAdmitted, isWaiting } from './states'
 
 /** An agent with its limits and its present load, which is all that admission needs to know of it. */
@@ -19,6 +19,17 @@ export function runsAhead(run: StartRow, siblings: Sibling[], now: Date): Siblin
     if (other.dueAt > run.dueAt) return false
     return other.state === 'planned' ? run.backlog : !hasExpired(other, now)
   })
+}
+
+/** Whether a new slot waits for the runs ahead of it, and is not skipped. Only one slot waits at a time. */
+export function mayWaitBehind({ overlap }: Pick<StartRow, 'overlap'>, ahead: Sibling[]): boolean {
+  return overlap === 'wait' && !ahead.some(({ state }) => isWaiting(state))
+}
+
+/** What a person must do before these runs can end, if anything. */
+export function waitAmong(runs: Sibling[]): Wait | undefined {
+  const waiting = runs.find(({ reason }) => reason === 'awaiting' || reason === 'approval')
+  return waiting && (waiting.waitsFor ?? { kind: waiting.reason === 'approval' ? 'approval' : 'person' })
 }
 
 /** A run that is not queued yet gets a place only after those that are already waiting for one. */
@@ -68,8 +79,8 @@ function passGuards(run: StartRow, gate: Gate, siblings: Sibling[], now: Date): 
 
   const ahead = manual ? [] : runsAhead(run, siblings, now)
   if (ahead.length > 0) {
-    const mayWait = run.backlog || !newcomer || (run.overlap === 'wait' && !ahead.some(({ state }) => isWaiting(state)))
-    return mayWait ? queue('overlap', null) : finish('skipped', 'overlap', now)
+    if (run.backlog || !newcomer || mayWaitBehind(run, ahead)) return queue('overlap', null)
+    return { ...finish('skipped', 'overlap', now), waitsFor: waitAmong(ahead) }
   }
 
   if (held) return holdForFreeze(run, now)

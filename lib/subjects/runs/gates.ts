@@ -56,7 +56,7 @@ export async function openGates(studio: Studio, tx: Tx, runs: StartRow[], now: D
     if (run.origin === 'schedule') {
       const others = siblingsOf(run).filter(({ id }) => id !== run.id)
       const { id, scheduleId, dueAt } = run
-      siblings[scheduleId ?? ''] = open ? [...others, { id, scheduleId, dueAt, state, checkAt }] : others
+      siblings[scheduleId ?? ''] = open ? [...others, { id, scheduleId, dueAt, state, reason, checkAt }] : others
     } else if (takesPlace && !run.attemptCount) {
       gate.actionsLastMinute++
       actingAgentIds.push(gate.id)

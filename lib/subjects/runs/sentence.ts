@@ -1,20 +1,27 @@
 import type { Locale } from '@/lib/base/locale'
 import { say } from '@/lib/base/phrase'
-import type { RunRow } from './row'
+import type { RunRow, Wait } from './row'
 import type { RunReason } from './states'
 
 const QUEUE_REASONS = ['overlap', 'no_capacity', 'action_rate', 'frozen'] as const satisfies RunReason[]
 
-type Described = Pick<RunRow, 'reason' | 'detail'> & Partial<Pick<RunRow, 'state'>>
+type Described = Pick<RunRow, 'reason' | 'detail'> & Partial<Pick<RunRow, 'state' | 'waitsFor'>>
 
 /** Why a run waits or ended as it did, followed by the agent's or the reviewer's own words. */
-export function describeRun({ state, reason, detail }: Described, locale: Locale): string | null {
+export function describeRun({ state, reason, detail, waitsFor }: Described, locale: Locale): string | null {
   // The same reasons also end runs, so a run that still waits has sentences of its own, in the present.
-  const waitsFor = state === 'queued' && QUEUE_REASONS.find((queueReason) => queueReason === reason)
-  if (waitsFor) return say(locale, `reasons.waiting.${waitsFor}`)
-  const cause = reason && say(locale, `reasons.sentence.${reason}`)
+  const queuedFor = state === 'queued' && QUEUE_REASONS.find((queueReason) => queueReason === reason)
+  if (queuedFor) return say(locale, `reasons.waiting.${queuedFor}`)
+  const cause =
+    waitsFor && (reason === 'awaiting' || reason === 'overlap')
+      ? say(locale, `reasons.person.${reason}`, { what: describeWait(waitsFor, locale) })
+      : reason && say(locale, `reasons.sentence.${reason}`)
   const quoted = detail && say(locale, reason === 'rejected' ? 'reasons.note' : 'reasons.said', { text: detail })
   return [cause, quoted].filter(Boolean).join(' ') || null
+}
+
+export function describeWait({ kind, title = '' }: Wait, locale: Locale): string {
+  return say(locale, `reasons.waitsFor.${kind}`, { title })
 }
 
 export function describeStopFailure(

@@ -6,9 +6,11 @@ import { say, sayTime } from '@/lib/base/phrase'
 import { DAY, later, MINUTE, SECOND, toIso } from '@/lib/base/time'
 import type { Studio } from '@/lib/context/studio'
 import type { Db, Schedule } from '@/lib/db/client'
+import { mayWaitBehind, waitAmong } from '@/lib/subjects/runs/admission'
+import { selectSiblings } from '@/lib/subjects/runs/admission-sql'
 import type { RunRow } from '@/lib/subjects/runs/row'
-import { describeRun } from '@/lib/subjects/runs/sentence'
-import { isWaiting } from '@/lib/subjects/runs/states'
+import { describeRun, describeWait } from '@/lib/subjects/runs/sentence'
+import { isAdmitted, isWaiting } from '@/lib/subjects/runs/states'
 import { loadConditions } from './conditions'
 import { unknownSchedule, visibleTo } from './find'
 import { type Forecast, forecastSlot } from './forecast'
@@ -59,8 +61,9 @@ export async function explainSchedule(
   const run = await runOf(db, id, minute, around.isSlot)
   const finding = run ? ofRun(run, question) : await withoutRun(db, question)
   const { outcome, reason = null, causes = [], dueAt } = finding
+  const behind = outcome === 'upcoming' && !reason ? await describeWaitAhead(db, question) : null
   const time = attempt(() => sayTime(locale, minute, terms.timezone))[1] ?? sayTime(locale, minute)
-  const sentences = [say(locale, `explain.${outcome}`, { time, state: run?.state ?? '' }), ...causes]
+  const sentences = [say(locale, `explain.${outcome}`, { time, state: run?.state ?? '' }), ...causes, behind]
   return {
     at: minute.toISOString(),
     isSlot: around.isSlot || run !== null,
@@ -84,6 +87,15 @@ async function runOf(db: Db, scheduleId: string, minute: Date, isSlot: boolean):
   })
   const covers = run?.scheduledFor?.getTime() === minute.getTime() || (isSlot && (run?.missedThrough ?? 0) >= minute)
   return covers ? (run as unknown as RunRow) : null
+}
+
+/** A forecast cannot know when a person will answer, so this says what admission does with the slot if nobody has. */
+async function describeWaitAhead(db: Db, { schedule, now, locale }: Question): Promise<string | null> {
+  const begun = (await selectSiblings(db, [schedule.id], now)).filter(({ state }) => state !== 'planned')
+  const wait = waitAmong(begun.filter(({ state }) => isAdmitted(state)))
+  if (!wait) return null
+  const fate = mayWaitBehind(schedule, begun) ? 'waits' : 'skipped'
+  return say(locale, 'explain.waitAhead', { what: describeWait(wait, locale), fate })
 }
 
 async function runAhead(db: Db, { scheduleId, scheduledFor }: RunRow): Promise<string | null> {

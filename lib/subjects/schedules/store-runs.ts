@@ -3,6 +3,7 @@ import { Prisma, type Tx } from '@/lib/db/client'
 import { insertRows, patchRows } from '@/lib/db/rows'
 import { type AlertEvent, raiseAlerts } from '@/lib/subjects/alerts/raise'
 import { wakeOverlapWaiters } from '@/lib/subjects/runs/admission-sql'
+import { alertOfWait } from '@/lib/subjects/runs/requests/alerts'
 import { followRequests } from '@/lib/subjects/runs/requests/store'
 import type { RunChange } from '@/lib/subjects/runs/row'
 import { deliveryIdsByRun, enqueueDeliveries, toDeliveries } from '@/lib/subjects/runs/start-queue'
@@ -43,7 +44,12 @@ export async function storeRunChanges(studio: StoreParts, tx: Tx, changes: RunCh
   await patchRows(
     tx,
     'runs',
-    changes.map(({ run: { id }, patch }) => ({ ...patch, id, asked: undefined, deliveryId: deliveryIds.get(id) ?? patch.deliveryId })),
+    changes.map(({ run: { id }, patch }) => ({
+      ...patch,
+      id,
+      asked: undefined,
+      deliveryId: deliveryIds.get(id) ?? patch.deliveryId,
+    })),
   )
   await followRequests(tx, changes, now)
   await enqueueDeliveries(studio.boss, tx, deliveries)
@@ -69,7 +75,5 @@ async function recordEndings({ log }: StoreParts, tx: Tx, ended: EndedRun[], now
 
 function alertIfWaitingForPerson({ run, patch }: RunChange): AlertEvent[] {
   if (patch.reason === run.reason || (patch.reason !== 'approval' && patch.reason !== 'awaiting')) return []
-  const { id: runId, workspaceId, agentId, missionId, scheduleId } = run
-  const kind = patch.reason === 'approval' ? 'approval_waiting' : 'job_awaiting'
-  return [{ kind, workspaceId, agentId, missionId, scheduleId, runId }]
+  return [alertOfWait(patch.reason === 'approval' ? 'approval_waiting' : 'job_awaiting', run)]
 }

@@ -7,7 +7,7 @@ import type { Schedule, Tx } from '@/lib/db/client'
 import { openGates } from '@/lib/subjects/runs/gates'
 import type { RunRow } from '@/lib/subjects/runs/row'
 import type { RunDetail } from '@/lib/subjects/runs/schemas'
-import { isFinal } from '@/lib/subjects/runs/states'
+import { isFinal, isWaiting } from '@/lib/subjects/runs/states'
 import { visibleTo } from '@/lib/subjects/schedules/find'
 
 /** Returns the run's schedule, or null if it has none, or that was deleted or moved out of the actor's sight. */
@@ -19,9 +19,9 @@ export async function findScheduleOf(
   return id ? tx.schedule.findFirst({ where: { ...visibleTo(actor), id }, select: { id: true, input: true } }) : null
 }
 
-/** What Run again could use in place of the run's own input. */
+/** What Run again could use in place of the run's own input, or what has made a waiting run's input out of date. */
 export async function otherInputOf(tx: Tx, actor: Actor, run: RunRow): Promise<RunDetail['scheduleInput']> {
-  const schedule = isFinal(run.state) ? await findScheduleOf(tx, actor, run) : null
+  const schedule = isFinal(run.state) || isWaiting(run.state) ? await findScheduleOf(tx, actor, run) : null
   return schedule && !isEqual(schedule.input, run.input) ? (schedule.input as JsonObject) : null
 }
 

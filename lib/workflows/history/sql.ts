@@ -14,12 +14,12 @@ export async function sampleRuns(
   return sample
 }
 
-export type NamedRun = Pick<RunRow, 'id' | 'reason' | 'detail' | 'dueAt'> & { name: string }
+export type NamedRun = Pick<RunRow, 'id' | 'reason' | 'detail' | 'waitsFor' | 'dueAt'> & { name: string }
 
 /** Newest first, each under its schedule's name, or else its agent's. */
 export function selectNamedRuns(tx: Tx, ids: string[]): Promise<NamedRun[]> {
   return tx.$queryRaw`
-    SELECT runs.id, reason, detail, "dueAt", coalesce(schedules.name, agents."displayName") AS name
+    SELECT runs.id, reason, detail, "waitsFor", "dueAt", coalesce(schedules.name, agents."displayName") AS name
     FROM runs JOIN agents ON agents.id = "agentId" LEFT JOIN schedules ON schedules.id = "scheduleId"
     WHERE runs.id = ANY(${ids}::uuid[]) ORDER BY "dueAt" DESC, runs.id`
 }

@@ -2,7 +2,7 @@ import { groupBy, uniq } from 'es-toolkit'
 import type { Role } from '@/lib/base/actor'
 import { isReadOnly } from '@/lib/base/read-only'
 import type { Tx } from '@/lib/db/client'
-import { ALERT_KINDS, type AlertKind } from '@/lib/subjects/alerts/kinds'
+import { ALERT_KINDS, type AlertKind, WAIT_KINDS } from '@/lib/subjects/alerts/kinds'
 import { selectScheduleOwners, type TakenEvent } from './event-sql'
 
 /** A person, or one of their webhooks. */
@@ -12,16 +12,15 @@ export interface Recipient {
   webhookId: string | null
 }
 
-/** Only admins can apply a configuration file, or sign in to a tool server. */
-const ONLY_FOR_ADMINS: AlertKind[] = ['declared_removed', 'guard_loosened', 'authorization_lost']
+/** Only admins can apply a configuration file or sign in to a tool server, and an escalation is meant for them. */
+const ONLY_FOR_ADMINS: AlertKind[] = ['declared_removed', 'guard_loosened', 'authorization_lost', 'request_escalated']
 /** Only admins can raise a budget, and some runs can be approved by nobody else. */
 const FOR_ADMINS: AlertKind[] = [...ONLY_FOR_ADMINS, 'budget_near', 'budget_spent', 'approval_waiting']
 
 /** Leaves out the alerts that ask for something which this role cannot do. */
 export function kindsFor(role: Role): AlertKind[] {
   return ALERT_KINDS.filter(
-    (kind) =>
-      role === 'admin' || !(ONLY_FOR_ADMINS.includes(kind) || (isReadOnly(role) && kind === 'approval_waiting')),
+    (kind) => role === 'admin' || !(ONLY_FOR_ADMINS.includes(kind) || (isReadOnly(role) && WAIT_KINDS.includes(kind))),
   )
 }
 
@@ -51,17 +50,20 @@ export async function loadAudience(tx: Tx, events: TakenEvent[]): Promise<(event
   }
 
   return (event) => {
-    const { workspaceId, kind, requesterId } = event
+    const { workspaceId, kind, requesterId, holdsCall } = event
     const owners = new Set(ownersOf(event))
-    // Only an admin may approve a run that they asked for themselves.
-    if (kind === 'approval_waiting' && requesterId) owners.delete(requesterId)
     const everyone = members[workspaceId] ?? []
     const adminIds = everyone.filter(({ role }) => role === 'admin').map(({ userId }) => userId)
-    const people = everyone
+    // Only an admin may approve a run that they asked for themselves, or one of its tool calls.
+    const needsApprover = kind === 'approval_waiting' || (kind === 'job_awaiting' && holdsCall)
+    if (needsApprover && requesterId && !adminIds.includes(requesterId)) owners.delete(requesterId)
+    const concerned = everyone
       .filter(({ userId, role }) =>
         owners.has(userId) ? kindsFor(role).includes(kind) : role === 'admin' && FOR_ADMINS.includes(kind),
       )
       .map(({ userId }) => userId)
+    // A request that no owner can answer would otherwise expire unseen.
+    const people = kind === 'job_awaiting' && concerned.length === 0 ? adminIds : concerned
     const listening = (webhooks[workspaceId] ?? []).filter(
       ({ creatorId, scope, mutedKinds, disabledReason }) =>
         !disabledReason &&

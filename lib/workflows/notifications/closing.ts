@@ -1,6 +1,6 @@
 import { earliest, later, MINUTE, SECOND } from '@/lib/base/time'
 import type { AlertMessage } from '@/lib/db/client'
-import type { AlertKind } from '@/lib/subjects/alerts/kinds'
+import { type AlertKind, WAIT_KINDS } from '@/lib/subjects/alerts/kinds'
 
 /** A message leaves once nothing has joined it for this long, which spans two slots that are a minute apart. */
 export const QUIET_MS = 90 * SECOND
@@ -12,7 +12,7 @@ export function closingTime(
   kinds: AlertKind[],
   now: Date,
 ): Date {
-  // An approval may expire within the minute.
-  if (kinds.includes('approval_waiting') || (open && open.closesAt <= now)) return now
+  // A run stands still meanwhile, and what it asks for may expire within the minute.
+  if (kinds.some((kind) => WAIT_KINDS.includes(kind)) || (open && open.closesAt <= now)) return now
   return earliest(later(now, QUIET_MS), later(open?.createdAt ?? now, MAX_GATHERING_MS))
 }

@@ -1,10 +1,14 @@
 import type { Alert, Prisma, Tx } from '@/lib/db/client'
 import type { AlertKind } from '@/lib/subjects/alerts/kinds'
+import type { Wait } from '@/lib/subjects/runs/row'
 
 export interface TakenEvent extends Omit<Alert, 'subject'> {
   kind: AlertKind
   /** Who asked for its run, if that is a manual one. */
   requesterId: string | null
+  waitsFor: Wait | null
+  /** Whether its run waits for a tool call to be approved. */
+  holdsCall: boolean
   /** Its subject is gone, or it is no longer true. */
   outdated: boolean
 }
@@ -36,7 +40,9 @@ export function takeAlertEvents(tx: Tx, stillTrue: Prisma.Sql, limit: number): P
     )
     SELECT alert.*, agent.slug AS agent, agent."displayName" AS "agentName",
       coalesce(schedule.name, mission.name, agent."displayName", webhook.name, server.name, workspace.name) AS name,
-      CASE WHEN run.origin = 'manual' THEN run."actorId" END AS "requesterId",
+      CASE WHEN run.origin = 'manual' THEN run."actorId" END AS "requesterId", run."waitsFor",
+      run."waitsFor" IS NOT NULL AND EXISTS (
+        SELECT FROM run_requests WHERE "runId" = run.id AND state = 'open' AND kind = 'tool') AS "holdsCall",
       CASE
         WHEN alert.reason IN ('failures', 'failing') THEN (
           SELECT detail FROM (

@@ -99,7 +99,7 @@ test('approvals and budgets reach admins too; a waiting job and a skipped slot o
   ).toEqual(['approval_waiting 1', 'budget_near 1', 'job_awaiting 1', 'slot_skipped 1'])
   expect(await inbox()).toMatchObject([
     { groups: [{ link: '/w/acme/agents/asking' }] },
-    { groups: [{ link: '/w/acme/approvals' }] },
+    { groups: [{ link: expect.stringMatching(/^\/w\/acme\/approvals\/[\da-f-]+$/) }] },
   ])
   expect(await inbox(other)).toEqual([])
 

@@ -3,7 +3,7 @@ import { v7 as newId } from 'uuid'
 import type { Studio } from '@/lib/context/studio'
 import type { Alert, Tx } from '@/lib/db/client'
 import { insertRows } from '@/lib/db/rows'
-import type { AlertKind } from '@/lib/subjects/alerts/kinds'
+import { type AlertKind, WAIT_KINDS } from '@/lib/subjects/alerts/kinds'
 import { loadAudience, recipientKey } from './audience'
 import { closingTime } from './closing'
 import { deleteAlertsAbout, type TakenEvent, takeAlertEvents, tryLockGathering } from './event-sql'
@@ -39,13 +39,16 @@ function subjectOf(event: TakenEvent): string {
   const { kind, runId, scheduleId, agentId, webhookId, toolServerId, workspaceId, reason } = event
   const isOfSetting = kind === 'guard_loosened' || (kind === 'declared_removed' && reason)
   if (isOfSetting) return `${agentId} ${reason}`
-  const waitsForPerson = kind === 'approval_waiting' || kind === 'job_awaiting'
-  return (waitsForPerson ? runId : scheduleId) ?? agentId ?? webhookId ?? toolServerId ?? workspaceId
+  return (WAIT_KINDS.includes(kind) ? runId : scheduleId) ?? agentId ?? webhookId ?? toolServerId ?? workspaceId
 }
 
 function toAlert(event: TakenEvent): Alert {
   const message = event.message && WITH_CAUSE.includes(event.kind) ? quotable(event.message) : null
-  return { ...omit(event, ['outdated', 'requesterId']), subject: subjectOf(event), message }
+  const alert = { ...omit(event, ['outdated', 'requesterId', 'waitsFor', 'holdsCall']), subject: subjectOf(event) }
+  const { waitsFor } = event
+  if (!waitsFor || !WAIT_KINDS.includes(event.kind)) return { ...alert, message }
+  // Only a tool's name is given, since a question or a form may quote the run's work.
+  return { ...alert, reason: waitsFor.kind, message: waitsFor.kind === 'tool' ? quotable(waitsFor.title ?? '') : null }
 }
 
 async function addToMessages(tx: Tx, events: TakenEvent[], now: Date): Promise<void> {

@@ -1,4 +1,4 @@
-import type { AlertKind } from '@/lib/subjects/alerts/kinds'
+import { type AlertKind, WAIT_KINDS } from '@/lib/subjects/alerts/kinds'
 import type { Group, Item } from './digest'
 
 /** A page under the workspace's address. */
@@ -8,6 +8,7 @@ interface Link {
     | 'schedule'
     | 'input'
     | 'agent'
+    | 'approval'
     | 'approvals'
     | 'schedules'
     | 'runs'
@@ -22,6 +23,7 @@ interface Link {
 const IN_TROUBLE: Link = { target: 'schedules', path: '/schedules?trouble=true' }
 const WITHDRAWN: Link = { target: 'schedules', path: '/schedules?pauseReason=capability_withdrawn' }
 const AGENTS: Link = { target: 'agents', path: '/agents' }
+const APPROVALS: Link = { target: 'approvals', path: '/approvals' }
 const AUDIT: Link = { target: 'audit', path: '/audit' }
 
 const LISTS: Record<AlertKind, Link> = {
@@ -43,8 +45,9 @@ const LISTS: Record<AlertKind, Link> = {
   workspace_frozen: { target: 'status', path: '/status' },
   authorization_lost: { target: 'toolServers', path: '/settings/tool-servers' },
   webhook_gone: { target: 'webhooks', path: '/settings/alerts' },
-  approval_waiting: { target: 'approvals', path: '/approvals' },
-  job_awaiting: { target: 'runs', path: '/runs?state=running&reason=awaiting' },
+  request_escalated: APPROVALS,
+  approval_waiting: APPROVALS,
+  job_awaiting: APPROVALS,
 }
 
 function agentLink(agent: string): Link {
@@ -54,6 +57,7 @@ function agentLink(agent: string): Link {
 export function itemLink(kind: AlertKind, { runId, scheduleId, agent }: Item): Link {
   if (kind === 'input_rejected') return { target: 'input', path: `/schedules/${scheduleId}/edit` }
   if (kind === 'declared_removed' && scheduleId) return AUDIT
+  if (runId && WAIT_KINDS.includes(kind)) return { target: 'approval', path: `/approvals/${runId}` }
   if (runId) return { target: 'run', path: `/runs/${runId}` }
   if (scheduleId) return { target: 'schedule', path: `/schedules/${scheduleId}` }
   return agent ? agentLink(agent) : LISTS[kind]
@@ -62,7 +66,7 @@ export function itemLink(kind: AlertKind, { runId, scheduleId, agent }: Item): L
 /** Where the whole group is dealt with. */
 export function groupLink({ kind, count, items }: Group): Link {
   const [first] = items
-  if (!first || kind === 'approval_waiting') return LISTS[kind]
+  if (!first) return LISTS[kind]
   const onlyAgent = items.every(({ agent }) => agent === first.agent) && first.agent
   if (kind === 'capability_withdrawn' && onlyAgent) return agentLink(onlyAgent)
   return count === 1 ? itemLink(kind, first) : LISTS[kind]

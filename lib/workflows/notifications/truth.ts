@@ -42,6 +42,8 @@ const CONDITIONS: Record<AlertKind, Condition | null> = {
     sql`${runIs(sql`state IN ('queued', 'starting', 'skipped', 'cancelled') AND NOT confirmed`)}
       AND ${scheduleIs(sql`state <> 'paused' AND "setbackReason" IS NOT NULL`)}`,
   approval_waiting: () => runIs(sql`state = 'pending_approval'`),
+  request_escalated: () =>
+    sql`(SELECT true FROM run_requests WHERE "runId" = alert."runId" AND state = 'open' AND escalated LIMIT 1) IS TRUE`,
   job_awaiting: () => runIs(sql`open AND reason = 'awaiting'`),
   budget_near: (...today) => sql`${hasUsed(NEAR_BUDGET, ...today)} AND NOT (${hasUsed(1, ...today)})`,
   budget_spent: (...today) => hasUsed(1, ...today),

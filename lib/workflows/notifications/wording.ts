@@ -2,7 +2,7 @@ import { omit } from 'es-toolkit'
 import type { Locale } from '@/lib/base/locale'
 import { oneLine } from '@/lib/base/one-line'
 import { say } from '@/lib/base/phrase'
-import type { AlertKind } from '@/lib/subjects/alerts/kinds'
+import { type AlertKind, WAIT_KINDS } from '@/lib/subjects/alerts/kinds'
 import { RUN_REASONS } from '@/lib/subjects/runs/states'
 import type { Group, Item } from './digest'
 import { groupLink, itemLink } from './links'
@@ -11,7 +11,7 @@ import type { GroupView } from './schemas'
 const SCHEDULE_REASONS = ['failures', 'unreadable', 'failing', 'input_rejected'] as const
 
 /** For these, the reason would only repeat the title. */
-const SELF_EVIDENT: AlertKind[] = ['capability_withdrawn', 'approval_waiting', 'job_awaiting']
+const SELF_EVIDENT: AlertKind[] = ['capability_withdrawn', ...WAIT_KINDS]
 
 /** A removal with a reason took only that setting from its agent. */
 function itemName(kind: AlertKind, { name, reason }: Item): string {
@@ -20,7 +20,12 @@ function itemName(kind: AlertKind, { name, reason }: Item): string {
 
 function groupTitle(locale: Locale, { kind, count, items: [first] }: Group): string {
   const name = first ? itemName(kind, first) : ''
-  return say(locale, `alerts.title.${kind}`, { count, name, named: first && count === 1 ? 'yes' : 'no' })
+  return say(locale, `alerts.title.${kind}`, {
+    count,
+    name,
+    named: first && count === 1 ? 'yes' : 'no',
+    reason: first?.reason ?? '',
+  })
 }
 
 function reasonInWords(locale: Locale, reason: string | null): string | undefined {
@@ -33,9 +38,12 @@ function reasonInWords(locale: Locale, reason: string | null): string | undefine
 function itemDetail(locale: Locale, kind: AlertKind, { missionId, agentName, reason, message }: Item): string {
   if (kind === 'guard_loosened') return say(locale, 'alerts.setting', { name: reason ?? '' })
   if (kind === 'delivery_failed') return say(locale, 'alerts.deliveryProblem', { code: reason ?? '' })
+  const tool = WAIT_KINDS.includes(kind) && message && say(locale, 'alerts.tool', { name: message })
   const label = !SELF_EVIDENT.includes(kind) && reasonInWords(locale, reason)
   const why = label && message ? say(locale, 'alerts.cause', { label, message }) : label
-  return [why, missionId && say(locale, 'alerts.agent', { name: oneLine(agentName ?? '') })].filter(Boolean).join(' · ')
+  return [tool, why, missionId && say(locale, 'alerts.agent', { name: oneLine(agentName ?? '') })]
+    .filter(Boolean)
+    .join(' · ')
 }
 
 export function messageTitle(locale: Locale, [first, ...others]: Group[], test = false): string {

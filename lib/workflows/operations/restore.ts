@@ -13,6 +13,7 @@ import { connectDatabase } from '@/lib/db/open'
 import { checkSeal } from '@/lib/db/secret-check'
 import { lockAllAgents } from '@/lib/subjects/agents/lock'
 import { OPERATOR } from '@/lib/subjects/people/users'
+import { reopenRestoredRequests } from '@/lib/subjects/runs/requests/store'
 import { haltRunsOfAgents } from '@/lib/subjects/schedules/stop'
 import { applyFreeze } from '@/lib/workflows/execution/freeze'
 import { enqueueMessages, openQueues } from '@/lib/workflows/notifications/queue'
@@ -64,6 +65,7 @@ export async function restoreBackup(transfer: Transfer, file: string): Promise<R
       })
       for (const some of chunk(unsent, ALERTS_PER_BATCH)) await enqueueMessages({ boss }, tx, 'alert', some)
       await withholdUnsentResults(tx, clock.now())
+      await reopenRestoredRequests(tx, clock.now())
       return { takenAt: header.takenAt, rows: header.rows, workspaces, leftOut }
     }).finally(() => boss.stop({ graceful: false }))
   } finally {

@@ -14,7 +14,8 @@ type Suspended = Pick<RunRow, 'suspendedAt' | 'suspendedSeconds'>
 
 export function endSuspension({ suspendedAt, suspendedSeconds }: Suspended, now: Date): RunPatch {
   if (!suspendedAt) return {}
-  const seconds = Math.max(0, Math.ceil((now.getTime() - suspendedAt.getTime()) / SECOND))
+  // At least one, since the seconds also show that the run has had requests.
+  const seconds = Math.max(1, Math.ceil((now.getTime() - suspendedAt.getTime()) / SECOND))
   return { suspendedAt: null, suspendedSeconds: suspendedSeconds + seconds, reason: null, detail: null }
 }
 

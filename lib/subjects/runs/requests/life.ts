@@ -1,11 +1,11 @@
 import { uniqBy } from 'es-toolkit'
-import { DAY, earliest, later, MINUTE, SECOND } from '@/lib/base/time'
+import { earliest, later, MINUTE, SECOND } from '@/lib/base/time'
 import type { Agent } from '@/lib/db/client'
 import type { Answer } from '@/lib/protocol/job'
 import { isTooLong, type JobRequest, MAX_OPEN_REQUESTS } from '@/lib/protocol/requests'
+import { requestExpiryMs } from '@/lib/subjects/agents/approval'
 import type { RequestHead, RequestPatch } from './row'
 
-export const DEFAULT_REQUEST_EXPIRY_MS = 7 * DAY
 /** A report that was on its way while an answer was sent may still list the request. It is not believed this long. */
 export const STALE_REPORT_MS = 30 * SECOND
 /** An answer whose fate is unknown is left this long, so that a check of the job can show whether it arrived. */
@@ -19,7 +19,7 @@ type Times = Pick<RequestHead, 'expiresAt' | 'escalatesAt' | 'escalated'>
 /** A job that is not suspended has a `deadline`, and its requests last as long as it does. */
 export function timesOf(policy: RequestPolicy, deadline: Date | null, now: Date): Times {
   const { approvalExpirySeconds: expiry, approvalEscalateSeconds: escalation } = policy
-  const expiresAt = deadline ?? later(now, expiry ? expiry * SECOND : DEFAULT_REQUEST_EXPIRY_MS)
+  const expiresAt = deadline ?? later(now, requestExpiryMs(expiry))
   const escalatesAt = escalation ? later(now, escalation * SECOND) : null
   return { expiresAt, escalatesAt: escalatesAt && escalatesAt < expiresAt ? escalatesAt : null, escalated: false }
 }
@@ -103,6 +103,12 @@ export function afterSending(request: RequestHead, answer: Answer, repeatable: b
   if (request.unlistedAt) return { ...failed, delivery: 'dropped' }
   const mayRetry = answer.kind === 'failed' && answer.retryable
   return { ...failed, ...(mayRetry ? { checkAt: later(now, SEND_AGAIN_MS) } : reopen(request)) }
+}
+
+/** Since the backup was taken, the original may have acted on any answer. So a person decides again, and is warned. */
+export function afterRestore(request: RequestHead): RequestPatch {
+  if (request.state === 'expired') return {}
+  return { ...reopen(request), sentAt: null, problem: 'restored', problemDetail: null }
 }
 
 /** Asks a person again. The earlier answer stays in the row, for them to start from. */

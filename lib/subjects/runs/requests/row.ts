@@ -5,11 +5,16 @@ import type { RequestAnswer } from '@/lib/protocol/requests'
 import type { RunReason } from '../states'
 
 /** A request without the two columns that can be large. */
-export type RequestHead = Omit<RunRequest, 'content' | 'input' | 'problem'> & { problem: RunReason | null }
+export type RequestHead = Omit<RunRequest, 'content' | 'input' | 'problem'> & { problem: RunReason | 'restored' | null }
 
 export type RequestRow = RequestHead & Pick<RunRequest, 'content' | 'input'>
 
 export type RequestPatch = Partial<Omit<RequestRow, 'id'>>
+
+export interface RequestChange {
+  request: RequestHead
+  patch: RequestPatch
+}
 
 const HEAD_COLUMNS = difference<keyof RequestRow>(Object.values(Prisma.RunRequestScalarFieldEnum), ['content', 'input'])
 

@@ -4,18 +4,23 @@ import { later } from '@/lib/base/time'
 import { Prisma, type Tx } from '@/lib/db/client'
 import { anyOf, insertRows, patchRows } from '@/lib/db/rows'
 import type { JobRequest } from '@/lib/protocol/requests'
+import { raiseAlerts } from '@/lib/subjects/alerts/raise'
 import { audit, type Change, ENGINE } from '@/lib/subjects/audit/record'
 import type { Asked, RunChange, StartRow } from '../row'
-import { compareRequests, nextCheckOfOpen, type RequestPolicy, STALE_REPORT_MS, timesOf, unlist } from './life'
-import { type RequestHead, type RequestPatch, selectRequestHeads } from './row'
+import { alertOfChanges, alertOfWait } from './alerts'
+import {
+  afterRestore,
+  compareRequests,
+  nextCheckOfOpen,
+  type RequestPolicy,
+  STALE_REPORT_MS,
+  timesOf,
+  unlist,
+} from './life'
+import { type RequestChange, type RequestHead, type RequestPatch, selectRequestHeads } from './row'
 import { summarize } from './summary'
 
 // The runs' agents must be locked.
-
-export interface RequestChange {
-  request: RequestHead
-  patch: RequestPatch
-}
 
 const NOTHING: Asked = { requests: [], deadline: null }
 
@@ -42,6 +47,13 @@ export async function followRequests(tx: Tx, changes: RunChange[], now: Date): P
     added.map((request) => newRequest(run, request, policies[run.agentId] as RequestPolicy, deadline, now)),
   )
   await insertRows(tx, 'run_requests', rows)
+  // A run's first request is announced with the beginning of its wait.
+  const askingAgain = adding.filter(({ run }) => run.reason === 'awaiting' && storedByRun[run.id])
+  await raiseAlerts(
+    tx,
+    now,
+    askingAgain.map(({ run }) => alertOfWait('job_awaiting', run)),
+  )
   await updateWaits(tx, runIds)
 }
 
@@ -59,6 +71,16 @@ export async function storeRequestChanges(tx: Tx, changes: RequestChange[], now:
     tx,
     changes.map(({ request }) => request.runId),
   )
+}
+
+/** Call it in the transaction that restores a backup. */
+export async function reopenRestoredRequests(tx: Tx, now: Date): Promise<void> {
+  const unsettled = await selectRequestHeads(
+    tx,
+    Prisma.sql`"unlistedAt" IS NULL AND (state = 'open' OR delivery = 'pending')`,
+  )
+  const changes = unsettled.map((request) => ({ request, patch: afterRestore(request) }))
+  await storeRequestChanges(tx, changes, now)
 }
 
 /** What the job asks for once the change is stored, or undefined if that stays as it is. */
@@ -116,6 +138,7 @@ async function patchRequests(tx: Tx, changes: RequestChange[], now: Date): Promi
     return verb ? auditOfRequest(request, verb) : []
   })
   await audit(tx, ENGINE, now, byStudio)
+  await alertOfChanges(tx, changes, now)
 }
 
 /** Its subject is the run, so that the run's audit trail is whole. */

@@ -41,7 +41,7 @@ export function viewRequest(access: RunAccess, request: RequestRow, now: Date): 
 
 function describeProblem({ state, problem, problemDetail, answeredBy }: RequestHead, locale: Locale): string | null {
   if (!problem || state === 'expired' || state === 'withdrawn') return null
-  const own = problem === 'unconfirmed' || problem === 'refused'
+  const own = problem === 'unconfirmed' || problem === 'refused' || problem === 'restored'
   const key = own ? problem : state === 'open' ? 'failed' : 'delayed'
   const cause = describeRun({ reason: own ? null : problem, detail: problemDetail }, locale)
   return [say(locale, `approvals.problem.${key}`, { name: answeredBy ?? '' }), cause].filter(Boolean).join(' ')
