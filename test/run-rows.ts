@@ -28,7 +28,15 @@ export function gateOf(facts: Partial<Gate> = {}): Gate {
   return {
     ...{ id: 'writer', schedulable: true, startable: true, enabled: true, ready: true, timeoutSeconds: 600 },
     ...{ frozenAt: null, frozenUntil: null, approvalMode: 'none', approvalExpirySeconds: null },
-    ...{ active: 0, queuedForRoom: 0, queuedManual: 0, waitingManual: 0, actionsLastMinute: 0, tokensToday: 0 },
+    ...{
+      active: 0,
+      resuming: 0,
+      queuedForRoom: 0,
+      queuedManual: 0,
+      waitingManual: 0,
+      actionsLastMinute: 0,
+      tokensToday: 0,
+    },
     limits: { maxConcurrentTasks: 2, maxActionsPerMinute: 3, maxTokensPerDay: 1000 },
     ...facts,
   } as Gate

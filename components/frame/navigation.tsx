@@ -45,7 +45,10 @@ export function Navigation({ workspace, onNavigate }: { workspace: WorkspaceView
   const t = useTranslations('ui.nav')
   const format = useFormatter()
   const current = usePathname().split('/')[3] || 'overview'
-  const counts: Partial<Record<Section, number>> = { approvals: workspace.pendingApprovals, inbox: useUnreadCount() }
+  const counts: Partial<Record<Section, number>> = {
+    approvals: workspace.pendingApprovals + workspace.awaitingRuns,
+    inbox: useUnreadCount(),
+  }
   return (
     <nav aria-label={t('label')} className="flex flex-1 flex-col gap-4 overflow-y-auto">
       {GROUPS.map((group) => (

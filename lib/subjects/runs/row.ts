@@ -7,11 +7,10 @@ import type { ModelUsage } from './cost'
 import type { Attempt } from './schemas'
 import type { RunReason } from './states'
 
-/** What a person has yet to do for a run. `runId` is set when that run is another, the one ahead of a skipped slot. */
+/** What a person has yet to do for a run. */
 export interface Wait {
   kind: JobRequest['kind'] | 'approval' | 'person'
   title?: string
-  runId?: string
 }
 
 interface Narrowed {

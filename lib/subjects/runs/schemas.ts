@@ -26,6 +26,7 @@ export const runFilterSchema = z.strictObject({
   reason: runReasonSchema.optional(),
   origin: originSchema.optional(),
   need: runNeedSchema.optional().describe('Only those that the overview counts under this need'),
+  forPerson: flagSchema.optional().describe('Only those that wait for a person: to be approved, or for an answer'),
   started: flagSchema.optional().describe('Only those whose job started'),
   from: instantSchema.optional().describe('Due at or after this instant, or standing for slots that reach it'),
   to: instantSchema.optional().describe('Due at or before this instant'),
@@ -96,7 +97,7 @@ export const runDetailSchema = runSchema.extend({
   input: jsonObjectSchema.describe('What the agent gets. Its placeholders are filled in from the first attempt on'),
   scheduleInput: jsonObjectSchema
     .nullable()
-    .describe("Of a finished run: its schedule's present input, if that differs"),
+    .describe("Of a finished or waiting run: its schedule's present input, if that differs"),
   ifApproved: z
     .object({
       state: runStateSchema,

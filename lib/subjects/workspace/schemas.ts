@@ -18,6 +18,7 @@ export const workspaceSchema = z.object({
   currency: currencySchema.nullable(),
   engineHealthy: z.boolean(),
   pendingApprovals: z.int(),
+  awaitingRuns: z.int().describe('How many runs under way wait for a person'),
 })
 
 export type WorkspaceView = z.output<typeof workspaceSchema>

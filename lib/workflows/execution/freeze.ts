@@ -18,14 +18,12 @@ export async function getWorkspace(studio: Studio, actor: Actor): Promise<Worksp
   const { db, clock } = studio
   const { workspaceId, userId } = actor
   const missionIds = await visibleMissionIds(db, actor)
-  const [workspace, engine, pendingApprovals] = await Promise.all([
+  const visible = { workspaceId, member: missionIds && { userId, missionIds } }
+  const [workspace, engine, pendingApprovals, awaitingRuns] = await Promise.all([
     db.workspace.findUniqueOrThrow({ where: { id: workspaceId } }),
     readEngineStatus(studio),
-    countRuns(db, {
-      workspaceId,
-      member: missionIds && { userId, missionIds },
-      outcomes: [{ states: ['pending_approval'] }],
-    }),
+    countRuns(db, { ...visible, outcomes: [{ states: ['pending_approval'] }] }),
+    countRuns(db, { ...visible, outcomes: [{ states: ['running'], reason: 'awaiting' }] }),
   ])
   const { slug, name, frozenAt, frozenBy: by, freezeNote: note, frozenUntil } = workspace
   const freeze = frozenAt &&
@@ -37,6 +35,7 @@ export async function getWorkspace(studio: Studio, actor: Actor): Promise<Worksp
     currency: currencyOf(workspace),
     engineHealthy: engine.healthy,
     pendingApprovals,
+    awaitingRuns,
   }
 }
 

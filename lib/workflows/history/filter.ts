@@ -20,6 +20,8 @@ const NEEDS: Record<RunNeed, (now: Date) => RunOutcome & Pick<RunSelection, 'fro
   failed: (now) => ({ states: ['failed', 'timed_out'], origin: 'manual', from: later(now, -DAY) }),
 }
 
+const FOR_PERSON: RunOutcome = { states: ['pending_approval', 'running'], reasons: ['approval', 'awaiting'] }
+
 /** The runs that match and that the actor may see, as an owner or as the one who asked. */
 export async function selectionOf({ db, clock }: Reader, actor: Actor, filter: RunFilter): Promise<RunSelection> {
   const { workspaceId, userId } = actor
@@ -36,7 +38,7 @@ export async function selectionOf({ db, clock }: Reader, actor: Actor, filter: R
     agentId: slug && (agent?.id ?? NIL),
     missionId,
     scheduleId,
-    outcomes: [{ states: state && [state], reason, origin }, needed],
+    outcomes: [{ states: state && [state], reason, origin }, needed, filter.forPerson ? FOR_PERSON : {}],
     started,
     nextDueBy,
     from: narrowest(latest, filter.from, from),

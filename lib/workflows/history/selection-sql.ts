@@ -22,6 +22,8 @@ export interface RunSelection {
 export interface RunOutcome {
   states?: readonly RunState[]
   reason?: RunReason
+  /** Any of these. */
+  reasons?: readonly RunReason[]
   origin?: 'schedule' | 'manual'
 }
 
@@ -37,10 +39,11 @@ export function allOf(...conditions: (Prisma.Sql | false | null | undefined | ''
 export function outcomeSql({ outcomes }: RunSelection): Prisma.Sql {
   return allOf(
     !outcomes.some(({ states }) => states) && Prisma.sql`state <> 'planned'`,
-    ...outcomes.flatMap(({ states, reason, origin }) => [
+    ...outcomes.flatMap(({ states, reason, reasons, origin }) => [
       // Unlike ANY, a list of one is an equality, which lets an index give the order.
       states && Prisma.sql`state IN (${Prisma.join(states.map((state) => Prisma.sql`${state}::"RunState"`))})`,
       reason && Prisma.sql`reason = ${reason}`,
+      reasons && Prisma.sql`reason IN (${Prisma.join(reasons)})`,
       origin && Prisma.sql`origin = ${origin}::"RunOrigin"`,
     ]),
   )
