@@ -1,5 +1,6 @@
 import type { Locale } from '@/lib/base/locale'
 import { say } from '@/lib/base/phrase'
+import { isCode } from '@/lib/protocol/text'
 import type { RunRow, Wait } from './row'
 import type { RunReason } from './states'
 
@@ -16,8 +17,13 @@ export function describeRun({ state, reason, detail, waitsFor }: Described, loca
     waitsFor && (reason === 'awaiting' || reason === 'overlap')
       ? say(locale, `reasons.person.${reason}`, { what: describeWait(waitsFor, locale) })
       : reason && say(locale, `reasons.sentence.${reason}`)
-  const quoted = detail && say(locale, reason === 'rejected' ? 'reasons.note' : 'reasons.said', { text: detail })
+  const quoted = detail && say(locale, `reasons.${kindOfDetail(reason, detail)}`, { text: detail })
   return [cause, quoted].filter(Boolean).join(' ') || null
+}
+
+function kindOfDetail(reason: RunReason | null, detail: string): 'note' | 'code' | 'said' {
+  if (reason === 'rejected') return 'note'
+  return isCode(detail) ? 'code' : 'said'
 }
 
 export function describeWait({ kind, title = '' }: Wait, locale: Locale): string {
