@@ -18,15 +18,21 @@ const Plot = dynamic(() => import('./plot'), { ssr: false, loading: () => <Skele
 
 const CLOCK = { hour: '2-digit', minute: '2-digit', hourCycle: 'h23' } as const
 const DATE = { month: 'short', day: 'numeric' } as const
+const UTC_STEPS = {
+  day: { ...DATE, timeZone: 'UTC' },
+  month: { year: 'numeric', month: 'short', timeZone: 'UTC' },
+} as const
 
-interface ChartProps extends Pick<PlotProps, 'kind' | 'series' | 'points'> {
+interface ChartProps extends Pick<PlotProps, 'kind' | 'series' | 'points' | 'decimals'> {
   title: string
+  /** Set when each point is a whole day or month of UTC, which the reader's zone would misname. */
+  utcStep?: keyof typeof UTC_STEPS
   formatValue?(value: number): string
   className?: string
 }
 
 /** Values over time, in a card. A button shows the same figures as a table. */
-export function Chart({ title, className, formatValue, ...data }: ChartProps): ReactNode {
+export function Chart({ title, className, formatValue, utcStep, ...data }: ChartProps): ReactNode {
   const t = useTranslations('runs.chart')
   const format = useFormatter()
   const zone = useReaderZone()
@@ -34,11 +40,16 @@ export function Chart({ title, className, formatValue, ...data }: ChartProps): R
   const { points, series } = data
   const spanMs = Date.parse(points.at(-1)?.at ?? '') - Date.parse(points[0]?.at ?? '')
   const tick = spanMs > 7 * DAY ? DATE : { ...(spanMs > DAY && DATE), ...CLOCK }
+  const whole = utcStep && UTC_STEPS[utcStep]
   const plot: PlotProps = {
     ...data,
     formatValue: formatValue ?? ((value) => format.number(value)),
-    formatTick: (at) => format.dateTime(new Date(at), tick),
-    formatTime: (at) => format.dateTime(new Date(at), { ...DATE, ...CLOCK, timeZoneName: 'short' }),
+    formatTick: (at) => format.dateTime(new Date(at), whole ?? tick),
+    formatTime: (at) =>
+      format.dateTime(
+        new Date(at),
+        whole ? { ...whole, year: 'numeric' } : { ...DATE, ...CLOCK, timeZoneName: 'short' },
+      ),
   }
   return (
     <figure aria-label={title} className={cn(CARD_STYLE, 'flex flex-col gap-2 px-4 pt-2.5 pb-3', className)}>
@@ -69,7 +80,7 @@ export function Chart({ title, className, formatValue, ...data }: ChartProps): R
             </LegendItem>
           ))}
         </Legend>
-        {t('zone', { zone })}
+        {t('zone', { zone: whole?.timeZone ?? zone })}
       </div>
     </figure>
   )

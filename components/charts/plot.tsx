@@ -15,7 +15,9 @@ function colorOf(tone: Tone): string {
 }
 
 /** The only module that imports the chart library. `Chart` loads it on demand. */
-export default function Plot({ kind, series, points, formatValue, formatTick, formatTime }: PlotProps): ReactNode {
+export default function Plot(props: PlotProps): ReactNode {
+  const { kind, series, points, decimals = false, formatValue, formatTick, formatTime } = props
+
   function describe(point: Point | undefined): ReactNode {
     if (!point) return null
     return (
@@ -45,7 +47,7 @@ export default function Plot({ kind, series, points, formatValue, formatTick, fo
       >
         <CartesianGrid vertical={false} stroke="var(--color-line)" />
         <XAxis {...AXIS} dataKey="at" tickFormatter={formatTick} minTickGap={40} height={22} />
-        <YAxis {...AXIS} width="auto" allowDecimals={false} tickCount={4} tickFormatter={formatValue} />
+        <YAxis {...AXIS} width="auto" allowDecimals={decimals} tickCount={4} tickFormatter={formatValue} />
         <Tooltip
           isAnimationActive={false}
           cursor={{ stroke: 'var(--color-line-strong)' }}

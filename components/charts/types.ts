@@ -18,6 +18,8 @@ export interface PlotProps {
   series: Series[]
   /** Oldest first. They are drawn evenly spaced. */
   points: Point[]
+  /** Whether the axis may mark fractions. */
+  decimals?: boolean
   formatValue(value: number): string
   formatTick(at: string): string
   formatTime(at: string): string

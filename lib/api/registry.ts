@@ -14,6 +14,7 @@ import { resultOperations } from './operations/results'
 import { runOperations } from './operations/runs'
 import { scheduleOperations } from './operations/schedules'
 import { toolServerOperations } from './operations/tool-servers'
+import { usageOperations } from './operations/usage'
 import { workspaceOperations } from './operations/workspace'
 
 export const operations = {
@@ -32,6 +33,7 @@ export const operations = {
   ...runOperations,
   ...scheduleOperations,
   ...toolServerOperations,
+  ...usageOperations,
   ...workspaceOperations,
 }
 

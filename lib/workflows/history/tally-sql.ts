@@ -1,6 +1,8 @@
 import { DAY, HOUR, MINUTE } from '@/lib/base/time'
 import { Prisma, type Tx } from '@/lib/db/client'
+import { COST, IS_PRICED } from './cost-sql'
 import { HAS_STARTED } from './selection-sql'
+import { ADD_TAKEN_TO_USAGE } from './usage-tally-sql'
 
 /**
  * The lengths of time that tallies cover, longest first. Only a whole workspace is tallied by the minute, since doing
@@ -9,8 +11,6 @@ import { HAS_STARTED } from './selection-sql'
 export const WORKSPACE_GRAINS_MS = [DAY, HOUR, MINUTE]
 export const SUBJECT_GRAINS_MS = [DAY, HOUR]
 
-/** A job's total covers the whole job, so its usage records count only where it gave none. */
-export const COST = Prisma.sql`coalesce(cost, "usageCost")`
 const DURATION_MS = Prisma.sql`greatest(0, date_part('epoch', "finishedAt" - "startedAt") * 1000)::bigint`
 
 /** What one run adds to each column of a tally. */
@@ -18,10 +18,10 @@ const FIGURES = {
   runs: Prisma.sql`1`,
   started: Prisma.sql`${HAS_STARTED}::int`,
   metered: Prisma.sql`num_nonnulls(tokens)`,
-  priced: Prisma.sql`num_nonnulls(${COST})`,
+  priced: Prisma.sql`${IS_PRICED}::int`,
   timed: Prisma.sql`num_nonnulls("finishedAt" - "startedAt")`,
   tokens: Prisma.sql`coalesce(tokens::numeric, 0)`,
-  cost: Prisma.sql`coalesce(${COST}::numeric, 0)`,
+  cost: Prisma.sql`coalesce(${COST}, 0)`,
   durationMs: DURATION_MS,
 }
 
@@ -62,12 +62,15 @@ export async function moveDeltas(tx: Tx, limit: number): Promise<number> {
       DELETE FROM run_deltas
       WHERE (SELECT pg_try_advisory_xact_lock(hashtext('run_tallies')))
         AND ctid = ANY(ARRAY(SELECT ctid FROM run_deltas ORDER BY "dueAt" DESC LIMIT ${limit}))
-      RETURNING "workspaceId", "agentId" AS agent, "missionId" AS mission, "scheduleId" AS schedule, "dueAt",
-        state, origin, reason, ${figuresSql(Prisma.sql`sign`)}),
+      RETURNING *),
+    usage AS (${ADD_TAKEN_TO_USAGE}),
+    counted AS (
+      SELECT "workspaceId", "agentId" AS agent, "missionId" AS mission, "scheduleId" AS schedule, "dueAt",
+        state, origin, reason, ${figuresSql(Prisma.sql`sign`)} FROM taken),
     added AS (
       INSERT INTO run_tallies AS tally ("workspaceId", ${KEY}, ${eachFigure((column) => column)})
       SELECT "workspaceId", ${KEY}, ${eachFigure((column) => Prisma.sql`sum(${column})`)}
-      FROM taken,
+      FROM counted,
         LATERAL (VALUES
           ("workspaceId", NULL, NULL, ${inMinutes(WORKSPACE_GRAINS_MS)}),
           ("workspaceId", agent, NULL, ${inMinutes(SUBJECT_GRAINS_MS)}),

@@ -3,8 +3,8 @@ import type { PeriodicTask } from '@/lib/context/periodic-task'
 import { SHORT_STEP_MS, waitForGap } from '@/lib/subjects/runs/gap'
 import { hasDeltas, moveDeltas } from './tally-sql'
 
-const BATCH = 250
-const BATCHES_PER_ROUND = 200
+const BATCH = 125
+const BATCHES_PER_ROUND = 400
 
 /** Totals are exact without this task, which only keeps them quick. Its short statements give way to large bursts. */
 export const tallyRuns: PeriodicTask = {

@@ -30,7 +30,7 @@ export function grainsOf({ member, agentId, missionId, scheduleId }: RunSelectio
   return member || agentId || missionId || scheduleId ? SUBJECT_GRAINS_MS : WORKSPACE_GRAINS_MS
 }
 
-function instants(times: number[]): Prisma.Sql {
+export function instants(times: number[]): Prisma.Sql {
   return Prisma.sql`${times.map((time) => new Date(time).toISOString())}::timestamptz[]`
 }
 

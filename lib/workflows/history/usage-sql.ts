@@ -1,5 +1,5 @@
 import type { Prisma, Tx } from '@/lib/db/client'
-import { COST } from './tally-sql'
+import { COST, IS_PRICED } from './cost-sql'
 
 /** Added as decimals, so that ten records of 0.1 make 1. */
 export async function addUsageCosts(tx: Tx, costs: { runId: string; costUsd: string }[]): Promise<void> {
@@ -25,7 +25,7 @@ export function selectUsageBySchedule(tx: Tx, condition: Prisma.Sql, limit: numb
   return tx.$queryRaw`
     SELECT heaviest.*, (SELECT name FROM schedules WHERE id = "scheduleId") AS "scheduleName" FROM (
       SELECT "scheduleId", count(*)::int AS runs, sum(tokens) AS tokens, sum(${COST})::numeric::float AS cost,
-        (count(*) - count(${COST}))::int AS "unpricedRuns"
+        (count(*) FILTER (WHERE NOT ${IS_PRICED}))::int AS "unpricedRuns"
       FROM runs WHERE ${condition} GROUP BY "scheduleId"
       ORDER BY sum(tokens) DESC NULLS LAST, runs DESC, "scheduleId" LIMIT ${limit}) heaviest`
 }

@@ -1,5 +1,6 @@
 import type { Tx } from '@/lib/db/client'
 import { KEEP_PRUNED_SUCCESSES } from '@/lib/subjects/schedules/success-sql'
+import { SPENT_AT } from '@/lib/workflows/history/cost-sql'
 
 // Each removes up to `limit` rows from before the instant, and returns how many.
 
@@ -15,7 +16,11 @@ export async function deleteOldRuns(tx: Tx, before: Date, limit: number): Promis
           SELECT id FROM runs WHERE "workspaceId" = workspaces.id AND "finishedAt" < ${before} AND NOT open
           ORDER BY "finishedAt" LIMIT ${limit} FOR UPDATE SKIP LOCKED) aged
         LIMIT ${limit}))
-      RETURNING id, "scheduleId", state, "scheduledFor", "dueAt", result, "nothingNew"),
+      RETURNING id, "scheduleId", state, "scheduledFor", "dueAt", result, "nothingNew", "workspaceId", "startedAt"),
+    reached AS (
+      INSERT INTO pruned_histories AS pruned ("workspaceId", through)
+      SELECT "workspaceId", max(${SPENT_AT}) FROM removed GROUP BY 1 ORDER BY 1
+      ON CONFLICT ("workspaceId") DO UPDATE SET through = greatest(pruned.through, excluded.through)),
     successes AS (${KEEP_PRUNED_SUCCESSES}),
     steps AS (DELETE FROM run_steps WHERE "runId" = ANY(ARRAY(SELECT id FROM removed))),
     requests AS (DELETE FROM run_requests WHERE "runId" = ANY(ARRAY(SELECT id FROM removed))),
@@ -49,13 +54,14 @@ export function deleteOldRegistrations(tx: Tx, before: Date, limit: number): Pro
       LIMIT ${limit} FOR UPDATE SKIP LOCKED))`
 }
 
-/** Deleted schedules that have no run left, with their periods. */
+/** Deleted schedules that have no run left, with their periods. Their usage stays, so their names do too. */
 export function deleteOldSchedules(tx: Tx, before: Date, limit: number): Promise<number> {
   return tx.$executeRaw`
     WITH aged AS (
-      SELECT id FROM schedules
+      SELECT id, "agentId", name FROM schedules
       WHERE "deletedAt" < ${before} AND NOT EXISTS (SELECT FROM runs WHERE "scheduleId" = schedules.id)
       LIMIT ${limit} FOR UPDATE SKIP LOCKED),
+    names AS (INSERT INTO pruned_schedules (id, "agentId", name) SELECT * FROM aged ON CONFLICT DO NOTHING),
     periods AS (DELETE FROM schedule_periods WHERE "scheduleId" = ANY(ARRAY(SELECT id FROM aged)))
     DELETE FROM schedules WHERE id = ANY(ARRAY(SELECT id FROM aged))`
 }

@@ -6,6 +6,8 @@ import { listAudit } from '@/lib/subjects/audit/list'
 import type { AuditEntryView, AuditFilter } from '@/lib/subjects/audit/schemas'
 import type { RunFilter, RunView } from '@/lib/subjects/runs/schemas'
 import { listRuns } from '@/lib/workflows/history/list'
+import type { UsageFilter, UsageItem } from './usage/schemas'
+import { listAllUsage } from './usage/usage'
 
 /** Few enough that a start never waits long for the embedded database, which serves one transaction at a time. */
 export const EXPORT_PAGE_SIZE = 250
@@ -31,7 +33,10 @@ const RUN_COLUMNS: (keyof RunView)[] = [
   'tokens',
   'cost',
   'slotCount',
+  'unpricedTokens',
 ]
+
+const USAGE_COLUMNS: (keyof UsageItem)[] = ['name', 'runs', 'tokens', 'cost', 'unpricedRuns', 'displayName', 'id']
 
 const AUDIT_COLUMNS: (keyof AuditEntryView)[] = [
   'id',
@@ -47,6 +52,10 @@ const AUDIT_COLUMNS: (keyof AuditEntryView)[] = [
 
 export function exportRuns(studio: Studio, actor: Actor, filter: RunFilter): Promise<AsyncIterable<string>> {
   return toCsv(RUN_COLUMNS, (cursor) => listRuns(studio, actor, { ...filter, cursor, limit: EXPORT_PAGE_SIZE }))
+}
+
+export function exportUsage(studio: Studio, actor: Actor, filter: UsageFilter): Promise<AsyncIterable<string>> {
+  return toCsv(USAGE_COLUMNS, async () => ({ items: await listAllUsage(studio, actor, filter), nextCursor: null }))
 }
 
 export function exportAudit(studio: Studio, actor: Actor, filter: AuditFilter): Promise<AsyncIterable<string>> {

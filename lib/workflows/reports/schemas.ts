@@ -15,7 +15,7 @@ export const runTotalsSchema = z.object({
   tokens: z.number().nullable().describe('Null when no run reported any'),
   unmeteredRuns: z.int().describe('Runs that started and reported no tokens'),
   cost: z.number().nullable().describe('In dollars. Null when no run reported any'),
-  unpricedRuns: z.int().describe('Runs that started and reported no cost'),
+  unpricedRuns: z.int().describe('Runs that started and whose cost is unknown, wholly or in part'),
   averageDurationMs: z.number().nullable().describe('Of the runs that succeeded'),
   capped: z.null().meta({ deprecated: true, description: 'Always null, since totals count every run' }),
   stepMs: z.int(),

@@ -115,7 +115,7 @@ function summarise(all: Counted[], { stepMs, numbers: [firstNumber = 0], startOf
     states: countStates(counted),
     tokens: total('metered') > 0 ? total('tokens') : null,
     unmeteredRuns: total('started') - total('metered'),
-    cost: total('priced') > 0 ? Number(total('cost').toPrecision(15)) : null,
+    cost: total('priced') > 0 || total('cost') > 0 ? Number(total('cost').toPrecision(15)) : null,
     unpricedRuns: total('started') - total('priced'),
     averageDurationMs: timed > 0 ? total('durationMs', succeeded) / timed : null,
     capped: null,

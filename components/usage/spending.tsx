@@ -1,0 +1,20 @@
+'use client'
+
+import { useTranslations } from 'next-intl'
+import type { ReactNode } from 'react'
+import { Blank } from '@/components/runs/figures'
+import { Money } from '@/components/ui/money'
+import { CellNote } from '@/components/ui/table'
+import type { UsageFigures } from '@/lib/workflows/reports/usage/schemas'
+
+/** What some runs cost, with how many of them that leaves out. */
+export function Spending({ runs, cost, unpricedRuns }: Omit<UsageFigures, 'tokens'>): ReactNode {
+  const t = useTranslations('usage')
+  if (runs === 0) return <Blank />
+  return (
+    <>
+      <Money dollars={cost} />
+      {cost !== null && unpricedRuns > 0 && <CellNote>{t('plusUnpriced', { count: unpricedRuns })}</CellNote>}
+    </>
+  )
+}

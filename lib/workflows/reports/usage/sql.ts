@@ -1,0 +1,156 @@
+import type { UsageFacet } from '@/lib/base/usage-facets'
+import { Prisma, type Tx } from '@/lib/db/client'
+import { anyOf } from '@/lib/db/rows'
+import { SPENT_AT } from '@/lib/workflows/history/cost-sql'
+import { allOf, HAS_STARTED } from '@/lib/workflows/history/selection-sql'
+import { instants } from '@/lib/workflows/history/totals-sql'
+import { type UsagePiece, usagePiecesOf } from '@/lib/workflows/history/usage-pieces'
+import { DELTA_COUNTS, eachSum, LINES, type UsageSums } from '@/lib/workflows/history/usage-tally-sql'
+
+export interface UsageScope {
+  workspaceId: string
+  /** Null for all of them. */
+  missionIds: string[] | null
+  facet: UsageFacet
+  /** Only these missions, agents or schedules, as the facet goes. */
+  subjectIds?: string[]
+}
+
+type StepPiece = UsagePiece & { step: number }
+
+/** Runs a query once for each piece. OFFSET 0 stops PostgreSQL from flattening it, so each is one index range scan. */
+function inEach(pieces: StepPiece[], query: Prisma.Sql): Prisma.Sql {
+  const column = <Value>(read: (piece: StepPiece) => Value): Value[] => pieces.map(read)
+  return Prisma.sql`
+    SELECT found.* FROM unnest(
+      ${column(({ step }) => step)}::int[], ${column(({ grain }) => grain ?? '')}::text[], ${column(({ sign }) => sign)}::int[],
+      ${instants(column(({ from }) => from))}, ${instants(column(({ to }) => to))}
+    ) piece(step, length, weight, since, until), LATERAL (${query} OFFSET 0) found`
+}
+
+/**
+ * Rows that add up to the usage between each two bounds: tallies, the deltas that they still lack, open runs, and the
+ * closed runs of any part of a day. They come from one statement, so a run that ends meanwhile counts once.
+ */
+function sourcesSql({ workspaceId, missionIds, facet, subjectIds }: UsageScope, bounds: number[]): Prisma.Sql {
+  const inScope = allOf(
+    Prisma.sql`"workspaceId" = ${workspaceId}::uuid`,
+    missionIds && anyOf('missionId', missionIds),
+    subjectIds && anyOf('subjectId', subjectIds),
+  )
+  const lines = (
+    table: string,
+    step: Prisma.Sql,
+    weight: string,
+    ...conditions: Prisma.Sql[]
+  ): Prisma.Sql => Prisma.sql`
+    SELECT ${step} AS step, line."subjectId", line.model,
+      ${eachSum((column) => Prisma.sql`${Prisma.raw(weight)} * line.${column} AS ${column}`)}
+    FROM (SELECT * FROM ${Prisma.raw(table)} WHERE ${allOf(...conditions)}) run, LATERAL (${LINES[facet]}) line
+    WHERE ${inScope}`
+  const step = Prisma.sql`width_bucket(${SPENT_AT}, ${instants(bounds)}) - 1`
+  const inPeriod = Prisma.sql`${step} BETWEEN 0 AND ${bounds.length - 2}`
+  const inPiece = Prisma.sql`${SPENT_AT} >= since AND ${SPENT_AT} < until`
+  const pieces = bounds
+    .slice(1)
+    .flatMap((to, step) => usagePiecesOf({ from: bounds[step] as number, to }).map((piece) => ({ ...piece, step })))
+  const edges = pieces.filter(({ grain }) => !grain)
+  const sources = [
+    lines('runs', step, '1', Prisma.sql`open`, HAS_STARTED, inPeriod),
+    lines('run_deltas', step, 'sign', DELTA_COUNTS, inPeriod),
+    inEach(
+      pieces.filter(({ grain }) => grain),
+      Prisma.sql`
+        SELECT step, "subjectId", model, ${eachSum((column) => Prisma.sql`weight * ${column} AS ${column}`)}
+        FROM usage_tallies WHERE ${inScope} AND facet = ${facet} AND grain = length AND at >= since AND at < until`,
+    ),
+  ]
+  if (edges.length > 0) {
+    sources.push(
+      inEach(edges, lines('runs', Prisma.sql`step`, 'weight', Prisma.sql`NOT open`, HAS_STARTED, inPiece)),
+      // A tally would lack these deltas, and the runs do not.
+      inEach(edges, lines('run_deltas', Prisma.sql`step`, '-weight * sign', DELTA_COUNTS, inPiece)),
+    )
+  }
+  return Prisma.sql`(${Prisma.join(sources, ' UNION ALL ')}) sources`
+}
+
+const SUMS = eachSum((column) => Prisma.sql`sum(${column}) AS ${column}`)
+
+/** As JSON, since a decimal that is too large for a float would be an error in SQL. */
+async function selectAsJson<Row>(tx: Tx, query: Prisma.Sql): Promise<Row[]> {
+  const [{ rows }] = await tx.$queryRaw<
+    [{ rows: Row[] }]
+  >`SELECT coalesce(json_agg(found), '[]') AS rows FROM (${query}) found`
+  return rows
+}
+
+export interface SubjectSums extends UsageSums {
+  subjectId: string | null
+  model: string | null
+}
+
+/** The costliest first. */
+export function selectSubjectSums(
+  tx: Tx,
+  scope: UsageScope,
+  bounds: number[],
+  { limit, offset = 0 }: { limit: number; offset?: number },
+): Promise<SubjectSums[]> {
+  return selectAsJson(
+    tx,
+    Prisma.sql`
+      SELECT "subjectId", model, ${SUMS} FROM ${sourcesSql(scope, bounds)} GROUP BY "subjectId", model
+      HAVING sum(runs) > 0 ORDER BY cost DESC, tokens DESC, runs DESC, "subjectId", model LIMIT ${limit} OFFSET ${offset}`,
+  )
+}
+
+/** The sums between each two bounds, counted from 0, and their total, whose step is null. */
+export function selectStepSums(
+  tx: Tx,
+  scope: UsageScope,
+  bounds: number[],
+): Promise<(UsageSums & { step: number | null })[]> {
+  return selectAsJson(
+    tx,
+    Prisma.sql`SELECT step, ${SUMS} FROM ${sourcesSql(scope, bounds)} GROUP BY ROLLUP (step) HAVING sum(runs) > 0`,
+  )
+}
+
+interface Extent {
+  /** No usage is older. Null for a workspace with no runs. */
+  first: Date | null
+  /** Runs that started by then may have been deleted. */
+  prunedThrough: Date | null
+}
+
+export async function selectExtent(tx: Tx, workspaceId: string): Promise<Extent> {
+  const inWorkspace = Prisma.sql`"workspaceId" = ${workspaceId}::uuid`
+  const [extent] = await tx.$queryRaw<[Extent]>`
+    SELECT least(
+        (SELECT min(at) FROM usage_tallies WHERE ${inWorkspace} AND facet = 'mission' AND grain = 'day'),
+        (SELECT min("dueAt") FROM runs WHERE ${inWorkspace})) AS first,
+      (SELECT through FROM pruned_histories WHERE ${inWorkspace}) AS "prunedThrough"`
+  return extent
+}
+
+export interface Named {
+  id: string
+  name: string
+  displayName: string | null
+  deleted: boolean
+}
+
+export function selectNames(tx: Tx, facet: Exclude<UsageFacet, 'model'>, ids: string[]): Promise<Named[]> {
+  const isAsked = anyOf('id', ids)
+  const queries = {
+    mission: Prisma.sql`SELECT id, name, NULL AS "displayName", false AS deleted FROM missions WHERE ${isAsked}`,
+    agent: Prisma.sql`SELECT id, slug AS name, "displayName", false AS deleted FROM agents WHERE ${isAsked}`,
+    schedule: Prisma.sql`
+      SELECT id, name, (SELECT "displayName" FROM agents WHERE agents.id = "agentId"), deleted FROM (
+        SELECT id, name, "agentId", "deletedAt" IS NOT NULL AS deleted FROM schedules
+        UNION ALL SELECT id, name, "agentId", true FROM pruned_schedules) named
+      WHERE ${isAsked}`,
+  }
+  return tx.$queryRaw(queries[facet])
+}
