@@ -17,7 +17,7 @@ test('concurrent runs on several nodes stay within the budget, though each write
   const t = await createBuiltinStudio(ai, {}, { maxTokensPerDay: 20_000 })
   for (let begun = 1; begun <= 5; begun++) {
     await t.start()
-    await expect.poll(() => t.studio.db.builtinJob.count({ where: { begun: true } })).toBe(begun)
+    await expect.poll(() => t.studio.db.builtinJob.count({ where: { holder: { not: null } } })).toBe(begun)
     t.switchNode()
   }
   await expect.poll(() => billed).toHaveLength(2)

@@ -77,6 +77,7 @@ export async function commitPatiently(
   }
 }
 
-function sizeOf({ update: { entries = [] } }: Waiting): number {
-  return sumBy(entries, ({ sealed }) => sealed.length)
+function sizeOf({ update: { entries = [], next, departure } }: Waiting): number {
+  const report = departure?.report ? JSON.stringify(departure.report) : ''
+  return sumBy(entries, ({ sealed }) => sealed.length) + (next?.entry?.sealed.length ?? 0) + report.length
 }

@@ -2,7 +2,13 @@ import { expect, test } from 'vitest'
 import { type Entry, MAX_TOOL_CALLS, nextStep, toAnswer, toMessages, toPrompt } from './conversation'
 import { toReport } from './report'
 
-const call = (toolName: string) => ({ toolCallId: toolName, toolName, input: {} })
+const call = (toolName: string) => ({
+  toolCallId: toolName,
+  toolName,
+  input: {},
+  index: toolName === 'b' ? 1 : 0,
+  history: [],
+})
 const prompt = toPrompt({ systemPrompt: 'System', serverInstructions: [], briefing: 'Monday', taskPrompt: 'Task' })
 const says = (text: string, ...tools: string[]): Entry => ({
   kind: 'reply',
@@ -13,14 +19,16 @@ const says = (text: string, ...tools: string[]): Entry => ({
 })
 const works = (tool: string) => toAnswer(call(tool), { text: 'Fine', failed: false })
 const fails = (tool: string) => toAnswer(call(tool), { text: 'No access', failed: true })
+const withheld = (instead: string) => ({ ...fails('a'), instead })
+const rejectedCall = [says('', 'a'), withheld('rejected')]
 const failedCall = [says('', 'a'), fails('a')]
 
 test.each<[string, Entry[], object]>([
   ['a prompt', [], { kind: 'model' }],
-  ['two calls', [says('', 'a', 'b')], { kind: 'tool', call: call('a') }],
-  ['the first answer', [says('', 'a', 'b'), fails('a')], { kind: 'tool', call: call('b') }],
+  ['two calls', [says('', 'a', 'b')], { kind: 'tools' }],
+  ['the first answer', [says('', 'a', 'b'), fails('a')], { kind: 'tools' }],
   ['every answer', [says('', 'a', 'b'), works('a'), works('b')], { kind: 'model' }],
-  ['a marker beside a call', [says('[TASK_FAILED]', 'a')], { kind: 'tool' }],
+  ['a marker beside a call', [says('[TASK_FAILED]', 'a')], { kind: 'tools' }],
   ['calls at the last step', [...failedCall, ...failedCall, says('', 'a')], { ending: { reason: 'step_limit' } }],
   [
     'an answer at the last step',
@@ -32,6 +40,7 @@ test.each<[string, Entry[], object]>([
   expect(nextStep([prompt, ...entries], 3)).toMatchObject(step)
 })
 
+const unfinished = { status: 'cancelled', message: expect.stringContaining('a call to a was not made') }
 const toolError = { status: 'failed', reason: 'provider_error', message: expect.stringMatching(/to a, .*No access/) }
 
 test.each<[string, Entry[], object]>([
@@ -52,6 +61,19 @@ test.each<[string, Entry[], object]>([
     [says('', 'a'), works('a'), says('[TASK_FAILED]\nThe list is stale.')],
     { status: 'failed', message: 'The task could not be done. The list is stale.' },
   ],
+  ['a rejected call', [...rejectedCall, says('Not sent')], { ...unfinished, reason: 'rejected', result: 'Not sent' }],
+  [
+    'an expired call beside one that worked',
+    [says('', 'a', 'a'), withheld('expired'), works('a'), says('[NOTHING_NEW]')],
+    { ...unfinished, reason: 'approval_expired' },
+  ],
+  [
+    'a rejected call, declared done',
+    [...rejectedCall, says('[TASK_DONE]\nTwo')],
+    { status: 'succeeded', result: 'Two' },
+  ],
+  ['a rejected call made good', [...rejectedCall, says('', 'a'), works('a'), says('')], { status: 'succeeded' }],
+  ['a declined question', [says('', 'a'), withheld('question'), says('Two')], { status: 'succeeded', result: 'Two' }],
   ['no news', [says('[NOTHING_NEW]')], { status: 'succeeded', nothingNew: true }],
   ['no news in plain words', [says('Nothing new.')], { status: 'succeeded', nothingNew: true, result: 'Nothing new.' }],
 ])('the outcome of %s', (_, entries, report) => {
@@ -64,7 +86,7 @@ test('what changes between runs follows the stable text, and the task is a part 
   const monday = toPrompt({ ...parts, briefing: 'Monday', taskPrompt: ' Count\n' })
   expect(monday.system).toBe(toPrompt({ ...parts, briefing: 'Tuesday', taskPrompt: 'Other' }).system)
   expect(monday.system).toMatch(/^System.*\[TASK_FAILED].*tickets.*Page by 10\.$/s)
-  expect(toMessages([monday, says('', 'a', 'b'), works('a'), fails('b')])).toMatchObject([
+  expect(toMessages([monday, says('', 'a', 'b'), fails('b'), works('a')])).toMatchObject([
     { role: 'user', content: [{ text: 'Monday\n\n' }, { text: ' Count\n' }] },
     { role: 'assistant' },
     { role: 'tool', content: [{ output: { type: 'text' } }, { output: { type: 'error-text' } }] },

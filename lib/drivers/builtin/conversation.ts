@@ -1,9 +1,14 @@
 import type { ModelMessage, ToolResultPart } from 'ai'
+import { sortBy } from 'es-toolkit'
+import type { JsonObject } from '@/lib/base/schemas'
 import { estimateTokens } from '@/lib/drivers/models/estimate'
 import type { ToolAnswer } from '@/lib/drivers/tools/mcp'
+import type { JobRequest, RequestAnswer } from '@/lib/protocol/requests'
 import { storable } from '@/lib/protocol/text'
-import { DECLARATION_INSTRUCTIONS, readDeclaration } from './declaration'
+import type { ToolOrigin } from '@/lib/subjects/agents/approval'
+import { instructionsFor, readDeclaration } from './declaration'
 import { type Ending, failure, outOfSteps } from './ending'
+import { remarksOf } from './told'
 
 const DEFAULT_MAX_STEPS = 25
 export const MAX_TOOL_CALLS = 500
@@ -19,6 +24,8 @@ export interface ToolCall {
 
 export interface PromptEntry {
   kind: 'prompt'
+  /** Of the agent's system prompt. */
+  version: number | null
   system: string
   message: ModelMessage
 }
@@ -33,17 +40,53 @@ export interface ReplyEntry {
   inputTokens: number
 }
 
-export interface AnswerEntry extends Pick<ToolCall, 'toolCallId' | 'toolName'>, Pick<ToolAnswer, 'text' | 'failed'> {
-  kind: 'answer'
+interface AboutCall {
+  /** Which of the latest reply's calls. */
+  index: number
 }
 
-/** A conversation is a prompt, then replies, each followed by the answers to its tool calls, in order. It is JSON. */
-export type Entry = PromptEntry | ReplyEntry | AnswerEntry
+/** A person is asked to approve the call, to answer it, or to say whether it took place. */
+export interface RequestEntry extends AboutCall {
+  kind: 'request'
+  request: JobRequest
+}
 
-export type NextStep = { kind: 'model' } | { kind: 'tool'; call: ToolCall } | { kind: 'end'; ending: Ending }
+export interface VerdictEntry extends AboutCall, Omit<RequestAnswer, 'request'> {
+  kind: 'verdict'
+}
+
+/** From here on, the tool may have acted. */
+export interface CallEntry extends AboutCall {
+  kind: 'call'
+  origin: ToolOrigin
+  input: JsonObject
+  /** Whether its server marked the tool as read-only or idempotent. */
+  repeatable: boolean
+}
+
+export interface AnswerEntry extends AboutCall, Pick<ToolCall, 'toolCallId' | 'toolName'>, ToolAnswer {
+  kind: 'answer'
+  /** Set when it tells of a person, and so says nothing of whether the tools work. */
+  instead?: 'rejected' | 'expired' | 'question'
+}
+
+/**
+ * A conversation is a prompt, then replies, each followed by what became of its tool calls. Each call's last entry is
+ * its answer. It is JSON, and all that a job needs in order to go on.
+ */
+export type Entry = PromptEntry | ReplyEntry | RequestEntry | VerdictEntry | CallEntry | AnswerEntry
+
+/** A call of the latest reply that has no answer yet. */
+export interface OpenCall extends ToolCall, AboutCall {
+  history: Entry[]
+}
+
+export type NextStep = { kind: 'model' } | { kind: 'tools' } | { kind: 'end'; ending: Ending }
 
 export interface PromptParts {
   systemPrompt: string
+  version: number | null
+  questionTool?: string
   serverInstructions?: { server: string; text: string }[]
   /** What changes from run to run, such as the date. */
   briefing: string
@@ -51,21 +94,37 @@ export interface PromptParts {
 }
 
 /** The system text is the same for each of an agent's runs, so that a provider can cache it with the tools. */
-export function toPrompt({ systemPrompt, serverInstructions = [], briefing, taskPrompt }: PromptParts): PromptEntry {
+export function toPrompt(parts: PromptParts): PromptEntry {
+  const { systemPrompt, version, questionTool, serverInstructions = [], briefing, taskPrompt } = parts
   const fromServers = serverInstructions.map(({ server, text }) => `The tool server "${server}" says:\n${text}`)
   return {
     kind: 'prompt',
-    system: [systemPrompt, DECLARATION_INSTRUCTIONS, ...fromServers].join('\n\n'),
+    version,
+    system: [systemPrompt, instructionsFor(questionTool), ...fromServers].join('\n\n'),
     // One message, since some models refuse two in a row from the user.
     message: { role: 'user', content: [`${briefing}\n\n`, taskPrompt].map((text) => ({ type: 'text', text })) },
   }
 }
 
-export function toAnswer({ toolCallId, toolName }: ToolCall, { text, failed }: ToolAnswer): AnswerEntry {
+export function toAnswer(
+  { toolCallId, toolName, index, history }: OpenCall,
+  { text, failed }: ToolAnswer,
+): AnswerEntry {
   const cut = text.length - MAX_TOOL_ANSWER_LENGTH
   const kept = cut > 0 ? `${text.slice(0, -cut)}\n[${cut} more characters were left out]` : text || '[no output]'
+  const remarks = remarksOf(history.filter((entry) => entry.kind === 'verdict'))
   // A cut may leave half of a surrogate pair, for which Anthropic refuses the whole request.
-  return { kind: 'answer', toolCallId, toolName, text: storable(kept), failed }
+  return { kind: 'answer', index, toolCallId, toolName, text: storable([...remarks, kept].join('\n\n')), failed }
+}
+
+export function openCalls(conversation: Entry[]): OpenCall[] {
+  const position = conversation.findLastIndex(({ kind }) => kind === 'reply')
+  const reply = conversation[position] as ReplyEntry | undefined
+  const since = conversation.slice(position + 1)
+  return (reply?.toolCalls ?? []).flatMap((call, index) => {
+    const history = since.filter((entry) => 'index' in entry && entry.index === index)
+    return history.at(-1)?.kind === 'answer' ? [] : { ...call, index, history }
+  })
 }
 
 /** Decides what a job does next from its conversation alone. */
@@ -74,21 +133,46 @@ export function nextStep(conversation: Entry[], maxSteps = DEFAULT_MAX_STEPS): N
   const answers = conversation.filter((entry) => entry.kind === 'answer')
   const calls = replies.flatMap(({ toolCalls }) => toolCalls)
   const reply = replies.at(-1)
-  if (reply?.toolCalls.length === 0) return { kind: 'end', ending: outcomeOf(reply.text, answers) }
-  const call = calls[answers.length]
-  if (!call) return { kind: 'model' }
+  if (reply?.toolCalls.length === 0)
+    return { kind: 'end', ending: outcomeOf(reply.text, answers, withheldIn(conversation)) }
+  if (answers.length === calls.length) return { kind: 'model' }
   if (replies.length >= maxSteps) {
     return { kind: 'end', ending: outOfSteps({ key: 'builtin.tooManySteps', values: { most: maxSteps } }).ending }
   }
   if (calls.length > MAX_TOOL_CALLS) {
     return { kind: 'end', ending: outOfSteps({ key: 'builtin.tooManyCalls', values: { most: MAX_TOOL_CALLS } }).ending }
   }
-  return { kind: 'tool', call }
+  return { kind: 'tools' }
 }
 
-function outcomeOf(lastReply: string, answers: AnswerEntry[]): Ending {
+/** The calls that were not approved, but for those whose tool then worked for a later reply. */
+function withheldIn(conversation: Entry[]): AnswerEntry[] {
+  let earlier: AnswerEntry[] = []
+  const latest: AnswerEntry[] = []
+  for (const entry of conversation) {
+    if (entry.kind === 'reply') earlier.push(...latest.splice(0))
+    if (entry.kind !== 'answer') continue
+    if (entry.instead === 'rejected' || entry.instead === 'expired') latest.push(entry)
+    else if (!entry.failed) earlier = earlier.filter(({ toolName }) => toolName !== entry.toolName)
+  }
+  return earlier
+}
+
+function outcomeOf(lastReply: string, answers: AnswerEntry[], withheld: AnswerEntry[]): Ending {
   const { declared, text } = readDeclaration(lastReply)
-  const toolError = answers.every(({ failed }) => failed) ? answers.at(-1) : undefined
+  // An expiry comes first, since nobody chose it, and so it must raise an alert.
+  const missing = withheld.find(({ instead }) => instead === 'expired') ?? withheld[0]
+  if (missing && declared !== 'done') {
+    const reason = missing.instead === 'expired' ? 'approval_expired' : 'rejected'
+    return {
+      status: 'cancelled',
+      reason,
+      why: { key: 'builtin.withheld', values: { tool: missing.toolName } },
+      result: text,
+    }
+  }
+  const fromTools = answers.filter(({ instead }) => !instead)
+  const toolError = fromTools.every(({ failed }) => failed) ? fromTools.at(-1) : undefined
   // "Nothing new" is no excuse: a model whose tools all failed could not have looked.
   if (toolError && declared !== 'done') {
     return failure({ key: 'builtin.toolsFailed', values: { tool: toolError.toolName, error: toolError.text } }, text)
@@ -104,13 +188,21 @@ function outcomeOf(lastReply: string, answers: AnswerEntry[]): Ending {
 
 export function toMessages(entries: Entry[]): ModelMessage[] {
   const messages: ModelMessage[] = []
-  for (const entry of entries) {
-    const last = messages.at(-1)
-    if (entry.kind === 'prompt') messages.push(entry.message)
-    else if (entry.kind === 'reply') messages.push(...entry.messages)
-    else if (last?.role === 'tool') last.content.push(toResultPart(entry))
-    else messages.push({ role: 'tool', content: [toResultPart(entry)] })
+  const answers: AnswerEntry[] = []
+  // A held call is answered late, and some providers match answers to calls by their order.
+  function addAnswers(): void {
+    if (answers.length > 0)
+      messages.push({ role: 'tool', content: sortBy(answers.splice(0), ['index']).map(toResultPart) })
   }
+  for (const entry of entries) {
+    if (entry.kind === 'prompt') messages.push(entry.message)
+    else if (entry.kind === 'answer') answers.push(entry)
+    else if (entry.kind === 'reply') {
+      addAnswers()
+      messages.push(...entry.messages)
+    }
+  }
+  addAnswers()
   return messages
 }
 
@@ -120,7 +212,7 @@ function toResultPart({ toolCallId, toolName, text, failed }: AnswerEntry): Tool
 
 /** The input of the next model call: what the provider counted last time, and an estimate of what has been added. */
 export function estimateInput(conversation: Entry[], estimateTools: () => number): number {
-  const position = conversation.findLastIndex(({ kind }) => kind !== 'answer')
+  const position = conversation.findLastIndex(({ kind }) => kind === 'prompt' || kind === 'reply')
   const from = conversation[position] as PromptEntry | ReplyEntry
   const before = from.kind === 'reply' ? from.inputTokens : estimateTokens(from.system) + estimateTools()
   return before + estimateTokens(toMessages(conversation.slice(position)))

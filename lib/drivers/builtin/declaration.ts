@@ -3,8 +3,15 @@ const MARKERS = { done: '[TASK_DONE]', failed: '[TASK_FAILED]', nothingNew: '[NO
 
 export type Declaration = keyof typeof MARKERS
 
-/** Part of every prompt's stable prefix, so it must not vary between runs. */
-export const DECLARATION_INSTRUCTIONS = `You run unattended, so nobody can answer a question. Your last message is the result that people read: write it in Markdown, with no preamble.
+/** Part of every prompt's stable prefix, so it must not vary between an agent's runs. */
+export function instructionsFor(questionTool?: string): string {
+  const asking = questionTool
+    ? `so a question reaches a person only through the ${questionTool} tool`
+    : 'so nobody can answer a question'
+  return `You run unattended, ${asking}. ${DECLARATION_INSTRUCTIONS}`
+}
+
+const DECLARATION_INSTRUCTIONS = `Your last message is the result that people read: write it in Markdown, with no preamble.
 In these cases only, put a marker alone on the first line of that message:
 ${MARKERS.failed} if you could not do the task. Then say why.
 ${MARKERS.nothingNew} if the task is to report what is new, and nothing is.

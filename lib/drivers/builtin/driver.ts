@@ -4,7 +4,7 @@ import type { Studio } from '@/lib/context/studio'
 import type { Answer, Job } from '@/lib/protocol/job'
 import { BUILTIN_FORM } from '@/lib/subjects/agents/builtin-definition'
 import { INTERRUPTED } from './ending'
-import { type StoredJob, storeJobs } from './jobs'
+import { type StoredJob, storeJobs, wakeJobs } from './jobs'
 
 const RUNNING: Answer = { kind: 'accepted', report: { status: 'running' } }
 
@@ -20,7 +20,7 @@ export function createBuiltinDrivers(getStudio: () => BuiltinStudio): (agentId: 
 
   async function sync({ id: runId }: Job): Promise<Answer> {
     try {
-      // A job's outcome is stored before its row is deleted, so this report changes nothing in a run that ended properly.
+      // A job's outcome is stored as its row is deleted, so this report changes nothing in a run that ended properly.
       return (await findStored(runId)).has(runId) ? RUNNING : { kind: 'accepted', report: INTERRUPTED }
     } catch (error) {
       return failed(getStudio(), error, false)
@@ -28,13 +28,17 @@ export function createBuiltinDrivers(getStudio: () => BuiltinStudio): (agentId: 
   }
 
   return (agentId) => ({
-    repeatable: false,
+    // A job is stored once, and one that is stored again after its end finds its run closed.
+    repeatable: true,
     prepare: async () => {},
     async start({ id: runId, userId, input }) {
       const answer = await start({ runId, agentId, request: { userId, input } })
       return () => answer
     },
     sync,
+    // The answer is already stored, so this only wakes the job, and may be repeated.
+    answer: sync,
+    answerRepeatable: true,
     // The stop is already stored in the run. This node's worker reads it when woken, and another's at its next round.
     stop: sync,
     form: async () => ({ kind: 'form', form: BUILTIN_FORM }),
@@ -74,7 +78,13 @@ async function store(studio: BuiltinStudio, jobs: StoredJob[]): Promise<Answer> 
 }
 
 async function findStoredJobs(studio: BuiltinStudio, runIds: string[]): Promise<Set<string>> {
-  const stored = await studio.db.builtinJob.findMany({ where: { runId: { in: runIds } }, select: { runId: true } })
+  const stored = await studio.db.builtinJob.findMany({
+    where: { runId: { in: runIds } },
+    select: { runId: true, agentId: true, waiting: true },
+  })
+  // A suspended run is not asked about, so a waiting job that is has its answers or is to be stopped.
+  const waiting = stored.filter((job) => job.waiting)
+  if (waiting.length > 0) await studio.db.$transaction((tx) => wakeJobs(studio, tx, waiting))
   // An idle worker does not poll, so this is how it learns of a job whose node may have died.
   if (stored.length > 0) studio.wakeBuiltinWorker()
   return new Set(stored.map(({ runId }) => runId))

@@ -17,6 +17,13 @@ export class JobEnded extends Error {
 export const STOPPED: Ending = { status: 'cancelled' }
 export const INTERRUPTED = { status: 'failed', reason: 'interrupted' } as const satisfies Ending
 
+/** Makes a node let go of a job that is not over, for any node to take up. Also a reason of its abort signal. */
+export class HandedBack extends Error {}
+
+export function interruption(why: Phrase): Ending {
+  return { ...INTERRUPTED, why }
+}
+
 /** The fault of the provider or of a tool server. */
 export function failure(why: Phrase, result?: string): JobEnded {
   return new JobEnded({ status: 'failed', reason: 'provider_error', why, result })

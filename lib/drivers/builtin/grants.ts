@@ -26,14 +26,11 @@ export type Verdict =
   | { kind: 'wait'; until: Date }
   | { kind: 'refused'; end: JobEnded; closesDay?: boolean }
 
-/** Says whether a job may make a call. `job` is undefined once another node has ended it as interrupted. */
-export function judgeRequest(
-  request: CallRequest,
-  job: { stopWanted: boolean } | undefined,
-  load: AgentLoad,
-  now: Date,
-): Verdict {
-  if (!job) return { kind: 'refused', end: new JobEnded(INTERRUPTED) }
+/** For a node that has lost its job to another. Its report of this end is not stored either. */
+export const LOST: Verdict = { kind: 'refused', end: new JobEnded(INTERRUPTED) }
+
+/** Says whether a job may make a call. */
+export function judgeRequest(request: CallRequest, job: { stopWanted: boolean }, load: AgentLoad, now: Date): Verdict {
   if (job.stopWanted) return { kind: 'refused', end: new JobEnded(STOPPED) }
   if (request.kind === 'tool') {
     if (load.recentActions < load.maxActionsPerMinute) return { kind: 'granted', reservedTokens: 0 }

@@ -1,6 +1,9 @@
 import type { Studio } from '@/lib/context/studio'
 import type { Agent, BuiltinJob, Prisma, Tx } from '@/lib/db/client'
+import { anyOf } from '@/lib/db/rows'
 import type { Job } from '@/lib/protocol/job'
+import type { ApprovalRule } from '@/lib/subjects/agents/approval'
+import { lockAgents } from '@/lib/subjects/agents/lock'
 import { enqueueJobs } from './queue'
 
 export type JobKey = Pick<BuiltinJob, 'runId' | 'agentId'>
@@ -8,12 +11,17 @@ export type JobKey = Pick<BuiltinJob, 'runId' | 'agentId'>
 export type StoredJob = JobKey & { request: Pick<Job, 'userId' | 'input'> }
 
 /** A job with its agent as it is now, and what is stored of its steps. */
-export interface BegunJob extends StoredJob, Pick<Agent, 'workspaceId' | 'definition' | 'promptVersion'> {
+export interface TakenJob
+  extends StoredJob,
+    ApprovalRule,
+    Pick<BuiltinJob, 'holder' | 'abandoned' | 'crashes'>,
+    Pick<Agent, 'workspaceId' | 'definition' | 'promptVersion'> {
+  stopWanted: boolean
   /** That of whoever started it. */
   locale: string | null
   /** When its run times out. */
   deadline: Date
-  sealedEntries: string[]
+  entryCount: number
   stepCount: number
 }
 
@@ -23,15 +31,20 @@ export async function storeJobs({ boss }: Studio, tx: Tx, jobs: StoredJob[]): Pr
   await enqueueJobs(boss, tx, jobs)
 }
 
-/** Marks the job as begun and returns it, or undefined if it has begun before, here or on another node. */
-export async function beginJob({ db, clock }: Studio, runId: string): Promise<BegunJob | undefined> {
-  const [job] = await db.$queryRaw<BegunJob[]>`
-    UPDATE builtin_jobs j SET begun = true FROM agents a, runs r
-    WHERE j."runId" = ${runId}::uuid AND NOT j.begun AND a.id = j."agentId" AND r.id = j."runId"
-    RETURNING j."runId", j."agentId", j.request, a."workspaceId", a.definition, a."promptVersion",
-      coalesce(r."startedAt", ${clock.now()}) + coalesce(r."timeoutSeconds", 0) * interval '1 second' AS deadline,
-      (SELECT locale FROM users WHERE id = j.request->>'userId') AS locale,
-      ARRAY(SELECT sealed FROM conversation_entries WHERE "runId" = j."runId" ORDER BY position) AS "sealedEntries",
-      (SELECT coalesce(max(number), 0) FROM run_steps WHERE "runId" = j."runId") AS "stepCount"`
-  return job
+/**
+ * Queues those of these waiting jobs whose runs are no longer suspended. A job reads all its answers at once, so it
+ * waits until each is marked as sent.
+ */
+export async function wakeJobs({ boss }: Studio, tx: Tx, jobs: JobKey[]): Promise<void> {
+  await lockAgents(
+    tx,
+    jobs.map(({ agentId }) => agentId),
+  )
+  const runIds = jobs.map(({ runId }) => runId)
+  const woken = await tx.$queryRaw<{ runId: string }[]>`
+    UPDATE builtin_jobs j SET waiting = false FROM runs r
+    WHERE ${anyOf('runId', runIds)} AND waiting AND r.id = j."runId" AND r."suspendedAt" IS NULL
+      AND NOT EXISTS (SELECT FROM run_requests q WHERE q."runId" = r.id AND q.delivery = 'pending' AND q."sentAt" IS NULL)
+    RETURNING j."runId" `
+  await enqueueJobs(boss, tx, woken)
 }

@@ -30,7 +30,12 @@ test('a run shows a redacted draft and trace, and keeps its sealed conversation 
   const stored = await db.conversationEntry.findMany({ orderBy: { position: 'asc' } })
   const conversation = stored.map(({ sealed }) => JSON.parse(secrets.open(sealed)))
   expect(JSON.stringify(stored)).not.toContain(PROVIDER_KEY)
-  expect(conversation).toMatchObject([{ kind: 'prompt' }, { kind: 'reply' }, { kind: 'answer', text: PROVIDER_KEY }])
+  expect(conversation).toMatchObject([
+    { kind: 'prompt' },
+    { kind: 'reply' },
+    { kind: 'call' },
+    { kind: 'answer', text: PROVIDER_KEY },
+  ])
   expect(nextStep(conversation)).toEqual({ kind: 'model' })
 
   response.end(`${event({ content: PROVIDER_KEY.slice(-1) }, 'stop')}data: [DONE]\n\n`)

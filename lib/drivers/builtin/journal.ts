@@ -1,21 +1,24 @@
 import { clamp, isEmptyObject } from 'es-toolkit'
 import type { Redactor } from '@/lib/base/redact'
-import { DAY } from '@/lib/base/time'
+import { DAY, later, SECOND } from '@/lib/base/time'
 import type { Studio } from '@/lib/context/studio'
-import type { RunStep } from '@/lib/db/client'
+import type { ConversationEntry, RunStep } from '@/lib/db/client'
 import { MAX_RESULT_LENGTH } from '@/lib/protocol/job-state'
 import { MAX_LABEL_LENGTH } from '@/lib/protocol/text'
 import { type Committer, commitPatiently } from './committer'
-import type { Entry } from './conversation'
+import type { Entry, PromptEntry } from './conversation'
 import { visibleDraft } from './declaration'
 import type { DraftWriter } from './drafts'
 import type { CallRequest, Verdict } from './grants'
-import type { BegunJob } from './jobs'
+import type { TakenJob } from './jobs'
 import { excerpt } from './report'
 import type { JobUpdate, StepRow } from './updates'
 
 const MAX_KEPT_ARGUMENTS_LENGTH = 1000
 const MAX_KEPT_ANSWER_LENGTH = 2000
+const ENTRIES_PER_PAGE = 50
+/** A node that has stalled for longer may have lost its job since the grant, so it asks again. */
+const GRANT_LASTS_MS = 10 * SECOND
 
 export type StepDetails = Partial<Pick<RunStep, 'provider' | 'model'>> & { tool?: string; arguments?: string }
 
@@ -33,9 +36,10 @@ export interface Journal {
   append(entry: Entry): void
   /**
    * Waits until the call may be made and its step is stored, so that after a crash the trace shows what may have
-   * happened. Returns the tokens reserved, or throws `JobEnded` if the job is not to go on.
+   * happened. Returns the tokens reserved, or throws `JobEnded` if the job is not to go on. `entry` is appended
+   * in the commit that grants the call.
    */
-  beginStep(request: CallRequest, details: StepDetails): Promise<number>
+  beginStep(request: CallRequest, details: StepDetails, entry?: Entry): Promise<number>
   /** Begins the step of a tool call that will not be made, and so needs no grant. */
   beginRefusedStep(details: StepDetails): void
   /** Ends the step under way, if there is one. `charge` replaces a model call's reservation. */
@@ -52,10 +56,27 @@ export interface JournalStudio extends Studio {
   drafts: DraftWriter
 }
 
-export function openJournal(studio: JournalStudio, job: BegunJob, redact: Redactor, signal: AbortSignal): Journal {
+export async function loadConversation({ db, secrets }: Studio, { runId, entryCount }: TakenJob): Promise<Entry[]> {
+  const conversation: Entry[] = []
+  for (let from = 0; from < entryCount; from += ENTRIES_PER_PAGE) {
+    const page = await db.conversationEntry.findMany({
+      where: { runId, position: { gte: from, lt: from + ENTRIES_PER_PAGE } },
+      orderBy: { position: 'asc' },
+    })
+    conversation.push(...page.map(({ sealed }): Entry => JSON.parse(secrets.open(sealed))))
+  }
+  return conversation
+}
+
+export function openJournal(
+  studio: JournalStudio,
+  job: TakenJob,
+  conversation: Entry[],
+  redact: Redactor,
+  signal: AbortSignal,
+): Journal {
   const { clock, secrets, drafts } = studio
-  const { runId, agentId, promptVersion } = job
-  const conversation = job.sealedEntries.map((sealed): Entry => JSON.parse(secrets.open(sealed)))
+  const { runId, agentId, holder } = job
   const keep = (text: string | undefined, maxLength: number): string | undefined =>
     text ? excerpt(redact(text), maxLength) : undefined
   let { stepCount } = job
@@ -66,7 +87,7 @@ export function openJournal(studio: JournalStudio, job: BegunJob, redact: Redact
 
   function send(next?: JobUpdate['next']): Promise<Verdict | undefined> {
     if (!next && isEmptyObject(unsent)) return lastSent
-    const update = { runId, agentId, ...unsent, next }
+    const update = { runId, agentId, holder, ...unsent, next }
     unsent = {}
     lastSent = lastSent.then(() => commitPatiently(studio, update, signal))
     return lastSent
@@ -83,6 +104,10 @@ export function openJournal(studio: JournalStudio, job: BegunJob, redact: Redact
     return { runId, number: stepCount + 1, kind, status: 'running', startedAt: clock.now(), ...target, ...texts }
   }
 
+  function sealNext(entry: Entry): ConversationEntry {
+    return { runId, position: conversation.length, sealed: secrets.seal(JSON.stringify(entry)) }
+  }
+
   function begin(step: StepRow): void {
     current = step
     stepCount = step.number
@@ -91,25 +116,26 @@ export function openJournal(studio: JournalStudio, job: BegunJob, redact: Redact
   return {
     conversation,
     append(entry) {
-      const stored = { runId, position: conversation.length, sealed: secrets.seal(JSON.stringify(entry)) }
+      const stored = sealNext(entry)
       conversation.push(entry)
       unsent.entries = [...(unsent.entries ?? []), stored]
       sendSoon()
     },
-    async beginStep(request, details) {
+    async beginStep(request, details, entry) {
       if (request.kind === 'model' && unsent.charge !== undefined) await send()
       const { provider = null, model } = details
-      const run = model ? { promptVersion, provider, model } : undefined
+      const run = model ? { promptVersion: (conversation[0] as PromptEntry).version, provider, model } : undefined
       for (;;) {
         signal.throwIfAborted()
         const step = newStep(request.kind, details)
-        const verdict = (await send({ request, step, run })) as Verdict
+        const verdict = (await send({ request, step, run, entry: entry && sealNext(entry) })) as Verdict
         if (verdict.kind === 'refused') throw verdict.end
-        if (verdict.kind === 'granted') {
+        if (verdict.kind === 'wait') await clock.until(verdict.until, signal)
+        else if (clock.now() <= later(step.startedAt, GRANT_LASTS_MS)) {
+          if (entry) conversation.push(entry)
           begin({ ...step, startedAt: clock.now() })
           return verdict.reservedTokens
         }
-        await clock.until(verdict.until, signal)
       }
     },
     beginRefusedStep: (details) => begin(newStep('tool', details)),

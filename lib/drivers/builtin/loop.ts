@@ -1,45 +1,67 @@
 import { jsonSchema, type ToolSet } from 'ai'
-import { isPlainObject, sortBy } from 'es-toolkit'
-import { say } from '@/lib/base/phrase'
+import { sortBy } from 'es-toolkit'
 import { estimateTokens } from '@/lib/drivers/models/estimate'
-import type { ToolAnswer } from '@/lib/drivers/tools/mcp'
+import type { JobRequest, RequestAnswer } from '@/lib/protocol/requests'
 import { MAX_OUTPUT_TOKENS } from './allowance'
 import {
-  type AnswerEntry,
   estimateInput,
   nextStep,
   type PromptEntry,
   type ReplyEntry,
-  type ToolCall,
+  type RequestEntry,
   toAnswer,
   toMessages,
 } from './conversation'
-import { type Ending, failure, outOfTokens } from './ending'
+import { type Ending, failure, HandedBack, outOfTokens } from './ending'
 import type { Journal } from './journal'
 import { askModel, type Line, type Reply } from './model'
+import { type Move, nextMove, type Rules } from './moves'
+import { QUESTION_DECLARATION } from './question'
 import type { OfferedTool } from './toolbox'
 
 /** Providers add instructions of their own to a request that offers tools. */
 const TOOL_PREAMBLE_TOKENS = 500
 
-export interface Work {
+type Declared = Map<string, Pick<OfferedTool, 'description' | 'inputSchema'>>
+
+export interface Work extends Rules {
   line: Line
   journal: Journal
   tools: Map<string, OfferedTool>
   maxSteps?: number
+  /** Once the node is shutting down, no further call is begun. */
+  closing: AbortSignal
+  findAnswer(key: string): Promise<RequestAnswer | null>
 }
 
-/** Takes the journal's conversation to its end, a step at a time. Nothing but the conversation is carried over. */
-export async function runSteps(work: Work): Promise<Ending> {
-  const { journal, maxSteps } = work
+/** The job can do nothing more until people have settled these. */
+export interface Waiting {
+  status: 'awaiting'
+  requests: JobRequest[]
+}
+
+/** Takes the journal's conversation as far as it can go, a step at a time. Nothing else is carried over. */
+export async function runSteps(work: Work): Promise<Ending | Waiting> {
+  const { journal, maxSteps, closing } = work
   for (;;) {
     const step = nextStep(journal.conversation, maxSteps)
-    if (step.kind === 'end') return step.ending
-    journal.append(await (step.kind === 'model' ? callModel(work) : callTool(work, step.call)))
+    const move = step.kind === 'tools' ? nextMove(journal.conversation, work) : step
+    if (move.kind === 'end') return move.ending
+    if (closing.aborted && (move.kind === 'model' || move.kind === 'call')) throw new HandedBack()
+
+    if (move.kind === 'model') journal.append(await callModel(work))
+    else if (move.kind === 'call') await callTool(work, move)
+    else if (move.kind === 'answer') answerInstead(work, move)
+    else if (move.kind === 'request') journal.append(move.entry)
+    else if (!(await collectVerdicts(work, move.requests))) {
+      return { status: 'awaiting', requests: move.requests.map(({ request }) => request) }
+    }
   }
 }
 
-async function callModel({ line, journal, tools }: Work): Promise<ReplyEntry> {
+async function callModel({ line, journal, tools: offered, questionTool }: Work): Promise<ReplyEntry> {
+  const tools: Declared = new Map(offered)
+  if (questionTool) tools.set(questionTool, QUESTION_DECLARATION)
   const { conversation } = journal
   const reply = await askModel(line, {
     system: (conversation[0] as PromptEntry).system,
@@ -62,7 +84,7 @@ async function callModel({ line, journal, tools }: Work): Promise<ReplyEntry> {
 }
 
 /** In the order of their names, since a server that lists them in another order would spoil the provider's cache. */
-function declare(tools: Work['tools']): ToolSet {
+function declare(tools: Declared): ToolSet {
   return Object.fromEntries(
     sortBy([...tools], [([name]) => name]).map(([name, { description, inputSchema }]) => [
       name,
@@ -81,18 +103,27 @@ function requireWhole({ finishReason, rationed, text }: Reply, { maxOutputTokens
     throw failure({ key: 'builtin.provider.withheld' }, text)
 }
 
-async function callTool({ journal, tools }: Work, call: ToolCall): Promise<AnswerEntry> {
-  const { toolName, input, invalid } = call
-  const tool = tools.get(toolName)
-  const details = { tool: toolName, arguments: JSON.stringify(input) }
-  let answer: ToolAnswer
-  if (tool && !invalid && isPlainObject(input)) {
-    await journal.beginStep({ kind: 'tool' }, details)
-    answer = await tool.call(input)
-  } else {
-    journal.beginRefusedStep(details)
-    answer = { text: say('en', tool ? 'builtin.step.badArguments' : 'builtin.step.unknownTool'), failed: true }
-  }
+async function callTool({ journal, tools }: Work, { call, entry }: Extract<Move, { kind: 'call' }>): Promise<void> {
+  await journal.beginStep({ kind: 'tool' }, { tool: call.toolName, arguments: JSON.stringify(entry.input) }, entry)
+  const answer = await (tools.get(call.toolName) as OfferedTool).call(entry.input)
   journal.endStep({ status: answer.failed ? 'failed' : 'succeeded', answer: answer.text })
-  return toAnswer(call, answer)
+  journal.append(toAnswer(call, answer))
+}
+
+function answerInstead({ journal }: Work, { call, entry, traced }: Extract<Move, { kind: 'answer' }>): void {
+  if (traced) {
+    journal.beginRefusedStep({ tool: call.toolName, arguments: JSON.stringify(call.input) })
+    journal.endStep({ status: traced, answer: entry.text })
+  }
+  journal.append(entry)
+}
+
+/** Appends how people have settled these requests, and returns whether they have settled any. */
+async function collectVerdicts({ journal, findAnswer }: Work, requests: RequestEntry[]): Promise<boolean> {
+  const { length } = journal.conversation
+  for (const { index, request } of requests) {
+    const answer = await findAnswer(request.key)
+    if (answer) journal.append({ kind: 'verdict', index, state: answer.state, input: answer.input, note: answer.note })
+  }
+  return journal.conversation.length > length
 }

@@ -18,6 +18,9 @@ const QUEUE_OPTIONS = {
 
 const JOBS_PER_PAGE = 1000
 
+/** A waiting job of a restored backup is taken too, to be ended. */
+export const TO_BE_TAKEN = { OR: [{ waiting: false }, { abandoned: true }] }
+
 export function createBuiltinQueue(boss: PgBoss): Promise<void> {
   return boss.createQueue(BUILTIN_QUEUE, QUEUE_OPTIONS)
 }
@@ -35,15 +38,20 @@ export function takeJobs(boss: PgBoss, most: number): Promise<JobAttempt[]> {
   return boss.fetch(BUILTIN_QUEUE, { batchSize: most, ignoreStartAfter: true })
 }
 
+/** Whether this attempt is still the one that the queue counts on. */
+export async function isStillHeld(boss: PgBoss, tx: Tx, attempt: JobAttempt): Promise<boolean> {
+  return (await boss.touch(BUILTIN_QUEUE, attempt, { db: fromPrisma(tx) })).affected > 0
+}
+
 export async function dequeueJobs(boss: PgBoss, tx: Tx, runIds: string[]): Promise<void> {
   await boss.deleteJob(BUILTIN_QUEUE, runIds, { db: fromPrisma(tx) })
 }
 
-/** Queues every stored job again, since neither a backup nor the data of an older version has the queue. */
+/** Queues every job that does not wait again, since neither a backup nor the data of an older version has the queue. */
 export async function requeueJobs({ boss, db }: Pick<Studio, 'boss' | 'db'>): Promise<void> {
   for (let afterId: string | undefined = NIL; afterId; ) {
     const page: { runId: string }[] = await db.builtinJob.findMany({
-      where: { runId: { gt: afterId } },
+      where: { runId: { gt: afterId }, ...TO_BE_TAKEN },
       select: { runId: true },
       orderBy: { runId: 'asc' },
       take: JOBS_PER_PAGE,

@@ -13,23 +13,24 @@ import type { Limits } from '@/lib/subjects/agents/limits'
 import type { AgentLoad } from './grants'
 
 /** A request to stop is stored in the run before the driver is called, so every node can read it there. */
-const STOP_WANTED = Prisma.sql`(NOT r.open OR r."stopReason" IS NOT NULL)`
+export const STOP_WANTED = Prisma.sql`(NOT r.open OR r."stopReason" IS NOT NULL)`
 
 export interface JobStatus {
   runId: string
+  holder: string | null
   stopWanted: boolean
 }
 
-/** A job that another node has ended as interrupted is missing from the result. */
+/** A job that another node has ended is missing from the result. */
 export function selectJobStatuses(tx: Tx, runIds: string[]): Promise<JobStatus[]> {
   return tx.$queryRaw`
-    SELECT j."runId", ${STOP_WANTED} AS "stopWanted"
+    SELECT j."runId", j.holder, ${STOP_WANTED} AS "stopWanted"
     FROM builtin_jobs j JOIN runs r ON r.id = j."runId" WHERE j."runId" = ANY(${runIds}::uuid[])`
 }
 
 export interface AgentState extends Pick<Agent, 'id' | 'workspaceId' | keyof Limits>, Omit<AgentLoad, keyof Limits> {
   /** Those of the given jobs that still exist, by run id. */
-  jobs: Record<string, { reservedTokens: number; stopWanted: boolean }>
+  jobs: Record<string, { holder: string | null; reservedTokens: number; stopWanted: boolean }>
 }
 
 /** All that decides whether these jobs may make a call. */
@@ -43,7 +44,8 @@ export function selectAgentStates(
       coalesce((SELECT tokens FROM token_days WHERE "agentId" = a.id AND day = ${startOfUtcDay(now)}), 0) AS "tokensToday",
       (SELECT coalesce(sum("reservedTokens"), 0)::float FROM builtin_jobs WHERE "agentId" = a.id) AS "reservedTokens",
       (SELECT coalesce(json_object_agg(
-          j."runId", json_build_object('reservedTokens', j."reservedTokens", 'stopWanted', ${STOP_WANTED})), '{}')
+          j."runId", json_build_object(
+            'holder', j.holder, 'reservedTokens', j."reservedTokens", 'stopWanted', ${STOP_WANTED})), '{}')
         FROM builtin_jobs j JOIN runs r ON r.id = j."runId"
         WHERE j."runId" = ANY(${jobs.map(({ runId }) => runId)}::uuid[]) AND j."agentId" = a.id) AS jobs
     FROM agents a, LATERAL (
@@ -83,14 +85,6 @@ export async function writeJobs(tx: Tx, { entries, steps, reservations, runs }: 
         FROM ${records('runs', runs)} given WHERE runs.id = given.id)`,
   ].filter((part) => part !== false)
   if (parts.length > 0) await tx.$executeRaw`WITH ${Prisma.join(parts)} SELECT`
-}
-
-/** Their conversations go with them. A call that was still under way has lost its node, so its end is unknown. */
-export async function deleteJobs(tx: Tx, runIds: string[]): Promise<void> {
-  await tx.$executeRaw`
-    WITH lost AS (
-      UPDATE run_steps SET status = 'unknown', answer = NULL WHERE "runId" = ANY(${runIds}::uuid[]) AND status = 'running')
-    DELETE FROM builtin_jobs WHERE "runId" = ANY(${runIds}::uuid[])`
 }
 
 export type Draft = Pick<RunStep, 'runId' | 'number' | 'answer'>

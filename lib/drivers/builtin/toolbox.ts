@@ -16,10 +16,12 @@ import {
 import { ToolServerProblem } from '@/lib/drivers/tools/problem'
 import type { ToolStudio } from '@/lib/drivers/tools/refresh'
 import { storable } from '@/lib/protocol/text'
+import { type ApprovalRule, findUnknownRequired } from '@/lib/subjects/agents/approval'
 import { type Definition, resolveReferences } from '@/lib/subjects/agents/builtin-definition'
 import { allowedToolsOf, findToolServersByName } from '@/lib/subjects/tool-servers/find'
 import { namesTool } from '@/lib/subjects/tool-servers/tool-names'
 import { failure } from './ending'
+import { QUESTION_TOOL } from './question'
 
 /** The most that OpenAI accepts in one request; the other providers share its rule for names. */
 export const MAX_TOOLS = 128
@@ -37,6 +39,8 @@ export interface OfferedTool extends Pick<Tool, 'description' | 'inputSchema'> {
 export interface OpenToolbox {
   /** By the name that the model is given. */
   tools: Map<string, OfferedTool>
+  /** The name under which the model may ask a person, if it may. */
+  questionTool?: string
   /** How the servers whose tools are offered want them to be used, in their own words. */
   instructions: { server: string; text: string }[]
 }
@@ -49,7 +53,8 @@ export interface Toolbox {
 
 interface ToolboxJob {
   workspaceId: string
-  definition: Pick<Definition, 'mcpServers' | 'toolServers' | 'tools'>
+  definition: Pick<Definition, 'mcpServers' | 'toolServers' | 'tools' | 'askQuestions'>
+  approval?: ApprovalRule
   signal: AbortSignal
   /** The secrets of the workspace's servers are added to it. */
   redact: Redactor
@@ -66,8 +71,9 @@ interface Source {
 
 type OpenSource = Source & Offer
 
-export function createToolbox(studio: ToolStudio, { workspaceId, definition, signal, redact }: ToolboxJob): Toolbox {
-  const { mcpServers = {}, toolServers = [], tools: wanted } = definition
+export function createToolbox(studio: ToolStudio, job: ToolboxJob): Toolbox {
+  const { workspaceId, definition, approval, signal, redact } = job
+  const { mcpServers = {}, toolServers = [], tools: wanted, askQuestions } = definition
   let sources: Source[] = []
 
   async function findSources(): Promise<Source[]> {
@@ -111,7 +117,11 @@ export function createToolbox(studio: ToolStudio, { workspaceId, definition, sig
   return {
     async open() {
       sources = await findSources()
-      const chosen = chooseTools(await Promise.all(sources.map(openSource)), wanted)
+      const opened = await Promise.all(sources.map(openSource))
+      const origins = opened.flatMap(({ name, tools }) => tools.map((tool) => ({ server: name, tool: tool.name })))
+      const unknown = approval && findUnknownRequired(approval, origins)
+      if (unknown) throw failure({ key: 'builtin.mcp.noSuchHeldTool', values: { tool: unknown } })
+      const chosen = chooseTools(opened, wanted, askQuestions ? MAX_TOOLS - 1 : MAX_TOOLS)
       const tools = new Map<string, OfferedTool>()
       for (const { source, tool } of chosen) {
         const shared = chosen.some((other) => other.source !== source && other.tool.name === tool.name)
@@ -125,7 +135,8 @@ export function createToolbox(studio: ToolStudio, { workspaceId, definition, sig
           call: (input) => source.session.call(tool, input).catch((error) => broken(source, 'builtin.mcp.lost', error)),
         })
       }
-      return { tools, instructions: uniq(chosen.map(({ source }) => source)).flatMap(instructionsOf) }
+      const questionTool = askQuestions ? freeName(QUESTION_TOOL, tools) : undefined
+      return { tools, questionTool, instructions: uniq(chosen.map(({ source }) => source)).flatMap(instructionsOf) }
     },
     async close() {
       await Promise.allSettled(sources.map(({ session }) => session.close()))
@@ -134,7 +145,11 @@ export function createToolbox(studio: ToolStudio, { workspaceId, definition, sig
 }
 
 /** The tools that both their server's list and the agent's allow. One that is counted on but gone ends the job. */
-function chooseTools(sources: OpenSource[], wanted?: string[]): { source: OpenSource; tool: Tool }[] {
+function chooseTools(
+  sources: OpenSource[],
+  wanted: string[] | undefined,
+  most: number,
+): { source: OpenSource; tool: Tool }[] {
   for (const { name: server, required, tools } of sources) {
     const tool = required.find((name) => !tools.some((each) => each.name === name))
     if (tool) throw failure({ key: 'builtin.mcp.noSuchTool', values: { server, tool } })
@@ -146,8 +161,8 @@ function chooseTools(sources: OpenSource[], wanted?: string[]): { source: OpenSo
   const chosen = all
     .filter(({ source, tool }) => source.allowed?.includes(tool.name) ?? true)
     .filter(({ source, tool }) => wanted?.some((entry) => namesTool(entry, source.name, tool.name)) ?? true)
-  if (chosen.length > MAX_TOOLS) {
-    throw failure({ key: 'builtin.mcp.tooManyTools', values: { count: chosen.length, most: MAX_TOOLS } })
+  if (chosen.length > most) {
+    throw failure({ key: 'builtin.mcp.tooManyTools', values: { count: chosen.length, most } })
   }
   return chosen
 }

@@ -11,7 +11,7 @@ test('jobs that share a commit are held to the limits between them, and a repeat
   await t.switchNode().close()
   for (let count = 0; count < 3; count++) await t.start()
   await expect.poll(() => db.builtinJob.count()).toBe(3)
-  const jobs = await db.builtinJob.findMany({ select: { runId: true, agentId: true } })
+  const jobs = await db.builtinJob.findMany({ select: { runId: true, agentId: true, holder: true } })
   const { commit } = createCommitter(t.studio)
   const askAll = async (request, number) => {
     const step = { number, kind: request.kind, status: 'running', startedAt: t.clock.now() }
@@ -30,7 +30,7 @@ test('jobs that share a commit are held to the limits between them, and a repeat
   await commit({ ...jobs[0], charge: 150 })
   const outcomes = await Promise.allSettled([
     commit({ ...jobs[0], charge: 150 }),
-    commit({ ...jobs[1], remove: true }),
+    commit({ ...jobs[1], departure: {} }),
     commit({ ...jobs[2], steps: [{ runId: jobs[2].runId, number: 1 }] }),
   ])
   expect(outcomes.map(({ status }) => status)).toEqual(['fulfilled', 'fulfilled', 'rejected'])

@@ -1,4 +1,4 @@
-import { groupBy, sumBy } from 'es-toolkit'
+import { difference, groupBy, sumBy } from 'es-toolkit'
 import { startOfUtcDay } from '@/lib/base/time'
 import type { Studio } from '@/lib/context/studio'
 import type { ConversationEntry, Run, RunStep, Tx } from '@/lib/db/client'
@@ -7,10 +7,10 @@ import { effectiveLimits } from '@/lib/subjects/agents/limits'
 import { lockAgents } from '@/lib/subjects/agents/lock'
 import { raiseAlerts } from '@/lib/subjects/alerts/raise'
 import { chargeTokens } from '@/lib/workflows/execution/charge-tokens'
-import { type AgentLoad, type CallRequest, judgeRequest, type Verdict } from './grants'
+import { applyDepartures, type Departure } from './departures'
+import { type AgentLoad, type CallRequest, judgeRequest, LOST, type Verdict } from './grants'
 import type { JobKey } from './jobs'
-import { dequeueJobs } from './queue'
-import { type AgentState, deleteJobs, type JobWrites, selectAgentStates, writeJobs } from './sql'
+import { type AgentState, type JobWrites, selectAgentStates, writeJobs } from './sql'
 
 export type StepRow = Pick<RunStep, 'runId' | 'number' | 'kind' | 'status' | 'startedAt'> & Partial<RunStep>
 
@@ -19,17 +19,24 @@ export type StepRow = Pick<RunStep, 'runId' | 'number' | 'kind' | 'status' | 'st
  * twice, so one that has a charge never also reserves tokens, which the second time would be charged too.
  */
 export interface JobUpdate extends JobKey {
+  /** An update from any but the job's present holder changes nothing, and its request is refused. */
+  holder: string | null
   entries?: ConversationEntry[]
   steps?: StepRow[]
   /** What its last model call cost. This replaces the reservation. */
   charge?: number
-  /** The step, and what it tells of the run, are stored only if the call is granted. */
-  next?: { request: CallRequest; step: StepRow; run?: Pick<Run, 'promptVersion' | 'provider' | 'model'> }
+  /** The step, its entry and what it tells of the run are stored only if the call is granted. */
+  next?: {
+    request: CallRequest
+    step: StepRow
+    entry?: ConversationEntry
+    run?: Pick<Run, 'promptVersion' | 'provider' | 'model'>
+  }
   /**
-   * Removes the job, after which it can make no further call. What it had reserved is charged in full, since nobody can
+   * Lets go of the job, which can then make no further call. What it had reserved is charged in full, since nobody can
    * tell how much of it the provider used.
    */
-  remove?: true
+  departure?: Departure
 }
 
 /** Applies the updates of any number of jobs, one of each, and answers their requests by run id. */
@@ -40,24 +47,28 @@ export async function applyUpdates(studio: Studio, tx: Tx, updates: JobUpdate[])
   const writes: JobWrites = { entries: [], steps: [], reservations: [], runs: [] }
   const verdicts = new Map<string, Verdict>()
   const actingAgentIds: string[] = []
+  const departures: (JobKey & Departure)[] = []
 
   for (const agent of await selectAgentStates(tx, updates, now)) {
-    const own = byAgent[agent.id] ?? []
+    const all = byAgent[agent.id] ?? []
+    const own = all.filter(({ runId, holder }) => agent.jobs[runId]?.holder === holder)
+    for (const { runId } of difference(all, own)) verdicts.set(runId, LOST)
     const load = await settleReservations(studio, tx, agent, own, writes, now)
     // The charge that spent the budget has just asked every job of the agent to stop.
     const justSpent = load.tokensToday > agent.tokensToday && load.tokensToday >= load.maxTokensPerDay
 
-    for (const { runId, entries = [], steps = [], next } of own) {
-      const job = agent.jobs[runId]
-      if (job) writes.entries.push(...entries)
-      if (job) writes.steps.push(...steps)
+    for (const { runId, entries = [], steps = [], next, departure } of own) {
+      writes.entries.push(...entries)
+      writes.steps.push(...steps)
+      if (departure) departures.push({ runId, agentId: agent.id, ...departure })
       if (!next) continue
-      const verdict = judgeRequest(next.request, job && { stopWanted: job.stopWanted || justSpent }, load, now)
+      const verdict = judgeRequest(next.request, { stopWanted: agent.jobs[runId]?.stopWanted || justSpent }, load, now)
       verdicts.set(runId, verdict)
       if (verdict.kind === 'refused' && verdict.closesDay) await closeDay(tx, agent, load.maxTokensPerDay, now)
       if (verdict.kind !== 'granted') continue
 
       writes.steps.push(next.step)
+      if (next.entry) writes.entries.push(next.entry)
       if (next.run) writes.runs.push({ id: runId, ...next.run })
       if (next.request.kind === 'model') {
         load.reservedTokens += verdict.reservedTokens
@@ -71,11 +82,7 @@ export async function applyUpdates(studio: Studio, tx: Tx, updates: JobUpdate[])
 
   await recordActions(tx, actingAgentIds, now)
   await writeJobs(tx, writes)
-  const removedIds = updates.filter(({ remove }) => remove).map(({ runId }) => runId)
-  if (removedIds.length > 0) {
-    await deleteJobs(tx, removedIds)
-    await dequeueJobs(studio.boss, tx, removedIds)
-  }
+  await applyDepartures(studio, tx, departures)
   return verdicts
 }
 
@@ -91,7 +98,7 @@ async function settleReservations(
   const reservedBy = ({ runId }: { runId: string }): number => agent.jobs[runId]?.reservedTokens ?? 0
   // With no reservation left, the call has been charged already.
   const charges = updates
-    .filter((update) => reservedBy(update) > 0 && (update.charge !== undefined || update.remove))
+    .filter((update) => reservedBy(update) > 0 && (update.charge !== undefined || update.departure))
     .map((update) => ({ runId: update.runId, tokens: update.charge ?? reservedBy(update) }))
   // A request that is repeated after an outage must not wait for its own reservation.
   const replaced = updates.filter(({ next }) => next?.request.kind === 'model')

@@ -1,17 +1,18 @@
 import { setMaxListeners } from 'node:events'
-import { once } from 'es-toolkit'
+import { keyBy, once } from 'es-toolkit'
 import type { JobAttempt } from 'pg-boss'
 import { MINUTE, SECOND } from '@/lib/base/time'
-import { applyReport } from '@/lib/workflows/execution/pushes'
-import type { RecorderStudio } from '@/lib/workflows/execution/recorder'
-import { createCommitter } from './committer'
+import type { Studio } from '@/lib/context/studio'
+import { commitPatiently, createCommitter } from './committer'
+import type { Departure } from './departures'
 import { createDraftWriter } from './drafts'
-import { INTERRUPTED, JobEnded, STOPPED } from './ending'
-import { beginJob } from './jobs'
-import type { JournalStudio } from './journal'
+import { HandedBack, INTERRUPTED, JobEnded, STOPPED } from './ending'
+import type { TakenJob } from './jobs'
 import { createPacer } from './pacer'
-import { BUILTIN_QUEUE, dequeueJobs, requeueJobs, takeJobs } from './queue'
+import { BUILTIN_QUEUE, requeueJobs, TO_BE_TAKEN, takeJobs } from './queue'
+import { localeOf, toReport } from './report'
 import { selectJobStatuses } from './sql'
+import { endingAtTakeUp, takeUp } from './take-up'
 
 const ROUND_MS = 2 * SECOND
 const STALLED_AFTER_MS = MINUTE
@@ -19,21 +20,23 @@ const JOBS_PER_FETCH = 100
 /** In real time, like the limit on the whole shutdown. */
 const SHUTDOWN_GRACE_MS = 5 * SECOND
 
-/** Takes built-in jobs from the queue and runs them. It polls while any node has a job, and else waits to be woken. */
+/** Takes built-in jobs from the queue and runs them. It polls while any job is under way, and else waits to be woken. */
 export interface BuiltinWorker {
   start(): void
   wake(): void
-  /** Takes no more jobs, gives those under way a moment to finish, and then ends them as interrupted. */
+  /** Takes no more jobs, gives the calls under way a moment to finish, and hands their jobs back to the queue. */
   close(): Promise<void>
 }
 
 interface HeldJob {
   attempt: JobAttempt
+  /** Set once the job has been taken up. */
+  holder?: string | null
   abort: AbortController
-  done: Promise<void>
+  done?: Promise<void>
 }
 
-export function createBuiltinWorker(studio: RecorderStudio): BuiltinWorker {
+export function createBuiltinWorker(studio: Studio): BuiltinWorker {
   const { boss, clock, db, log, watchdog } = studio
   const held = new Map<string, HeldJob>()
   const closing = new AbortController()
@@ -54,36 +57,60 @@ export function createBuiltinWorker(studio: RecorderStudio): BuiltinWorker {
     setMaxListeners(Number.POSITIVE_INFINITY, abort.signal)
     // A job that is stopped does not wait for its turn to end.
     const stopped = new Promise((resolve) => abort.signal.addEventListener('abort', resolve))
-    const done = Promise.race([waitForTurn(), stopped])
-      // A job that has not begun when its node shuts down is left for another.
-      .then(() => (closing.signal.aborted ? undefined : doJob(jobStudio, id, abort.signal)))
+    const job: HeldJob = { attempt, abort }
+    job.done = Promise.race([waitForTurn(), stopped])
+      .then(() => doJob(job))
       // The job is then no longer touched, so pg-boss hands it out again.
-      .catch((err: unknown) => log.error({ err, runId: id }, "A built-in job's end could not be stored"))
-      .finally(() => held.delete(id))
-    held.set(id, { attempt, abort, done })
+      .catch((err: unknown) => log.error({ err, runId: id }, 'A built-in job could not be taken up or let go of'))
+      .finally(() => {
+        held.delete(id)
+        // It may have been woken or handed back, and fetched again, while this node was still letting go of it.
+        if (job.attempt !== attempt && !closing.signal.aborted) hold(job.attempt)
+      })
+    held.set(id, job)
+  }
+
+  async function doJob(own: HeldJob): Promise<void> {
+    const job = await takeUp(studio, own.attempt)
+    if (!job) return
+    const { runId, agentId, holder } = job
+    own.holder = holder
+    const departure = await work(job, own.abort.signal)
+    await commitPatiently(jobStudio, { runId, agentId, holder, departure }, closing.signal)
+    studio.wake()
+  }
+
+  async function work(job: TakenJob, signal: AbortSignal): Promise<Departure> {
+    const ending = endingAtTakeUp(job)
+    if (ending) return { report: toReport(ending, localeOf(job), (text) => text) }
+    if (closing.signal.aborted) return {}
+    // This brings in the AI SDK and MCP, which a Studio without built-in jobs never loads.
+    const { workOn } = await import('./work')
+    return workOn(jobStudio, job, signal, closing.signal)
   }
 
   /** Shows pg-boss that this node is alive, and ends the jobs that are not to go on. */
   async function tendHeldJobs(): Promise<void> {
     if (held.size === 0) return
-    const jobs = [...held.values()]
+    // They are copied, since a job that is taken up during the query must not be compared with what came before.
+    const jobs = [...held.values()].map((job) => ({ ...job }))
     const attempts = jobs.map(({ attempt }) => attempt)
-    const statuses = await selectJobStatuses(db, [...held.keys()])
-    const stopWanted = new Map(statuses.map((status) => [status.runId, status.stopWanted]))
-    for (const { attempt, abort } of jobs) {
-      if (!stopWanted.has(attempt.id)) abort.abort(new JobEnded(INTERRUPTED))
-      else if (stopWanted.get(attempt.id)) abort.abort(new JobEnded(STOPPED))
+    const statuses = keyBy(await selectJobStatuses(db, [...held.keys()]), ({ runId }) => runId)
+    for (const { attempt, holder, abort } of jobs) {
+      const status = statuses[attempt.id]
+      if (!status || (holder && status.holder !== holder)) abort.abort(new JobEnded(INTERRUPTED))
+      else if (status.stopWanted) abort.abort(new JobEnded(STOPPED))
     }
     await boss.touch(BUILTIN_QUEUE, attempts)
   }
 
-  /** Returns how long to rest, or null if no node has a job. */
+  /** Returns how long to rest, or null if no job is under way on any node. */
   async function round(): Promise<number | null> {
     if (!requeued) await requeueJobs(studio)
     requeued = true
     // This comes before supervision, since after an outage this node's own jobs would look abandoned too.
     await tendHeldJobs()
-    if (!(await db.builtinJob.findFirst({ select: { runId: true } }))) return null
+    if (!(await db.builtinJob.findFirst({ where: TO_BE_TAKEN, select: { runId: true } }))) return null
     await boss.supervise(BUILTIN_QUEUE)
     const taken = await takeJobs(boss, JOBS_PER_FETCH)
     for (const attempt of taken) hold(attempt)
@@ -113,26 +140,10 @@ export function createBuiltinWorker(studio: RecorderStudio): BuiltinWorker {
       resting.abort()
       await looping
       const grace = setTimeout(() => {
-        for (const { abort } of held.values()) abort.abort(new JobEnded(INTERRUPTED))
+        for (const { abort } of held.values()) abort.abort(new HandedBack())
       }, SHUTDOWN_GRACE_MS)
       await Promise.all([...held.values()].map(({ done }) => done))
       clearTimeout(grace)
     }),
-  }
-}
-
-async function doJob(studio: RecorderStudio & JournalStudio, runId: string, signal: AbortSignal): Promise<void> {
-  const { boss, db, committer } = studio
-  const job = await beginJob(studio, runId)
-  if (job) {
-    // This brings in the AI SDK and MCP, which a Studio without built-in jobs never loads.
-    const { workOn } = await import('./work')
-    await workOn(studio, job, signal)
-    await committer.commit({ runId, agentId: job.agentId, remove: true })
-  } else {
-    // A job that is handed out after it had begun has lost its node. Removing it first stops a node that was only slow.
-    const lost = await db.builtinJob.findUnique({ where: { runId }, select: { runId: true, agentId: true } })
-    await (lost ? committer.commit({ ...lost, remove: true }) : dequeueJobs(boss, db, [runId]))
-    await applyReport(studio, runId, INTERRUPTED)
   }
 }

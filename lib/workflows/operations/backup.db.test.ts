@@ -57,7 +57,7 @@ test('a copy of a running Studio starts no job, catches nothing up, and sends th
   })
   const owed = await db.alertMessage.findFirstOrThrow({ where: { state: 'pending', webhookId: { not: null } } })
 
-  expect(await db.builtinJob.findMany()).toMatchObject([{ runId, begun: true }])
+  expect(await db.builtinJob.findMany()).toMatchObject([{ runId, abandoned: true }])
 
   receiver.statuses.length = 0
   await copy.startEngine()

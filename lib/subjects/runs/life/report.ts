@@ -8,7 +8,7 @@ import { isFinal } from '../states'
 import { endsLastWait, mergeCases } from './cases'
 import { CLOSED, finish } from './finish'
 import { noteOutputs, waitForResult } from './outputs'
-import { suspend } from './suspend'
+import { endSuspension, suspend } from './suspend'
 
 const SHORTEST_CHECK_MS = 2 * SECOND
 const LONGEST_CHECK_MS = 30 * SECOND
@@ -59,7 +59,7 @@ export function afterReport(run: RecordedRow, report: JobReport, now: Date): Run
   const facts: RunPatch = { cost, result, nothingNew, ...merged, ...noteOutputs(run, report, merged.cases, now) }
   if (isEnding(report)) {
     const outcome = waitForResult(run, report, merged.cases ?? run.cases, now) ?? ending(run, report, now)
-    return { ...facts, confirmed: true, ...outcome }
+    return { ...facts, confirmed: true, ...endSuspension(run, now), ...outcome }
   }
   // Only Studio wakes a suspended job, so a report that it is running is older than the suspension.
   if (isFinal(run.state) || run.suspendedAt) return facts
