@@ -45,18 +45,20 @@ export function AgentEditor({ copyName, ...initial }: AgentEditorProps): ReactNo
     timeoutSeconds: agent.timeoutSeconds,
   }
   const [about, setAbout] = useState({ ...opened, displayName: copyName ?? opened.displayName })
-  const [values, setValues] = useState(() => valuesOf(definition))
+  const [values, setValues] = useState(() => valuesOf(definition, agent.approval))
+  const holdsRuns = agent.approval.mode === 'all'
   const fieldProps = { values, change: (changes: Partial<AgentValues>) => setValues((old) => ({ ...old, ...changes })) }
   const nameField = copyName ? 'name' : 'displayName'
   const pathOf = ({ name }: AgentView): string => `/w/${workspace}/agents/${encodeURIComponent(name)}`
 
   async function store({ base }: Pick<InputOf<'updateAgent'>, 'base'>): Promise<Result<AgentView>> {
-    const fields = { ...about, ...fieldsOf(values) }
+    const { approval: held, ...defined } = fieldsOf(values)
+    const fields = { ...about, ...defined, approval: { ...agent.approval, ...(!holdsRuns && held) } }
     if (!about.displayName.trim()) return refuse(nameField, t('fields.nameMissing'))
     const unreadable = findUnreadableNumber(fields)
     if (unreadable) return refuse(unreadable, t('guards.notANumber'))
     if (!copyName) return perform(workspace, 'updateAgent', { ...fields, name: agent.name, base })
-    const guards = { limits: agent.ownLimits, permissions: agent.permissions, approval: agent.approval }
+    const guards = { limits: agent.ownLimits, permissions: agent.permissions }
     return perform(workspace, 'createAgent', { ...fields, ...guards, name: about.displayName })
   }
 
@@ -65,7 +67,9 @@ export function AgentEditor({ copyName, ...initial }: AgentEditorProps): ReactNo
     <Form
       action={save}
       className="max-w-5xl gap-6"
-      toInput={() => ({ base: { ...opened, ...fieldsOf(valuesOf(definition)) } })}
+      toInput={() => ({
+        base: { ...opened, ...fieldsOf(valuesOf(definition, agent.approval)), approval: agent.approval },
+      })}
       footer={
         <>
           <Button type="submit" variant="primary" className="xl:ml-64" pending={save.pending}>
@@ -109,7 +113,7 @@ export function AgentEditor({ copyName, ...initial }: AgentEditorProps): ReactNo
         </ModelFields>
       </FormStep>
       <FormStep title={t('fields.tools')} description={t('fields.toolsText')}>
-        <ToolFields {...fieldProps} />
+        <ToolFields {...fieldProps} holdsRuns={holdsRuns} />
       </FormStep>
     </Form>
   )

@@ -1,5 +1,6 @@
 import { useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
+import { HeldTools } from '@/components/approvals/held-tools'
 import { ModelPicker } from '@/components/providers/model-picker'
 import { ToolPicker } from '@/components/tool-servers/tool-picker'
 import { Checkbox } from '@/components/ui/choice'
@@ -81,11 +82,36 @@ export function ModelFields({ values, change, children }: AgentValuesProps & { c
   )
 }
 
-export function ToolFields({ values: { toolServers, tools }, change }: AgentValuesProps): ReactNode {
+/** With `holdsRuns`, each run of the agent is approved beforehand, and its calls are not. */
+export function ToolFields({ values, change, holdsRuns }: AgentValuesProps & { holdsRuns?: boolean }): ReactNode {
+  const t = useTranslations('agents.fields')
+  const { toolServers, tools, approvalRequired, askQuestions } = values
+  const selection = { toolServers, tools: tools ?? undefined }
   return (
-    <ToolPicker
-      value={{ toolServers, tools: tools ?? undefined }}
-      onChange={(chosen) => change({ toolServers: chosen.toolServers, tools: chosen.tools ?? null })}
-    />
+    <>
+      <ToolPicker
+        value={selection}
+        required={approvalRequired}
+        onChange={(chosen, required) =>
+          change({ toolServers: chosen.toolServers, tools: chosen.tools ?? null, approvalRequired: required })
+        }
+      />
+      {holdsRuns ? (
+        <p className="text-muted text-sm">{t('holdsRuns')}</p>
+      ) : (
+        <HeldTools
+          selection={selection}
+          required={approvalRequired}
+          onChange={(required) => change({ approvalRequired: required })}
+        />
+      )}
+      <hr />
+      <Checkbox
+        label={t('askQuestions')}
+        hint={t('askQuestionsHint')}
+        checked={askQuestions === true}
+        onChange={() => change({ askQuestions: askQuestions ? null : true })}
+      />
+    </>
   )
 }

@@ -13,7 +13,7 @@ export function AgentGuards({ agent }: { agent: AgentView }): ReactNode {
   const roleName = useTranslations('ui.role')
   const format = useFormatter()
   const { trigger } = agent.permissions
-  const { mode, expirySeconds } = agent.approval
+  const { mode, required, expirySeconds, escalateAfterSeconds } = agent.approval
   return (
     <Section title={t('title')} actions={<EditGuards agent={agent} />}>
       <Card>
@@ -29,9 +29,15 @@ export function AgentGuards({ agent }: { agent: AgentView }): ReactNode {
           </Description>
           <Description term={t('approval')}>
             {t(`approvalModes.${mode}`)}
-            {mode === 'all' && expirySeconds && (
+            {mode === 'selective' && <p className="wrap-anywhere text-xs">{required.join(', ')}</p>}
+            {(mode === 'all' || agent.kind === 'builtin') && expirySeconds && (
               <p className="text-muted text-xs">
                 {t.rich('expiresAfter', { duration: () => <Duration ms={expirySeconds * SECOND} /> })}
+              </p>
+            )}
+            {escalateAfterSeconds && (
+              <p className="text-muted text-xs">
+                {t.rich('escalatesAfter', { duration: () => <Duration ms={escalateAfterSeconds * SECOND} /> })}
               </p>
             )}
           </Description>

@@ -53,6 +53,7 @@ export function AgentPrompt({ workspace, agent, definition }: AgentPromptProps):
               <Names names={tools} none={t('noTools')} />
             </Description>
           )}
+          {definition.askQuestions && <Description term={t('questions')}>{t('mayAsk')}</Description>}
         </DescriptionList>
         <Disclosure summary={t('systemPrompt')} defaultOpen={systemPrompt.length <= FOLDED_ABOVE_LENGTH}>
           <CopyBlock label={t('systemPrompt')} text={systemPrompt} />

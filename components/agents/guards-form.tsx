@@ -1,7 +1,8 @@
-import { findKey, uniq } from 'es-toolkit'
+import { findKey } from 'es-toolkit'
 import { Pencil } from 'lucide-react'
-import { useLocale, useTranslations } from 'next-intl'
+import { useTranslations } from 'next-intl'
 import { type ReactNode, useState } from 'react'
+import { ApprovalFields, approvalOf } from '@/components/approvals/approval-fields'
 import { perform } from '@/components/data/perform'
 import { refuse } from '@/components/data/refuse'
 import { useAction } from '@/components/data/use-action'
@@ -12,10 +13,8 @@ import { Checkbox, RadioGroup } from '@/components/ui/choice'
 import { EditDialog } from '@/components/ui/edit-dialog'
 import { Field } from '@/components/ui/field'
 import { textOf } from '@/components/ui/form'
-import { formatDuration } from '@/components/ui/format-duration'
-import { Input, Select } from '@/components/ui/input'
+import { Input } from '@/components/ui/input'
 import { Notice } from '@/components/ui/notice'
-import { DAY, HOUR, MINUTE, SECOND } from '@/lib/base/time'
 import type { InputOf } from '@/lib/server/runtime'
 import { LIMIT_NAMES } from '@/lib/subjects/agents/limits'
 import type { AgentView } from '@/lib/subjects/agents/schemas'
@@ -24,7 +23,6 @@ type Edit = InputOf<'updateAgent'>
 
 /** Viewers start nothing, whatever this says. */
 const STARTING_ROLES = ['admin', 'member'] as const
-const EXPIRY_SECONDS = [15 * MINUTE, HOUR, 4 * HOUR, DAY, 7 * DAY, 30 * DAY].map((ms) => ms / SECOND)
 
 /** What the form has no control for at the moment goes back as it was read. */
 function editOf(data: FormData, { name, ownLimits, enabled, permissions, approval }: AgentView): Edit {
@@ -34,9 +32,7 @@ function editOf(data: FormData, { name, ownLimits, enabled, permissions, approva
     limits: Object.fromEntries(LIMIT_NAMES.map((limit) => [limit, readWholeNumber(textOf(data, `limits.${limit}`))])),
     enabled: data.has('enabled'),
     permissions: { trigger: data.get('permissions') === 'roles' ? roles : null },
-    approval: data.has('approval.mode')
-      ? { mode: 'all', expirySeconds: readWholeNumber(textOf(data, 'approval.expirySeconds')) }
-      : { ...approval, mode: 'none' },
+    approval: approvalOf(data, approval),
     base: { limits: ownLimits, enabled, permissions, approval },
   }
 }
@@ -87,36 +83,6 @@ function TriggerFields({ trigger }: AgentView['permissions']): ReactNode {
   )
 }
 
-function ApprovalFields({ mode, expirySeconds }: AgentView['approval']): ReactNode {
-  const t = useTranslations('agents.guards')
-  const locale = useLocale()
-  const [needed, setNeeded] = useState(mode === 'all')
-  const expiries = uniq([...EXPIRY_SECONDS, expirySeconds ?? []].flat()).sort((a, b) => a - b)
-  return (
-    <div className="flex flex-col gap-3">
-      <Checkbox
-        name="approval.mode"
-        label={t('needsApproval')}
-        hint={t('needsApprovalHint')}
-        checked={needed}
-        onChange={(event) => setNeeded(event.target.checked)}
-      />
-      {needed && (
-        <Field name="approval.expirySeconds" label={t('expiry')} className="max-w-sm pl-6.5">
-          <Select defaultValue={expirySeconds ?? ''}>
-            <option value="">{t('defaultExpiry')}</option>
-            {expiries.map((seconds) => (
-              <option key={seconds} value={seconds}>
-                {formatDuration(seconds * SECOND, locale)}
-              </option>
-            ))}
-          </Select>
-        </Field>
-      )}
-    </div>
-  )
-}
-
 export function EditGuards({ agent }: { agent: AgentView }): ReactNode {
   const t = useTranslations('agents.guards')
   const ui = useTranslations('ui')
@@ -151,7 +117,8 @@ export function EditGuards({ agent }: { agent: AgentView }): ReactNode {
           <hr />
           <TriggerFields {...opened.permissions} />
           <hr />
-          <ApprovalFields {...opened.approval} />
+          <ApprovalFields agent={opened} />
+          <hr />
           <Checkbox name="enabled" label={t('enabled')} hint={t('enabledHint')} defaultChecked={opened.enabled} />
         </>
       )}

@@ -1,11 +1,13 @@
 import { Square } from 'lucide-react'
 import { useTranslations } from 'next-intl'
 import { type ReactNode, useEffect, useState } from 'react'
+import { OpenRequests } from '@/components/approvals/open-requests'
 import { useOperation } from '@/components/data/use-operation'
 import { useRead } from '@/components/data/use-read'
 import { useWorkspace } from '@/components/data/use-workspace'
 import { RunResult } from '@/components/runs/run-result'
 import { Button } from '@/components/ui/button'
+import { Dialog } from '@/components/ui/dialog'
 import { TextLink } from '@/components/ui/link'
 import { Notice } from '@/components/ui/notice'
 import { Skeleton } from '@/components/ui/skeleton'
@@ -29,6 +31,20 @@ export function TryResult({ runId }: { runId: string }): ReactNode {
   return (
     <div className="flex flex-col gap-3 border-t pt-3">
       <RunResult run={run} />
+      {run.requests.length > 0 && (
+        // The flow is a form, which cannot hold another.
+        <Dialog
+          wide
+          title={t('answerTitle')}
+          trigger={
+            <Button variant="primary" className="self-start">
+              {t('answer')}
+            </Button>
+          }
+        >
+          <OpenRequests run={run} />
+        </Dialog>
+      )}
       <div className="flex min-h-7 flex-wrap items-center gap-x-2.5 gap-y-1 text-sm">
         <span role="status">
           <RunStateBadge state={run.state} />

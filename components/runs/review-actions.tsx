@@ -3,6 +3,7 @@
 import { Check, X } from 'lucide-react'
 import { useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
+import type { Action } from '@/components/data/use-action'
 import { useOperation } from '@/components/data/use-operation'
 import { useRead } from '@/components/data/use-read'
 import { useWorkspace } from '@/components/data/use-workspace'
@@ -14,9 +15,11 @@ import { Textarea } from '@/components/ui/input'
 import { Notice } from '@/components/ui/notice'
 import { Skeleton } from '@/components/ui/skeleton'
 import { SECOND } from '@/lib/base/time'
-import type { RunView } from '@/lib/subjects/runs/schemas'
+import type { InputOf } from '@/lib/server/runtime'
+import type { RunDetail, RunView } from '@/lib/subjects/runs/schemas'
 import { isFinal } from '@/lib/subjects/runs/states'
 import { runName } from './figures'
+import { OutdatedInput } from './outdated-input'
 import { RunInput } from './run-input'
 
 export type Verdict = 'approve' | 'reject'
@@ -47,10 +50,9 @@ export interface Review {
   verdict: Verdict
 }
 
-/** It stands apart from the buttons, so that a note being typed outlives the row that a live update takes away. */
-export function ReviewDialog({ run, verdict, onClose }: Review & { onClose(): void }): ReactNode {
+export function useReview(id: string): Record<Verdict, Action<InputOf<'approveRun'>, RunDetail>> {
   const t = useTranslations('approvals')
-  const link = { href: `/w/${useWorkspace()}/runs/${run.id}`, label: t('seeRun') }
+  const link = { href: `/w/${useWorkspace()}/runs/${id}`, label: t('seeRun') }
   const approve = useOperation('approveRun', {
     success: ({ state, message, admittedAt }) => {
       if (admittedAt) return { text: t('approved.started'), link }
@@ -61,6 +63,13 @@ export function ReviewDialog({ run, verdict, onClose }: Review & { onClose(): vo
     },
   })
   const reject = useOperation('rejectRun', { success: t('rejected') })
+  return { approve, reject }
+}
+
+/** It stands apart from the buttons, so that a note being typed outlives the row that a live update takes away. */
+export function ReviewDialog({ run, verdict, onClose }: Review & { onClose(): void }): ReactNode {
+  const t = useTranslations('approvals')
+  const review = useReview(run.id)
   return (
     <FormDialog
       open
@@ -69,7 +78,7 @@ export function ReviewDialog({ run, verdict, onClose }: Review & { onClose(): vo
       description={t(`${verdict}Text`, { name: runName(run) })}
       submitLabel={t(verdict)}
       danger={verdict === 'reject'}
-      action={verdict === 'approve' ? approve : reject}
+      action={review[verdict]}
       toInput={(form) => ({ id: run.id, note: textOf(form, 'note') })}
     >
       {verdict === 'approve' && <ApprovalWarning id={run.id} />}
@@ -80,11 +89,15 @@ export function ReviewDialog({ run, verdict, onClose }: Review & { onClose(): vo
   )
 }
 
-/** What approving would lead to, kept up to date, and the input that it would start. */
 function ApprovalWarning({ id }: { id: string }): ReactNode {
   const { data, error } = useRead('getRun', { id }, { everyMs: 3 * SECOND })
   if (!data) return error?.message ? <Notice tone="danger">{error.message}</Notice> : <Skeleton className="h-16" />
-  const { input, ifApproved } = data
+  return <ReviewFacts run={data} />
+}
+
+/** What approving would lead to, and the input that it would start. */
+export function ReviewFacts({ run }: { run: RunDetail }): ReactNode {
+  const { input, ifApproved } = run
   return (
     <>
       {ifApproved?.warning && (
@@ -92,6 +105,7 @@ function ApprovalWarning({ id }: { id: string }): ReactNode {
           {ifApproved.warning}
         </Notice>
       )}
+      <OutdatedInput run={run} />
       <RunInput input={input} />
     </>
   )

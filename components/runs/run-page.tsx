@@ -2,6 +2,8 @@
 
 import { useTranslations } from 'next-intl'
 import { type ReactNode, useEffect, useState } from 'react'
+import { OpenRequests } from '@/components/approvals/open-requests'
+import { SettledRequests } from '@/components/approvals/settled-requests'
 import { useLive } from '@/components/data/use-read'
 import { useWorkspace } from '@/components/data/use-workspace'
 import { Deliveries } from '@/components/results/deliveries'
@@ -17,6 +19,7 @@ import type { RunDetail } from '@/lib/subjects/runs/schemas'
 import { isUnderWay } from '@/lib/subjects/runs/states'
 import type { RunStepView } from '@/lib/subjects/runs/trace'
 import { runName } from './figures'
+import { OutdatedInput } from './outdated-input'
 import { RunActions } from './run-actions'
 import { RunFacts } from './run-facts'
 import { promptOf, RunInput } from './run-input'
@@ -38,7 +41,8 @@ export function RunPage({ initial, initialSteps }: RunPageProps): ReactNode {
   const workspace = useWorkspace()
   const [writing, setWriting] = useState(false)
   const run = useLive('getRun', { id: initial.id }, initial, writing ? DRAFT_EVERY_MS : undefined)
-  useEffect(() => setWriting(run.model !== null && isUnderWay(run.state)), [run.model, run.state])
+  const mayWrite = run.model !== null && isUnderWay(run.state) && run.requests.length === 0
+  useEffect(() => setWriting(mayWrite), [mayWrite])
   return (
     <>
       <PageHeader
@@ -62,8 +66,10 @@ export function RunPage({ initial, initialSteps }: RunPageProps): ReactNode {
       )}
       <div className="grid items-start gap-5 xl:grid-cols-[minmax(0,1fr)_24rem]">
         <div className="flex min-w-0 flex-col gap-5">
+          <OpenRequests run={run} />
           <RunResult run={run} />
           <Deliveries runId={run.id} />
+          <SettledRequests run={run} />
           {run.model && <RunTrace run={run} initial={initialSteps} />}
           {run.cases.length > 0 && (
             <Section title={t('run.steps')}>
@@ -79,6 +85,7 @@ export function RunPage({ initial, initialSteps }: RunPageProps): ReactNode {
             <RunFacts run={run} />
           </Section>
           <Section title={t(promptOf(run.input) ? 'run.prompt' : 'run.input')}>
+            <OutdatedInput run={run} />
             <RunInput input={run.input} />
           </Section>
         </div>

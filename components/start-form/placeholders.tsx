@@ -25,7 +25,8 @@ const DATE_NAMES: PlaceholderName[] = ['date', 'yesterday']
 /** The run whose values are previewed. */
 export type PreviewedRun = InputOf<'previewPlaceholders'>
 
-const PreviewContext = createContext<{ values: PlaceholderValues; caption: string } | null>(null)
+/** Null while the values are being read, and undefined where no placeholder is filled in, as in an answer. */
+const PreviewContext = createContext<{ values: PlaceholderValues; caption: string } | null | undefined>(undefined)
 
 /** Gives the controls inside it the values to preview. */
 export function PlaceholderPreview({ run, children }: { run: PreviewedRun; children: ReactNode }): ReactNode {
@@ -71,6 +72,7 @@ export function WithPlaceholders({ value, onChange, isDate, fill, children }: Wi
     caret.current = null
   }
 
+  if (use(PreviewContext) === undefined) return children
   const hasPlaceholders = placeholdersIn(value).length > 0
   return (
     <>

@@ -1,3 +1,4 @@
+import { difference, intersection } from 'es-toolkit'
 import type { ToolServerView } from '@/lib/subjects/tool-servers/schemas'
 import { namesTool, qualifiedName } from '@/lib/subjects/tool-servers/tool-names'
 
@@ -7,7 +8,7 @@ export interface ToolSelection {
   tools?: string[]
 }
 
-type Server = Pick<ToolServerView, 'name' | 'tools'>
+export type Server = Pick<ToolServerView, 'name' | 'tools'>
 
 /** The names of the tools that are ticked on one server, with those that it no longer offers. */
 export function tickedOn({ name: server, tools: offered }: Server, { tools }: ToolSelection): string[] {
@@ -48,4 +49,32 @@ export function withTicks(
       ...(ticked ?? []).map((tool) => qualifiedName(changed, tool)),
     ],
   }
+}
+
+function notReadOnly({ tools }: Server, names: string[]): string[] {
+  return names.filter((name) => !tools.find((tool) => tool.name === name)?.annotations.readOnlyHint)
+}
+
+/** The selected tools that their servers do not mark read-only, for which approval is preselected. */
+export function unsafeTools(selection: ToolSelection, servers: Server[]): string[] {
+  return servers
+    .filter(({ name }) => selection.toolServers.includes(name))
+    .flatMap((server) =>
+      notReadOnly(server, tickedOn(server, selection)).map((tool) => qualifiedName(server.name, tool)),
+    )
+}
+
+/** What needs approval once a server's ticks have changed: a tool leaves with its tick, and joins unless read-only. */
+export function requiredAfter(
+  selection: ToolSelection,
+  required: string[],
+  servers: Server[],
+  changed: Server,
+  ticked: string[] | null,
+): string[] {
+  const held = { toolServers: selection.toolServers, tools: required }
+  const before = selection.toolServers.includes(changed.name) ? tickedOn(changed, selection) : []
+  const joining = notReadOnly(changed, difference(ticked ?? [], before))
+  const staying = intersection(intersection(tickedOn(changed, held), before), ticked ?? [])
+  return withTicks(held, servers, changed.name, ticked && [...staying, ...joining]).tools
 }

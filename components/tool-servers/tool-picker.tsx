@@ -8,29 +8,34 @@ import { FieldGroup } from '@/components/ui/field'
 import { Notice } from '@/components/ui/notice'
 import { SECOND } from '@/lib/base/time'
 import type { ToolServerView } from '@/lib/subjects/tool-servers/schemas'
-import { type ToolSelection, tickedOn, withTicks } from './selection'
+import { requiredAfter, type Server, type ToolSelection, tickedOn, withTicks } from './selection'
 import { AddToolServer } from './server-dialogs'
 import { ServerNotice } from './server-notice'
 import { ToolChecklist } from './tool-checklist'
 
 interface ToolPickerProps {
   value: ToolSelection
-  onChange(value: ToolSelection): void
+  /** The tools that need approval, which follow the ticks. */
+  required: string[]
+  onChange(value: ToolSelection, required: string[]): void
 }
 
 /** Chooses an agent's `toolServers` and `tools`. A server can be added, and signed in to, without leaving the page. */
-export function ToolPicker({ value, onChange }: ToolPickerProps): ReactNode {
+export function ToolPicker({ value, required, onChange }: ToolPickerProps): ReactNode {
   const t = useTranslations('toolServers.picker')
   // Read again and again, since a sign-in ends in another tab.
   const { data: list, error } = useRead('listToolServers', {}, { everyMs: 3 * SECOND })
   const servers = list?.items ?? []
   const unknown = list ? value.toolServers.filter((name) => !servers.some((server) => server.name === name)) : []
 
-  function tick(name: string, ticked: string[] | null): void {
-    const next = withTicks(value, servers, name, ticked)
-    onChange(next.toolServers.length + next.tools.length > 0 ? next : { toolServers: [] })
+  function tick(server: Server, ticked: string[] | null): void {
+    const next = withTicks(value, servers, server.name, ticked)
+    onChange(
+      next.toolServers.length + next.tools.length > 0 ? next : { toolServers: [] },
+      requiredAfter(value, required, servers, server, ticked),
+    )
   }
-  const choose = (server: ToolServerView): void => tick(server.name, tickedOn(server, { toolServers: [] }))
+  const choose = (server: ToolServerView): void => tick(server, tickedOn(server, { toolServers: [] }))
 
   return (
     <FieldGroup name="tools" label={t('label')} hint={!value.tools && value.toolServers.length > 0 && t('everyTool')}>
@@ -47,13 +52,13 @@ export function ToolPicker({ value, onChange }: ToolPickerProps): ReactNode {
               label={server.name}
               hint={[server.host, count].filter(Boolean).join(' · ')}
               checked={chosen}
-              onChange={() => (chosen ? tick(server.name, null) : choose(server))}
+              onChange={() => (chosen ? tick(server, null) : choose(server))}
             />
             {chosen && (
               <div className="flex flex-col gap-2 pb-2 pl-6.5">
                 <ServerNotice server={server} newTab />
                 {server.listedAt && (
-                  <ToolChecklist tools={allowed} ticked={ticked} onChange={(names) => tick(server.name, names)} />
+                  <ToolChecklist tools={allowed} ticked={ticked} onChange={(names) => tick(server, names)} />
                 )}
               </div>
             )}
@@ -61,7 +66,13 @@ export function ToolPicker({ value, onChange }: ToolPickerProps): ReactNode {
         )
       })}
       {unknown.map((name) => (
-        <Checkbox key={name} label={name} hint={t('unknown')} checked onChange={() => tick(name, null)} />
+        <Checkbox
+          key={name}
+          label={name}
+          hint={t('unknown')}
+          checked
+          onChange={() => tick({ name, tools: [] }, null)}
+        />
       ))}
       {list && (
         <div>
