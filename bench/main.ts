@@ -1,6 +1,7 @@
 import { Option, program } from 'commander'
 import { measureBuiltin } from './builtin'
 import { type BurstOptions, measureBursts } from './burst'
+import { measureCaching } from './caching'
 import { measureIdle } from './idle'
 import { measureLone } from './lone'
 import { MEANWHILE } from './meanwhile'
@@ -46,6 +47,11 @@ program
   .option('--databases <list>', 'postgres, embedded or both', list, ['postgres', 'embedded'])
   .option('--size <count>', 'the runs', Number, 500)
   .action(measureBuiltin)
+
+program
+  .command('caching')
+  .description("What a run of 10 steps with 20 tools costs with Anthropic's prompt caching, and without")
+  .action(measureCaching)
 
 program
   .command('idle')

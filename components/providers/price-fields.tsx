@@ -6,20 +6,14 @@ import { Field, FieldGroup } from '@/components/ui/field'
 import { Input } from '@/components/ui/input'
 import type { Prices } from '@/lib/subjects/providers/schemas'
 
-const AMOUNTS = ['input', 'output', 'cachedInput'] as const
+const AMOUNTS = ['input', 'output', 'cachedInput', 'cacheWrite'] as const
 
-/** What is no number is sent as it was typed, so that the server refuses it and names the field. */
-function readAmount(typed: string): unknown {
-  const text = typed.replace(/[$\s]/g, '').replace(',', '.')
-  if (!text) return undefined
-  return Number.isFinite(Number(text)) ? Number(text) : typed
-}
-
+/** Amounts are sent as they were typed, for the server to read or refuse. */
 export function readPrices(data: FormData): Prices {
   const cell = (column: string, row: number): string => String(data.getAll(`price.${column}`)[row]).trim()
   const rows = data.getAll('price.model').map((_, row) => {
-    const amounts = AMOUNTS.map((amount) => [amount, readAmount(cell(amount, row))])
-    return [cell('model', row), Object.fromEntries(amounts.filter(([, value]) => value !== undefined))]
+    const amounts = AMOUNTS.map((amount) => [amount, cell(amount, row)])
+    return [cell('model', row), Object.fromEntries(amounts.filter(([, value]) => value !== ''))]
   })
   return Object.fromEntries(rows.filter(([model, price]) => model || Object.keys(price).length > 0))
 }
@@ -38,8 +32,8 @@ export function PriceFields({ prices }: { prices: Prices }): ReactNode {
   return (
     <FieldGroup name="prices" label={t('title')} hint={t('hint')}>
       {rows.map((row) => (
-        <div key={row} className="grid grid-cols-[1fr_1fr_1fr_auto] items-end gap-2">
-          <PriceCell column="model" value={stored[row]?.[0]} className="col-span-4" />
+        <div key={row} className="grid grid-cols-[1fr_1fr_1fr_1fr_auto] items-end gap-2">
+          <PriceCell column="model" value={stored[row]?.[0]} className="col-span-5" />
           {AMOUNTS.map((amount) => (
             <PriceCell key={amount} column={amount} value={stored[row]?.[1][amount]} />
           ))}

@@ -1,3 +1,4 @@
+import { blocksOf, isMarked, MAX_MARKERS } from './anthropic-cache'
 import {
   type Api,
   argumentsText,
@@ -49,6 +50,9 @@ export const anthropic: Api<Body> = {
     const extra = unknownField(body, FIELDS)
     if (extra) return [400, `${extra}: Extra inputs are not permitted`]
     if (!body.max_tokens) return [400, 'max_tokens: Field required']
+    if (blocksOf(body).filter(isMarked).length > MAX_MARKERS) {
+      return [400, `A maximum of ${MAX_MARKERS} blocks with cache_control may be provided.`]
+    }
     const union = tools.findIndex(({ input_schema }) => hasTopLevelUnion(input_schema))
     if (union >= 0) {
       const rule = 'input_schema does not support oneOf, allOf, or anyOf at the top level'
@@ -67,8 +71,9 @@ export const anthropic: Api<Body> = {
       ...calls.map(([name, input], index) => ({ type: 'tool_use', id: `toolu_${number}_${index}`, name, input })),
     ]
     const stop_reason = finish ?? (cut ? 'max_tokens' : calls.length > 0 ? 'tool_use' : 'end_turn')
-    const [input, output_tokens, cached = 0] = counts ?? [0, 0]
-    const usage = { input_tokens: input - cached, cache_read_input_tokens: cached, output_tokens }
+    const [input, output_tokens, cached = 0, written = 0] = counts ?? [0, 0]
+    const cache = { cache_read_input_tokens: cached, cache_creation_input_tokens: written }
+    const usage = { input_tokens: input - cached - written, ...cache, output_tokens }
     const head = { id: `msg_${number}`, type: 'message', role: 'assistant', model: body.model }
     const message = { ...head, content: [], stop_reason: null, usage: { ...usage, output_tokens: 1 } }
     return {

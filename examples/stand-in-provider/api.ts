@@ -17,8 +17,8 @@ export interface Said {
   cut?: boolean
   /** The provider's own word for why the reply ended, in place of the usual one. */
   finish?: string
-  /** Input and output tokens, and how much of the input was cached. Default: 100 and 10. */
-  usage?: [input: number, output: number, cached?: number] | null
+  /** Input and output tokens, and how much of the input was read from a cache and written to it. Default: 100 and 10. */
+  usage?: [input: number, output: number, cached?: number, written?: number] | null
   /** Answers a streaming request with one JSON body, as some gateways do. */
   whole?: boolean
   /** The stream stops before its last events until this settles. If it gives `drop`, the connection breaks there. */

@@ -10,9 +10,11 @@ ALTER TABLE run_deltas
 
 ALTER TABLE run_steps ADD COLUMN cost DECIMAL;
 ALTER TABLE builtin_jobs ADD COLUMN "reservedCost" DECIMAL;
-ALTER TABLE agents ADD COLUMN "maxCostPerRun" DECIMAL, ADD COLUMN "tokenPrice" DECIMAL;
+ALTER TABLE agents ADD COLUMN "maxCostPerRun" DOUBLE PRECISION, ADD COLUMN "tokenPrice" DOUBLE PRECISION;
 ALTER TABLE missions ADD COLUMN "maxCostPerMonth" DECIMAL;
 ALTER TABLE workspaces ADD COLUMN "maxCostPerMonth" DECIMAL;
+-- Every start asks which caps are spent, and must not read the missions that have none.
+CREATE INDEX missions_capped ON missions (id) WHERE "maxCostPerMonth" IS NOT NULL;
 
 CREATE TABLE cost_months (
   "subjectId" UUID NOT NULL,

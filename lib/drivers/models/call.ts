@@ -7,7 +7,7 @@ import type { ModelTarget } from '@/lib/subjects/providers/connection'
 import { callSettings } from './call-settings'
 import { estimateTokens } from './estimate'
 import { faultInBody, ProviderFault, toFault } from './fault'
-import { signed, toPrompt, writtenBy } from './prompt'
+import { signed, toPrompt, withCacheMarkers, writtenBy } from './prompt'
 import { type CallOptions, openModel } from './provider'
 import { collectInto, type Draft, readContent, readFinishReason, type ToolCall, textOf } from './reply'
 import { answerSoFar, thinksFirst } from './think-tags'
@@ -93,9 +93,12 @@ export async function callModel(target: ModelTarget, request: ModelRequest): Pro
 
 async function generate(web: Web, target: ModelTarget, request: ModelRequest, draft: Draft): Promise<FinishReason> {
   const { system, messages, maxOutputTokens, reasoningEffort, workarounds, signal } = request
+  const prompt = toPrompt(system, messages, target)
+  const tools = await declareTools(request.tools, target)
   const options: CallOptions = {
-    prompt: toPrompt(system, messages, target),
-    tools: await declareTools(request.tools, target),
+    // Writing to a cache costs extra, and with no tools there is no next step to read it.
+    prompt: tools ? withCacheMarkers(prompt, target) : prompt,
+    tools,
     ...callSettings(target, maxOutputTokens, reasoningEffort),
     abortSignal: signal,
     includeRawChunks: true,

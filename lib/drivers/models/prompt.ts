@@ -68,6 +68,21 @@ export function toPrompt(system: string, messages: ModelMessage[], target: Model
   return [{ role: 'system', content: system }, ...(prompt as Prompt)]
 }
 
+const CACHE_UP_TO_HERE = { anthropic: { cacheControl: { type: 'ephemeral' } } }
+
+/**
+ * Anthropic caches only up to a marker, where the other providers find the prefix by themselves. Three places are
+ * marked: the tools and system text, which the agent's runs share; the end, for the next step to read; and the end of
+ * the step before, which Anthropic would not find behind more than 20 blocks.
+ */
+export function withCacheMarkers(prompt: Prompt, { kind, options }: ModelTarget): Prompt {
+  if (kind !== 'anthropic' || 'cache_control' in options) return prompt
+  const places = [0, prompt.findLastIndex(({ role }) => role === 'assistant') - 1, prompt.length - 1]
+  return prompt.map((message, place) =>
+    places.includes(place) ? { ...message, providerOptions: CACHE_UP_TO_HERE } : message,
+  )
+}
+
 function restore(part: AssistantPart): AssistantPart {
   if (!part.providerOptions) return part
   // OpenAI would look an item up by its id, and it has stored none.

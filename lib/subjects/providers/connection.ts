@@ -6,6 +6,7 @@ import type { Studio } from '@/lib/context/studio'
 import type { Provider } from '@/lib/db/client'
 import type { AiSettings } from '@/lib/settings/settings'
 import { findProvider } from './providers'
+import type { Prices } from './schemas'
 
 /** All that is needed to call a provider. It holds the key, so it must reach no page or log. */
 export interface Connection {
@@ -15,6 +16,7 @@ export interface Connection {
   baseUrl: string
   apiKey?: string
   options: JsonObject
+  prices: Prices
 }
 
 export interface ModelTarget extends Connection {
@@ -46,7 +48,7 @@ export async function findConnection(studio: Studio, actor: Actor, id: string): 
 }
 
 export function defaultConnection({ provider: kind, baseUrl, apiKey }: AiSettings): Connection {
-  return { provider: null, kind, baseUrl: addressOf(kind, baseUrl), apiKey, options: {} }
+  return { provider: null, kind, baseUrl: addressOf(kind, baseUrl), apiKey, options: {}, prices: {} }
 }
 
 function connectionOf({ secrets }: Pick<Studio, 'secrets'>, provider: Provider): Connection {
@@ -57,6 +59,7 @@ function connectionOf({ secrets }: Pick<Studio, 'secrets'>, provider: Provider):
     baseUrl: addressOf(kind, provider.baseUrl),
     apiKey: provider.sealedKey ? secrets.open(provider.sealedKey) : undefined,
     options: provider.options as JsonObject,
+    prices: provider.prices as Prices,
   }
 }
 

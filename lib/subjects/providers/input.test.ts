@@ -42,7 +42,7 @@ test('options cannot replace the conversation or raise the output limit', () => 
   }
 })
 
-test.for([{ input: -1, output: 1 }, { input: 1, output: 1e9 }, { input: '1', output: 1 }, { input: 1 }])(
+test.for([{ input: -1, output: 1 }, { input: 1, output: 1e9 }, { input: 'one', output: 1 }, { input: 1 }])(
   'the price %j is refused',
   (price) => {
     expect(pricesSchema.safeParse({ small: price }).success).toBe(false)

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { amountSchema, MAX_PRICE } from '@/lib/base/amount'
 import { baseSchema } from '@/lib/base/edit'
 import { DEFAULT_PROVIDER_ID, PROVIDER_KINDS } from '@/lib/base/provider-kinds'
 import { idSchema, isoSchema, jsonObjectSchema, nameSchema, pageOf } from '@/lib/base/schemas'
@@ -6,13 +7,13 @@ import { idSchema, isoSchema, jsonObjectSchema, nameSchema, pageOf } from '@/lib
 export const MAX_PROVIDERS = 50
 const MAX_URL_LENGTH = 2000
 const MAX_KEY_LENGTH = 8000
-const MAX_PRICE = 100_000
 
-const amountSchema = z.number().min(0).max(MAX_PRICE)
+function pricesOf<Rate extends z.ZodType<number>>(rate: Rate) {
+  const price = z.strictObject({ input: rate, output: rate, cachedInput: rate.optional(), cacheWrite: rate.optional() })
+  return z.record(nameSchema, price)
+}
 
-const priceSchema = z.strictObject({ input: amountSchema, output: amountSchema, cachedInput: amountSchema.optional() })
-
-export const pricesSchema = z.record(nameSchema, priceSchema)
+export const pricesSchema = pricesOf(amountSchema(MAX_PRICE))
 
 const fieldsSchema = z.strictObject({
   name: nameSchema,
@@ -55,7 +56,7 @@ export const providerSchema = z.object({
   kind: z.enum(PROVIDER_KINDS),
   baseUrl: z.string().nullable().describe("Null for the kind's own address, and for all but admins"),
   hasKey: z.boolean(),
-  prices: pricesSchema,
+  prices: pricesOf(z.number()),
   options: jsonObjectSchema.describe('Empty for all but admins'),
   agentCount: z.int().describe('The agents that name it, as their provider or as their fallback'),
   ollama: z.boolean().describe('Whether it seems to be Ollama, which silently cuts long prompts'),
