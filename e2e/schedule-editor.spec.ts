@@ -125,10 +125,11 @@ test('a calendar is read from an .ics file, corrected by hand, and deleted', asy
   await visit(page, '/w/acme/calendars')
   await page.getByRole('button', { name: 'New calendar' }).click()
   await page.getByLabel('Name').fill('Winter break')
-  await page.getByLabel('An .ics file').check()
+  await page.getByLabel('An .ics or CSV file').check()
   await page
     .getByLabel('Calendar file')
     .setInputFiles({ name: 'break.ics', mimeType: 'text/calendar', buffer: Buffer.from(ics) })
+  await expect(page.getByText('3 days read, 3 ticked')).toBeVisible()
   await expectAccessible(page)
   await page.getByRole('button', { name: 'Create the calendar' }).click()
   const row = page.getByRole('row', { name: /Winter break/ })

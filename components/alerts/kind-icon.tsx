@@ -1,5 +1,6 @@
 import {
   BellRing,
+  CalendarOff,
   CircleCheck,
   CircleDashed,
   CirclePause,
@@ -43,6 +44,7 @@ const LOOKS: Record<AlertKind, [LucideIcon, Tone]> = {
   run_unfinished: [CircleDashed, 'warning'],
   workspace_frozen: [Snowflake, 'warning'],
   delivery_failed: [MailX, 'danger'],
+  calendar_ending: [CalendarOff, 'warning'],
   authorization_lost: [KeyRound, 'danger'],
   webhook_gone: [WebhookOff, 'warning'],
   declared_removed: [FileX, 'warning'],

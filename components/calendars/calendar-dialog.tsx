@@ -1,22 +1,22 @@
 'use client'
 
+import { pick } from 'es-toolkit'
 import { useTranslations } from 'next-intl'
 import { type ReactElement, type ReactNode, useState } from 'react'
 import { perform } from '@/components/data/perform'
 import { refuse } from '@/components/data/refuse'
 import { useAction } from '@/components/data/use-action'
 import { useWorkspace } from '@/components/data/use-workspace'
-import { RadioGroup } from '@/components/ui/choice'
+import { Checkbox, RadioGroup } from '@/components/ui/choice'
 import { EditDialog } from '@/components/ui/edit-dialog'
 import { Field } from '@/components/ui/field'
 import { textOf } from '@/components/ui/form'
 import { Input, Textarea } from '@/components/ui/input'
 import type { Result } from '@/lib/base/result'
-import type { CalendarView } from '@/lib/subjects/calendars/schemas'
-import { daysToText } from './days-text'
-
-/** Studio would refuse more text than this, so a larger file is not even read. */
-const MAX_FILE_KILOBYTES = 1000
+import { daysToLines, namedDays } from '@/lib/subjects/calendars/days-text'
+import type { CalendarView, NamedDay } from '@/lib/subjects/calendars/schemas'
+import { HolidayFields } from './holiday-fields'
+import { ImportFields } from './import-fields'
 
 interface CalendarDialogProps {
   /** The one to edit; a new one when left out. */
@@ -27,7 +27,7 @@ interface CalendarDialogProps {
 
 interface Submission {
   form: FormData
-  base?: Pick<CalendarView, 'name' | 'days'>
+  base?: Pick<CalendarView, 'name' | 'holidays' | 'days' | 'dayNames'>
 }
 
 export function CalendarDialog({ calendar, trigger, onSaved }: CalendarDialogProps): ReactNode {
@@ -35,17 +35,26 @@ export function CalendarDialog({ calendar, trigger, onSaved }: CalendarDialogPro
   const workspace = useWorkspace()
 
   async function store({ form, base }: Submission): Promise<Result<CalendarView>> {
-    const given = form.get('days') ?? ''
-    if (given instanceof File && given.size > MAX_FILE_KILOBYTES * 1000) {
-      return refuse('days', t('fileTooLarge', { kilobytes: MAX_FILE_KILOBYTES }))
+    const isImport = form.get('source') === 'file'
+    const given = textOf(form, isImport ? 'imported' : 'days')
+    if (isImport && !given) return refuse('days', t('noneTicked'))
+    const kept = base && form.has('keep') ? daysToLines(namedDays(base)) : []
+    const [country, region] = [textOf(form, 'holidays.country'), textOf(form, 'holidays.region')]
+    const fields = {
+      name: textOf(form, 'name'),
+      holidays: country ? { country, region: region || undefined } : null,
+      days: given.trim() ? [given, ...kept] : [],
+      // The text holds every name, so one that was taken out of it is gone.
+      dayNames: {},
     }
-    const fields = { name: textOf(form, 'name'), days: given instanceof File ? await given.text() : given }
     return calendar
       ? perform(workspace, 'updateCalendar', { id: calendar.id, ...fields, base })
       : perform(workspace, 'createCalendar', fields)
   }
 
-  const save = useAction(store, { success: ({ days }) => t('saved', { count: days.length }) })
+  const save = useAction(store, {
+    success: ({ days, holidays }) => t(holidays ? 'savedWithHolidays' : 'saved', { count: days.length }),
+  })
   return (
     <EditDialog
       subject={calendar}
@@ -54,7 +63,7 @@ export function CalendarDialog({ calendar, trigger, onSaved }: CalendarDialogPro
       trigger={trigger}
       submitLabel={t(calendar ? 'save' : 'create')}
       action={save}
-      toInput={(form, opened) => ({ form, base: opened && { name: opened.name, days: opened.days } })}
+      toInput={(form, opened) => ({ form, base: opened && pick(opened, ['name', 'holidays', 'days', 'dayNames']) })}
       onDone={onSaved}
     >
       {(opened) => (
@@ -62,21 +71,23 @@ export function CalendarDialog({ calendar, trigger, onSaved }: CalendarDialogPro
           <Field label={t('name')} name="name">
             <Input defaultValue={opened?.name} placeholder={t('namePlaceholder')} autoComplete="off" />
           </Field>
-          <DaysField stored={opened?.days} />
+          <HolidayFields stored={opened?.holidays} />
+          <DaysField stored={opened ? namedDays(opened) : []} />
         </>
       )}
     </EditDialog>
   )
 }
 
-function DaysField({ stored }: { stored?: string[] }): ReactNode {
+function DaysField({ stored }: { stored: NamedDay[] }): ReactNode {
   const t = useTranslations('calendars.dialog')
   const [source, setSource] = useState<'typed' | 'file'>('typed')
-  const [text, setText] = useState(() => daysToText(stored ?? []))
+  const [text, setText] = useState(() => daysToLines(stored).join('\n'))
   return (
     <>
       <RadioGroup<typeof source>
         label={t('source.label')}
+        name="source"
         value={source}
         options={(['typed', 'file'] as const).map((value) => ({ value, label: t(`source.${value}`) }))}
         onChange={setSource}
@@ -84,7 +95,7 @@ function DaysField({ stored }: { stored?: string[] }): ReactNode {
       {source === 'typed' ? (
         <Field label={t('dates')} name="days" hint={t('datesHint')}>
           <Textarea
-            rows={7}
+            rows={5}
             spellCheck={false}
             className="font-mono"
             value={text}
@@ -92,13 +103,10 @@ function DaysField({ stored }: { stored?: string[] }): ReactNode {
           />
         </Field>
       ) : (
-        <Field label={t('file')} name="days" hint={t(stored ? 'fileReplaces' : 'fileHint')}>
-          <Input
-            type="file"
-            accept=".ics,text/calendar"
-            className="h-auto p-1 file:mr-3 file:rounded file:bg-subtle file:px-2.5 file:py-1 file:font-medium"
-          />
-        </Field>
+        <>
+          <ImportFields />
+          {stored.length > 0 && <Checkbox name="keep" label={t('keep', { count: stored.length })} defaultChecked />}
+        </>
       )}
     </>
   )

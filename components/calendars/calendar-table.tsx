@@ -1,7 +1,8 @@
 'use client'
 
+import { sortBy } from 'es-toolkit'
 import { CalendarOff, Pencil, Plus, Trash2 } from 'lucide-react'
-import { useFormatter, useTranslations } from 'next-intl'
+import { useFormatter, useLocale, useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
 import { useOperation } from '@/components/data/use-operation'
 import { useViewer } from '@/components/frame/viewer'
@@ -11,9 +12,10 @@ import { EmptyState } from '@/components/ui/empty-state'
 import { type Column, Table } from '@/components/ui/table'
 import { Time } from '@/components/ui/time'
 import { isReadOnly } from '@/lib/base/read-only'
+import { namedDays } from '@/lib/subjects/calendars/days-text'
 import type { CalendarView } from '@/lib/subjects/calendars/schemas'
 import { CalendarDialog } from './calendar-dialog'
-import { daysToText } from './days-text'
+import { DayList, HolidayCredit } from './day-list'
 
 export function NewCalendarButton(): ReactNode {
   const t = useTranslations('calendars')
@@ -31,13 +33,6 @@ export function NewCalendarButton(): ReactNode {
 
 export function CalendarTable({ calendars, today }: { calendars: CalendarView[]; today: string }): ReactNode {
   const t = useTranslations('calendars')
-  const format = useFormatter()
-  const dayOrNone = (day?: string): ReactNode =>
-    day ? (
-      format.dateTime(new Date(day), { dateStyle: 'medium', timeZone: 'UTC' })
-    ) : (
-      <span className="text-warning">{t('noneLeft')}</span>
-    )
   const columns: Column<CalendarView>[] = [
     {
       header: t('columns.name'),
@@ -47,8 +42,8 @@ export function CalendarTable({ calendars, today }: { calendars: CalendarView[];
         </span>
       ),
     },
-    { header: t('columns.days'), width: 'w-28', cell: (calendar) => <Days calendar={calendar} /> },
-    { header: t('columns.next'), width: 'w-36', cell: ({ days }) => dayOrNone(days.find((day) => day >= today)) },
+    { header: t('columns.days'), width: 'w-52', cell: (calendar) => <Days calendar={calendar} /> },
+    { header: t('columns.next'), width: 'w-60', cell: (calendar) => <NextDay calendar={calendar} today={today} /> },
     { header: t('columns.usedBy'), width: 'w-36', cell: ({ scheduleCount: count }) => t('usedBy', { count }) },
     {
       header: t('columns.changed'),
@@ -73,20 +68,57 @@ export function CalendarTable({ calendars, today }: { calendars: CalendarView[];
   )
 }
 
-function Days({ calendar: { name, days } }: { calendar: CalendarView }): ReactNode {
+function NextDay({ calendar, today }: { calendar: CalendarView; today: string }): ReactNode {
   const t = useTranslations('calendars')
-  const count = t('dayCount', { count: days.length })
+  const format = useFormatter()
+  const sayDay = (day: string): string => format.dateTime(new Date(day), { dateStyle: 'medium', timeZone: 'UTC' })
+  const coming = [namedDays(calendar), calendar.holidayDays].flatMap(
+    (days) => days.find(({ date }) => date >= today) ?? [],
+  )
+  const [next] = sortBy(coming, ['date'])
+  if (!next) return <span className="text-warning">{t('noneLeft')}</span>
+  const last = calendar.runsOut && calendar.days.at(-1)
+  return (
+    <span title={next.name}>
+      {sayDay(next.date)} <span className="text-muted">{next.name}</span>
+      {last && <span className="block text-warning text-xs">{t('runsOut', { day: sayDay(last) })}</span>}
+    </span>
+  )
+}
+
+function Days({ calendar }: { calendar: CalendarView }): ReactNode {
+  const t = useTranslations('calendars')
+  const locale = useLocale()
+  const { name, days, holidays, holidayDays } = calendar
+  const country = holidays && new Intl.DisplayNames(locale, { type: 'region' }).of(holidays.country)
+  const place = holidays?.region ? `${country} (${holidays.region})` : country
+  const summary = [place, days.length > 0 && t('dayCount', { count: days.length })].filter(Boolean).join(' + ')
   return (
     <Dialog
       title={name}
-      description={count}
+      description={summary}
       trigger={
-        <button type="button" className="py-0.5 text-accent underline decoration-accent/40 underline-offset-2">
-          {count}
+        <button
+          type="button"
+          className="max-w-full truncate py-0.5 text-accent underline decoration-accent/40 underline-offset-2"
+          // The server and the browser may spell a country differently.
+          suppressHydrationWarning
+        >
+          {summary}
         </button>
       }
     >
-      <pre className="columns-2 whitespace-pre-wrap text-xs leading-5">{daysToText(days)}</pre>
+      <div className="flex flex-col gap-3">
+        {holidays && days.length > 0 && <h3 className="font-medium text-sm">{t('listed')}</h3>}
+        {days.length > 0 && <DayList days={namedDays(calendar)} />}
+        {holidays && (
+          <>
+            <h3 className="font-medium text-sm">{t('holidays.coming')}</h3>
+            <DayList days={holidayDays} />
+            <HolidayCredit />
+          </>
+        )}
+      </div>
     </Dialog>
   )
 }

@@ -11,6 +11,7 @@ import { keepAuthorized } from '@/lib/drivers/tools/keep-authorized'
 import { createEngine, type Engine } from '@/lib/engine/engine'
 import type { Settings } from '@/lib/settings/settings'
 import { createAuth } from '@/lib/subjects/auth/auth'
+import { keepCalendars } from '@/lib/subjects/calendars/upkeep'
 import { sweepExpiredAccess } from '@/lib/subjects/people/sweep'
 import { countStretches } from '@/lib/subjects/schedules/count-stretches'
 import { recordFreezeEnds } from '@/lib/workflows/execution/freeze-ends'
@@ -34,6 +35,7 @@ const PERIODIC_TASKS: PeriodicTask[] = [
   countStretches,
   tallyRuns,
   keepAuthorized,
+  keepCalendars,
   ...notificationTasks,
 ]
 

@@ -119,6 +119,9 @@ export const TABLE: { [Name in EndpointName]: Row<Name> } = {
 
   listCalendars: [ANYONE, nothing],
   createCalendar: [WRITERS_CREATE, (w) => ({ name: w.newName('calendar'), days: ['2030-12-25'] })],
+  previewCalendarImport: [[200, 200, 200, 403, 200], () => ({ days: '2030-12-25' })],
+  listHolidayCountries: [ANYONE, nothing],
+  getHolidays: [ANYONE, () => ({ country: 'FR' })],
   updateCalendar: [[200, 200, 403, 403, 404], async (w) => ({ id: await w.newCalendar(), days: '2030-12-26' })],
   deleteCalendar: [[200, 200, 403, 403, 404], async (w) => ({ id: await w.newCalendar() })],
 

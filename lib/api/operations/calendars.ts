@@ -7,7 +7,17 @@ import {
   listCalendars,
   updateCalendar,
 } from '@/lib/subjects/calendars/calendars'
-import { calendarSchema, createCalendarSchema, updateCalendarSchema } from '@/lib/subjects/calendars/schemas'
+import { getHolidays, listHolidayCountries, previewCalendarImport } from '@/lib/subjects/calendars/previews'
+import {
+  calendarSchema,
+  countriesSchema,
+  countryHolidaysSchema,
+  createCalendarSchema,
+  holidaysQuerySchema,
+  importPreviewSchema,
+  importQuerySchema,
+  updateCalendarSchema,
+} from '@/lib/subjects/calendars/schemas'
 import { creation, operation } from '../operation'
 
 export const calendarOperations = {
@@ -29,7 +39,7 @@ export const calendarOperations = {
   }),
   updateCalendar: operation({
     http: 'PATCH /api/calendars/{id}',
-    summary: 'Rename a calendar or replace its days',
+    summary: 'Rename a calendar or replace its days or its public holidays',
     input: updateCalendarSchema,
     output: calendarSchema,
     run: updateCalendar,
@@ -40,5 +50,26 @@ export const calendarOperations = {
     input: byIdSchema,
     output: calendarSchema,
     run: deleteCalendar,
+  }),
+  previewCalendarImport: operation({
+    http: 'POST /api/calendars/preview',
+    summary: 'List the days in a text or a file, and store nothing',
+    input: importQuerySchema,
+    output: importPreviewSchema,
+    run: previewCalendarImport,
+  }),
+  listHolidayCountries: operation({
+    http: 'GET /api/holidays',
+    summary: 'List the countries whose public holidays are known',
+    input: z.strictObject({}),
+    output: countriesSchema,
+    run: listHolidayCountries,
+  }),
+  getHolidays: operation({
+    http: 'GET /api/holidays/{country}',
+    summary: 'Get a country’s regions, and its public holidays in one year',
+    input: holidaysQuerySchema,
+    output: countryHolidaysSchema,
+    run: getHolidays,
   }),
 }

@@ -18,6 +18,7 @@ export const ALERT_KINDS = [
   'guard_loosened',
   'declared_removed',
   'budget_near',
+  'calendar_ending',
   'still_broken',
   'capability_back',
   'recovered',

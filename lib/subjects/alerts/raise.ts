@@ -13,7 +13,11 @@ export interface AlertEvent {
   runId?: string
   webhookId?: string
   toolServerId?: string
-  /** The run's or the pause's reason code. For `guard_loosened`, one setting, by its name in the configuration file. */
+  calendarId?: string
+  /**
+   * The run's or the pause's reason code. For `guard_loosened`, one setting, by its name in the configuration file. For
+   * `calendar_ending`, the last day.
+   */
   reason?: string | null
 }
 

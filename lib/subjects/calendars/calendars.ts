@@ -1,24 +1,24 @@
-import { difference } from 'es-toolkit'
 import type { z } from 'zod'
-import { type Actor, requireWriter, whyNotWrite } from '@/lib/base/actor'
+import { type Actor, requireWriter } from '@/lib/base/actor'
 import { mergeEdit } from '@/lib/base/edit'
-import { StudioError } from '@/lib/base/errors'
+import { invalid, StudioError } from '@/lib/base/errors'
 import { afterName, BY_NAME, namePosition, namePositionSchema, type Page, readCursor, toPage } from '@/lib/base/paging'
-import { enforce, inWords, type Refusal } from '@/lib/base/refusal'
+import { enforce } from '@/lib/base/refusal'
 import type { Commit } from '@/lib/context/creation'
 import type { Studio } from '@/lib/context/studio'
-import type { Calendar, Prisma, Tx } from '@/lib/db/client'
+import { readZone } from '@/lib/cron/read-zone'
+import type { Calendar, Tx } from '@/lib/db/client'
 import { lockMembers } from '@/lib/subjects/access/locks'
-import { lockAgents } from '@/lib/subjects/agents/lock'
-import { audit, type Change } from '@/lib/subjects/audit/record'
+import { audit } from '@/lib/subjects/audit/record'
 import { countSchedulesByCalendar } from '@/lib/subjects/schedules/calendar-sql'
-import { changeSchedules } from '@/lib/subjects/schedules/change'
-import { applyTimedChanges } from '@/lib/subjects/schedules/timed-change'
-import { MAX_CALENDAR_DAYS, readDays } from './read-days'
-import type { CalendarView, createCalendarSchema, updateCalendarSchema } from './schemas'
+import { type ListedDays, listDays, readDays } from './read-days'
+import { whyNotDelete, whyNotEdit } from './rules'
+import { type CalendarView, type createCalendarSchema, MAX_CALENDAR_DAYS, type updateCalendarSchema } from './schemas'
+import { auditOf, changeCalendar, holidayColumns, lockWithUsers, placeCode, usersOf } from './store'
+import { fieldsOf, viewCalendar } from './view'
 
 export async function listCalendars(
-  { db }: Studio,
+  { db, clock }: Studio,
   actor: Actor,
   { limit, cursor }: { limit: number; cursor?: string },
 ): Promise<Page<CalendarView>> {
@@ -26,85 +26,75 @@ export async function listCalendars(
   const calendars = await db.calendar.findMany({ where, orderBy: BY_NAME, take: limit + 1 })
   const { items, nextCursor } = toPage(calendars, limit, namePosition)
   const counts = await countSchedulesByCalendar(db, actor.workspaceId)
-  return { items: items.map((calendar) => viewCalendar(actor, calendar, counts.get(calendar.id))), nextCursor }
+  return { items: items.map((each) => viewCalendar(actor, each, clock.now(), counts.get(each.id))), nextCursor }
 }
 
-export async function getCalendar({ db }: Studio, actor: Actor, { id }: { id: string }): Promise<CalendarView> {
+export async function getCalendar({ db, clock }: Studio, actor: Actor, { id }: { id: string }): Promise<CalendarView> {
   const calendar = await findCalendar(db, actor, id)
-  return viewCalendar(actor, calendar, (await countSchedulesByCalendar(db, actor.workspaceId)).get(id))
+  return viewCalendar(actor, calendar, clock.now(), (await countSchedulesByCalendar(db, actor.workspaceId)).get(id))
 }
 
 export async function createCalendar(
   { clock }: Studio,
   actor: Actor,
-  { name, days: text }: z.output<typeof createCalendarSchema>,
+  { name, holidays = null, days: text = [], dayNames, timezone }: z.output<typeof createCalendarSchema>,
   commit: Commit,
 ): Promise<CalendarView> {
   requireWriter(actor)
   const { workspaceId, userId: createdById } = actor
   const now = clock.now()
-  const days = readDays([text].flat().join('\n'), now)
+  const read = readGiven(text, now, timezone)
+  requireDays(read.days, holidays?.country)
+  const content = {
+    ...listDays(read.days, { ...dayNames, ...read.dayNames }),
+    ...(await holidayColumns(holidays, now)),
+  }
   return commit(async (tx) => {
     await lockMembers(tx, workspaceId)
     await requireFreeName(tx, actor, name)
-    const calendar = await tx.calendar.create({ data: { workspaceId, name, days, createdById, updatedAt: now } })
+    const calendar = await tx.calendar.create({ data: { workspaceId, name, ...content, createdById, updatedAt: now } })
     await audit(tx, actor, now, [auditOf(calendar, 'created')])
-    return viewCalendar(actor, calendar)
+    return viewCalendar(actor, calendar, now)
   })
 }
 
 export async function updateCalendar(
   studio: Studio,
   actor: Actor,
-  { id, base, name, days: text }: z.output<typeof updateCalendarSchema>,
+  { id, base, name, holidays, days: text, dayNames, timezone }: z.output<typeof updateCalendarSchema>,
 ): Promise<CalendarView> {
   const { db, clock } = studio
   enforce(whyNotEdit(actor, await findCalendar(db, actor, id)))
-  const days = text === undefined ? undefined : readDays([text].flat().join('\n'), clock.now())
+  const read = text === undefined ? undefined : readGiven(text, clock.now(), timezone)
+  const columns = holidays === undefined ? undefined : await holidayColumns(holidays, clock.now())
   const view = await db.$transaction(async (tx) => {
     await lockMembers(tx, actor.workspaceId)
     await lockWithUsers(tx, actor.workspaceId, id)
-    const edit = mergeEdit({ name, days }, base, await findCalendar(tx, actor, id), { days: MAX_CALENDAR_DAYS })
+    const before = await findCalendar(tx, actor, id)
+    const stored = fieldsOf(before)
+    const asked = {
+      name,
+      days: read?.days,
+      dayNames: { ...(dayNames ?? base?.dayNames ?? stored.dayNames), ...read?.dayNames },
+      holidays: columns && placeCode(columns.holidayCountry, columns.holidayRegion),
+    }
+    // A region means nothing without its country, so the two are merged as one value.
+    const withCode = <Fields extends Partial<typeof stored>>({ holidays: place, ...rest }: Fields) => ({
+      ...rest,
+      holidays: place === undefined ? undefined : placeCode(place?.country, place?.region),
+    })
+    const edit = mergeEdit(asked, base && withCode(base), withCode(stored), { days: MAX_CALENDAR_DAYS })
     if (edit.name) await requireFreeName(tx, actor, edit.name, id)
+    const listed = listDays(edit.days ?? stored.days, edit.dayNames ?? stored.dayNames)
     const now = clock.now()
-    // Slots that are due keep the old days, and those planned ahead are worked out again.
-    const users = usersOf(actor.workspaceId, id)
-    const atStake = await tx.schedule.findMany({
-      where: {
-        ...users,
-        OR: [{ plannedSlotAt: { gt: now } }, { nextSlotAt: { lte: now } }, { pausedUntil: { lte: now } }],
-      },
-      omit: { input: true },
-    })
-    const changes = (await applyTimedChanges(studio, tx, atStake, now)).map((schedule) => ({ schedule, patch: {} }))
-    await changeSchedules(studio, tx, changes, now)
-    const calendar = await tx.calendar.update({
-      where: { id },
-      data: { name: edit.name, days: edit.days?.toSorted(), updatedAt: now },
-    })
+    const data = { name: edit.name, ...listed, ...(edit.holidays !== undefined && columns), updatedAt: now }
+    const calendar = await changeCalendar(studio, tx, before, data, now)
+    requireDays(calendar.days, calendar.holidayCountry)
     await audit(tx, actor, now, [auditOf(calendar, 'edited')])
-    return viewCalendar(actor, calendar, await tx.schedule.count({ where: users }))
+    return viewCalendar(actor, calendar, now, await tx.schedule.count({ where: usersOf(actor.workspaceId, id) }))
   })
   studio.wake()
   return view
-}
-
-function usersOf(workspaceId: string, id: string): Prisma.ScheduleWhereInput {
-  return { workspaceId, calendarIds: { has: id }, deletedAt: null }
-}
-
-/** Locks the agents whose schedules use the calendar, and keeps any other schedule from being given it. */
-async function lockWithUsers(tx: Tx, workspaceId: string, id: string): Promise<void> {
-  async function selectAgentIds(): Promise<string[]> {
-    const groups = await tx.schedule.groupBy({ by: ['agentId'], where: usersOf(workspaceId, id) })
-    return groups.map(({ agentId }) => agentId)
-  }
-  // Agents come first, as in a schedule's edit. The second look finds a schedule that was given the calendar meanwhile.
-  const agentIds = await selectAgentIds()
-  await lockAgents(tx, agentIds)
-  await tx.$executeRaw`SELECT FROM calendars WHERE id = ${id}::uuid AND "workspaceId" = ${workspaceId}::uuid FOR UPDATE`
-  const newcomers = difference(await selectAgentIds(), agentIds)
-  if (newcomers.length > 0) await lockAgents(tx, newcomers)
 }
 
 export function deleteCalendar({ db, clock }: Studio, actor: Actor, { id }: { id: string }): Promise<CalendarView> {
@@ -114,8 +104,18 @@ export function deleteCalendar({ db, clock }: Studio, actor: Actor, { id }: { id
     await tx.calendar.deleteMany({ where: { id } })
     enforce(whyNotDelete(actor, calendar, (await countSchedulesByCalendar(tx, actor.workspaceId)).get(id) ?? 0))
     await audit(tx, actor, clock.now(), [auditOf(calendar, 'deleted')])
-    return viewCalendar(actor, calendar)
+    return viewCalendar(actor, calendar, clock.now())
   })
+}
+
+/** Only an empty list stands for no days. An empty text may be an export that failed, and is refused. */
+function readGiven(text: string | string[], now: Date, timezone?: string): ListedDays {
+  if (Array.isArray(text) && text.length === 0) return { days: [], dayNames: {} }
+  return readDays(text, now, timezone && readZone(timezone))
+}
+
+function requireDays(days: string[], country: string | null | undefined): void {
+  if (days.length === 0 && !country) throw invalid('days', 'calendars.read.nothing')
 }
 
 async function findCalendar(tx: Tx, { workspaceId }: Actor, id: string): Promise<Calendar> {
@@ -129,28 +129,4 @@ async function requireFreeName(tx: Tx, { workspaceId }: Actor, name: string, exc
   if (await tx.calendar.count({ where: { workspaceId, name, id: { not: exceptId } } })) {
     throw new StudioError('conflict', 'errors.calendarNameTaken', { field: 'name' })
   }
-}
-
-/** Other people's schedules may depend on a calendar, so only its creator or an admin may change it. */
-function whyNotEdit(actor: Actor, { createdById }: Calendar): Refusal {
-  const mayEdit = actor.role === 'admin' || createdById === actor.userId
-  return whyNotWrite(actor) ?? (mayEdit ? null : new StudioError('forbidden', 'errors.calendarOfOther'))
-}
-
-function whyNotDelete(actor: Actor, calendar: Calendar, count: number): Refusal {
-  const inUse = count > 0 ? new StudioError('conflict', 'errors.calendarInUse', { values: { count } }) : null
-  return whyNotEdit(actor, calendar) ?? inUse
-}
-
-function auditOf({ workspaceId, id, name, days }: Calendar, verb: 'created' | 'edited' | 'deleted'): Change {
-  return { workspaceId, action: `calendar.${verb}`, subjectId: id, subjectName: name, details: { days: days.length } }
-}
-
-function viewCalendar(actor: Actor, calendar: Calendar, scheduleCount = 0): CalendarView {
-  const { id, name, days, updatedAt } = calendar
-  const blocked = {
-    edit: inWords(whyNotEdit(actor, calendar), actor.locale),
-    delete: inWords(whyNotDelete(actor, calendar, scheduleCount), actor.locale),
-  }
-  return { id, name, days, scheduleCount, updatedAt: updatedAt.toISOString(), blocked }
 }

@@ -5,6 +5,7 @@ import { invalid, StudioError } from '@/lib/base/errors'
 import { DAY, SECOND } from '@/lib/base/time'
 import { readZone } from '@/lib/cron/read-zone'
 import { offsetAt } from '@/lib/cron/zone'
+import { unsupportedPart } from './ics-rules'
 import type { Span } from './read-days'
 
 const REPEAT_YEARS_AHEAD = 10
@@ -14,6 +15,11 @@ const MAX_REPEAT_STEPS = 50_000
 const MAX_ICS_MILLISECONDS = 2 * SECOND
 const QUOTED_LENGTH = 80
 
+/** Google's feeds say so on the description's first line, and in every language follow it with how to hide them. */
+const OBSERVANCE = /^(observance|journée d.observance|gedenktag)\s*(\n|$)|\n.*Google.* > /i
+
+type Days = Pick<Span, 'first' | 'last'>
+
 // Many holiday feeds write `DTSTART:20271225` without saying that it is a date.
 ICAL.design.strict = false
 
@@ -21,16 +27,16 @@ interface Reading {
   /** Repeating events give their days from this one on, and up to `horizon`. */
   since: number
   horizon: ICAL.Time
-  /** The zone in which the calendar shows the times that it stores in UTC. */
-  timezone: string
+  /** The zone in which the calendar shows the times that it stores in UTC, if that is known. */
+  timezone: string | undefined
   stepsLeft: number
 }
 
 /** The days that the events of an .ics file touch, by the clock of each event's own zone. */
-export function readIcs(text: string, now: Date): Span[] {
+export function readIcs(text: string, now: Date, timezone?: string): Span[] {
   // ical.js loops without end on some rules, a time zone's among them, and only a timeout can interrupt it.
   const [error, spans] = attempt<Span[], NodeJS.ErrnoException>(() =>
-    runInNewContext('read()', { read: () => readCalendars(text, now) }, { timeout: MAX_ICS_MILLISECONDS }),
+    runInNewContext('read()', { read: () => readCalendars(text, now, timezone) }, { timeout: MAX_ICS_MILLISECONDS }),
   )
   if (spans?.length) return spans
   if (error instanceof StudioError) throw error
@@ -38,23 +44,27 @@ export function readIcs(text: string, now: Date): Span[] {
   throw invalid('days', error ? 'calendars.read.badFile' : 'calendars.read.noEvents')
 }
 
-function readCalendars(text: string, now: Date): Span[] {
+function readCalendars(text: string, now: Date, timezone?: string): Span[] {
   const parsed = ICAL.parse(
     text
       .split(/\r\n?|\n/)
-      .map((line) => line.trimEnd())
-      .join('\r\n'),
+      // A space before a fold belongs to the text.
+      .map((line, index, lines) => (/^[ \t]+\S/.test(lines[index + 1] ?? '') ? line : line.trimEnd()))
+      .join('\r\n')
+      // Some feeds write an empty rule on every event.
+      .replace(/^(RRULE|RDATE|EXDATE):\r\n(?![ \t])/gim, ''),
   )
   const reading: Reading = {
     since: Date.UTC(now.getUTCFullYear() - REPEAT_YEARS_BACK, 0, 1),
     horizon: ICAL.Time.fromDateTimeString(`${now.getUTCFullYear() + REPEAT_YEARS_AHEAD}-12-31T23:59:59`),
-    timezone: 'UTC',
+    timezone,
     stepsLeft: MAX_REPEAT_STEPS,
   }
   // The parser returns one calendar or, for files joined end to end, a list of them.
   return (parsed[0] === 'vcalendar' ? [parsed] : parsed).flatMap((data: unknown[]) => {
     const calendar = new ICAL.Component(data)
-    reading.timezone = attempt(() => readZone(String(calendar.getFirstPropertyValue('x-wr-timezone'))))[1] ?? 'UTC'
+    const [, own] = attempt(() => readZone(String(calendar.getFirstPropertyValue('x-wr-timezone'))))
+    reading.timezone = timezone ?? own ?? undefined
     const events = calendar.getAllSubcomponents('vevent')
     const overrides = events.filter((event) => event.hasProperty('recurrence-id'))
     return events.flatMap((event) => readEvent(event, overrides, reading))
@@ -63,20 +73,24 @@ function readCalendars(text: string, now: Date): Span[] {
 
 function readEvent(component: ICAL.Component, overrides: ICAL.Component[], reading: Reading): Span[] {
   if (String(component.getFirstPropertyValue('status')).toUpperCase() === 'CANCELLED') return []
+  const name = String(component.getFirstPropertyValue('summary') ?? '')
+  const quoted = (name || String(component.getFirstPropertyValue('uid') ?? '')).slice(0, QUOTED_LENGTH)
+  const rule = unsupportedPart(component)?.slice(0, QUOTED_LENGTH)
+  if (rule) throw invalid('days', 'calendars.read.unsupportedRule', { name: quoted, rule })
+  const observance = OBSERVANCE.test(String(component.getFirstPropertyValue('description') ?? ''))
   const [error, spans] = attempt(() => spansOf(new ICAL.Event(component, { exceptions: [] }), overrides, reading))
-  if (spans) return spans
+  if (spans) return spans.map((days) => ({ ...days, name, observance }))
   if (error instanceof StudioError) throw error
-  const name = component.getFirstPropertyValue('summary') ?? component.getFirstPropertyValue('uid') ?? ''
-  throw invalid('days', 'calendars.read.badEvent', { name: String(name).slice(0, QUOTED_LENGTH) })
+  throw invalid('days', 'calendars.read.badEvent', { name: quoted })
 }
 
-function spansOf(event: ICAL.Event, overrides: ICAL.Component[], reading: Reading): Span[] {
+function spansOf(event: ICAL.Event, overrides: ICAL.Component[], reading: Reading): Days[] {
   const { component, startDate, endDate } = event
   const wallOf = (time: ICAL.Time): number => wallTime(time.isDate ? time : time.convertToZone(startDate.zone), reading)
   const length = wallOf(endDate) - wallOf(startDate)
   if (!isAsWritten(component) || length < 0) throw new RangeError('The dates of the event are impossible')
   // An end is exclusive, so an event that stops at midnight leaves the day that begins then alone.
-  const spanFrom = (start: number): Span => ({ first: dayOf(start), last: dayOf(start + Math.max(length - 1, 0)) })
+  const spanFrom = (start: number): Days => ({ first: dayOf(start), last: dayOf(start + Math.max(length - 1, 0)) })
   if (!event.isRecurring() || event.isRecurrenceException()) return [spanFrom(wallOf(startDate))]
 
   // An override is an event of its own, so here it only takes away the occurrence that it replaces.
@@ -111,11 +125,12 @@ function* occurrences(rule: ICAL.Recur, dtstart: ICAL.Time, reading: Reading): G
       return this.last.year > horizon.year || super.check_contracting_rules()
     }
   }
+  const followsStart = Object.keys(rule.parts).every((part) => part === 'BYMONTH')
+  const monthDays = rule.parts.BYMONTHDAY ?? (followsStart ? [dtstart.day] : undefined)
   const iterator = new BoundedIterator({ rule, dtstart })
   for (let time = iterator.next(); time; time = iterator.next()) {
-    // The library moves a yearly 29 February to 1 March, where the standard leaves the year out.
-    const isCarriedOver =
-      rule.freq === 'YEARLY' && Object.keys(rule.parts).every((part) => part === 'BYMONTH') && time.day !== dtstart.day
+    // The library moves a yearly 29 February or 31 November to the next month, where the standard leaves it out.
+    const isCarriedOver = rule.freq === 'YEARLY' && monthDays !== undefined && !monthDays.includes(time.day)
     if (!isCarriedOver) yield wallTime(time, reading)
   }
 }
@@ -133,7 +148,11 @@ function valuesOf<Value>(component: ICAL.Component, name: string): Value[] {
 
 function wallTime(time: ICAL.Time, { timezone }: Reading): number {
   const written = Date.UTC(time.year, time.month - 1, time.day, time.hour, time.minute, time.second)
-  return !time.isDate && time.zone === ICAL.Timezone.utcTimezone ? written + offsetAt(written, timezone) : written
+  if (time.isDate || time.zone !== ICAL.Timezone.utcTimezone) return written
+  if (timezone) return written + offsetAt(written, timezone)
+  // Only the first or the last second of a day in UTC shows that the days of UTC are meant.
+  if (written === dayOf(written) || written + SECOND === dayOf(written + SECOND)) return written
+  throw invalid('timezone', 'calendars.read.needsZone')
 }
 
 function dayOf(wall: number): number {

@@ -6,6 +6,8 @@ import type { Tx } from '@/lib/db/client'
 /** Each calendar's days in order, as YYYY-MM-DD, by its id. A day maps to its name, which is empty if it has none. */
 export type DaysOff = Map<string, ReadonlyMap<string, string>>
 
+type Names = Record<string, string>
+
 interface Observer {
   calendarIds?: string[]
   timezone: string
@@ -18,8 +20,16 @@ const midnights = new LRUCache<string, Date>({ max: 20_000 })
 export async function loadDaysOff(tx: Tx, schedules: Pick<Observer, 'calendarIds'>[]): Promise<DaysOff> {
   const ids = [...new Set(schedules.flatMap((schedule) => schedule.calendarIds ?? []))]
   if (ids.length === 0) return new Map()
-  const calendars = await tx.calendar.findMany({ where: { id: { in: ids } }, select: { id: true, days: true } })
-  return new Map(calendars.map(({ id, days }) => [id, new Map(days.map((day) => [day, '']))]))
+  const calendars = await tx.calendar.findMany({
+    where: { id: { in: ids } },
+    select: { id: true, days: true, dayNames: true, holidayDays: true },
+  })
+  return new Map(
+    calendars.map(({ id, days, dayNames, holidayDays }) => {
+      const names = { ...(holidayDays as Names), ...(dayNames as Names) }
+      return [id, new Map([...days, ...Object.keys(holidayDays as Names)].sort().map((day) => [day, names[day] ?? '']))]
+    }),
+  )
 }
 
 /** Whether any of these calendars holds a day, given as YYYY-MM-DD. */
@@ -32,7 +42,10 @@ export function isDayOff(daysOff: DaysOff, { calendarIds = [], timezone }: Obser
   return calendarIds.length > 0 && holdsDay(daysOff, calendarIds, dayOf(slot, timezone))
 }
 
-/** The name of the day off that an instant falls on. Null on a working day, and on a day off that has no name. */
+/**
+ * The name of the day off that an instant falls on, in every language: show it with `inLocale`. Null on a working day,
+ * and on a day off that has no name.
+ */
 export function nameOfDayOff(daysOff: DaysOff, { calendarIds = [], timezone }: Observer, slot: Date): string | null {
   return calendarIds.map((id) => daysOff.get(id)?.get(dayOf(slot, timezone))).find(Boolean) ?? null
 }

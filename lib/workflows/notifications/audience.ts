@@ -14,8 +14,14 @@ export interface Recipient {
 
 /** Only admins can apply a configuration file or sign in to a tool server, and an escalation is meant for them. */
 const ONLY_FOR_ADMINS: AlertKind[] = ['declared_removed', 'guard_loosened', 'authorization_lost', 'request_escalated']
-/** Only admins can raise a budget, and some runs can be approved by nobody else. */
-const FOR_ADMINS: AlertKind[] = [...ONLY_FOR_ADMINS, 'budget_near', 'budget_spent', 'approval_waiting']
+/** Only admins can raise a budget or edit any calendar, and some runs can be approved by nobody else. */
+const FOR_ADMINS: AlertKind[] = [
+  ...ONLY_FOR_ADMINS,
+  'calendar_ending',
+  'budget_near',
+  'budget_spent',
+  'approval_waiting',
+]
 
 /** Leaves out the alerts that ask for something which this role cannot do. */
 export function kindsFor(role: Role): AlertKind[] {
@@ -40,7 +46,15 @@ export async function loadAudience(tx: Tx, events: TakenEvent[]): Promise<(event
   const members = groupBy(await tx.member.findMany({ where: { workspaceId } }), (row) => row.workspaceId)
   const webhooks = groupBy(await tx.alertWebhook.findMany({ where: { workspaceId } }), (row) => row.workspaceId)
 
-  function ownersOf({ workspaceId, missionId, agentId, webhookId }: TakenEvent): string[] {
+  function ownersOf({
+    workspaceId,
+    missionId,
+    agentId,
+    webhookId,
+    calendarId,
+    calendarCreatorId,
+  }: TakenEvent): string[] {
+    if (calendarId) return calendarCreatorId ? [calendarCreatorId] : []
     if (webhookId)
       return (webhooks[workspaceId] ?? []).flatMap(({ id, creatorId }) => (id === webhookId ? creatorId : []))
     const owners = missionId

@@ -9,6 +9,8 @@ export interface TakenEvent extends Omit<Alert, 'subject'> {
   waitsFor: Wait | null
   /** Whether its run waits for a tool call to be approved. */
   holdsCall: boolean
+  /** Who created its calendar. */
+  calendarCreatorId: string | null
   /** Its subject is gone, or it is no longer true. */
   outdated: boolean
 }
@@ -39,7 +41,9 @@ export function takeAlertEvents(tx: Tx, stillTrue: Prisma.Sql, limit: number): P
       RETURNING *
     )
     SELECT alert.*, agent.slug AS agent, agent."displayName" AS "agentName",
-      coalesce(schedule.name, mission.name, agent."displayName", webhook.name, server.name, workspace.name) AS name,
+      coalesce(schedule.name, mission.name, agent."displayName", webhook.name, server.name, calendar.name,
+        workspace.name) AS name,
+      calendar."createdById" AS "calendarCreatorId",
       CASE WHEN run.origin = 'manual' THEN run."actorId" END AS "requesterId", run."waitsFor",
       run."waitsFor" IS NOT NULL AND EXISTS (
         SELECT FROM run_requests WHERE "runId" = run.id AND state = 'open' AND kind = 'tool') AS "holdsCall",
@@ -63,6 +67,7 @@ export function takeAlertEvents(tx: Tx, stillTrue: Prisma.Sql, limit: number): P
       LEFT JOIN runs AS run ON run.id = alert."runId"
       LEFT JOIN alert_webhooks AS webhook ON webhook.id = alert."webhookId"
       LEFT JOIN tool_servers AS server ON server.id = alert."toolServerId"
+      LEFT JOIN calendars AS calendar ON calendar.id = alert."calendarId"
     ORDER BY alert.at, alert.id`
 }
 

@@ -36,15 +36,25 @@ export function gatherBatch(studio: Studio): Promise<boolean> {
 
 /** What a group counts: an alert that comes again about the same subject counts once. */
 function subjectOf(event: TakenEvent): string {
-  const { kind, runId, scheduleId, agentId, webhookId, toolServerId, workspaceId, reason } = event
+  const { kind, runId, scheduleId, agentId, webhookId, toolServerId, calendarId, workspaceId, reason } = event
   const isOfSetting = kind === 'guard_loosened' || (kind === 'declared_removed' && reason)
   if (isOfSetting) return `${agentId} ${reason}`
-  return (WAIT_KINDS.includes(kind) ? runId : scheduleId) ?? agentId ?? webhookId ?? toolServerId ?? workspaceId
+  return (
+    (WAIT_KINDS.includes(kind) ? runId : scheduleId) ??
+    agentId ??
+    webhookId ??
+    toolServerId ??
+    calendarId ??
+    workspaceId
+  )
 }
 
 function toAlert(event: TakenEvent): Alert {
   const message = event.message && WITH_CAUSE.includes(event.kind) ? quotable(event.message) : null
-  const alert = { ...omit(event, ['outdated', 'requesterId', 'waitsFor', 'holdsCall']), subject: subjectOf(event) }
+  const alert = {
+    ...omit(event, ['outdated', 'requesterId', 'calendarCreatorId', 'waitsFor', 'holdsCall']),
+    subject: subjectOf(event),
+  }
   const { waitsFor } = event
   if (!waitsFor || !WAIT_KINDS.includes(event.kind)) return { ...alert, message }
   // Only a tool's name is given, since a question or a form may quote the run's work.

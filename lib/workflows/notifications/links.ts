@@ -17,6 +17,7 @@ interface Link {
     | 'status'
     | 'webhooks'
     | 'toolServers'
+    | 'calendars'
   path: string
 }
 
@@ -44,6 +45,7 @@ const LISTS: Record<AlertKind, Link> = {
   guard_loosened: AUDIT,
   workspace_frozen: { target: 'status', path: '/status' },
   authorization_lost: { target: 'toolServers', path: '/settings/tool-servers' },
+  calendar_ending: { target: 'calendars', path: '/calendars' },
   webhook_gone: { target: 'webhooks', path: '/settings/alerts' },
   request_escalated: APPROVALS,
   approval_waiting: APPROVALS,

@@ -20,7 +20,10 @@ const itemSchema = z.object({
   detail: z.string(),
   link: z.string(),
   at: isoSchema,
-  agent: z.string().nullable().describe('Null only for `workspace_frozen`, `webhook_gone` and `authorization_lost`'),
+  agent: z
+    .string()
+    .nullable()
+    .describe('Null only for `workspace_frozen`, `webhook_gone`, `authorization_lost` and `calendar_ending`'),
   missionId: z.uuid().nullable(),
   scheduleId: z.uuid().nullable(),
   runId: z.uuid().nullable(),

@@ -54,6 +54,9 @@ const CONDITIONS: Record<AlertKind, Condition | null> = {
     sql`EXISTS (SELECT FROM alert_webhooks WHERE id = alert."webhookId" AND "disabledReason" = 'gone')`,
   authorization_lost: () =>
     sql`EXISTS (SELECT FROM tool_servers WHERE id = alert."toolServerId" AND "authorization" = 'lost')`,
+  calendar_ending: () =>
+    sql`EXISTS (SELECT FROM calendars WHERE id = alert."calendarId"
+      AND "holidayCountry" IS NULL AND days[cardinality(days)] = alert.reason)`,
   first_failure: null,
   delivery_failed: null,
   run_unfinished: null,
