@@ -2,9 +2,9 @@ import { useFormatter, useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
 import { useLive } from '@/components/data/use-read'
 import { useWorkspace } from '@/components/data/use-workspace'
-import { Cost } from '@/components/runs/figures'
 import { Card, Section } from '@/components/ui/card'
 import { NameLink } from '@/components/ui/link'
+import { Money } from '@/components/ui/money'
 import { CellNote, type Column, Table } from '@/components/ui/table'
 import { Time } from '@/components/ui/time'
 import { SECOND } from '@/lib/base/time'
@@ -72,7 +72,7 @@ export function AgentUsage({ agent, initial }: { agent: AgentView; initial: Usag
       align: 'end',
       cell: ({ cost, unpricedRuns }) => (
         <>
-          <Cost value={cost} />
+          <Money dollars={cost} />
           {cost !== null && unpricedRuns > 0 && <CellNote wrap>{t('unpriced', { count: unpricedRuns })}</CellNote>}
         </>
       ),

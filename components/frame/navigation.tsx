@@ -3,6 +3,7 @@ import {
   Bot,
   CalendarClock,
   ChartNoAxesGantt,
+  Coins,
   Flag,
   Hand,
   History,
@@ -30,6 +31,7 @@ const GROUPS = [
   [
     ['agents', Bot],
     ['missions', Flag],
+    ['usage', Coins],
   ],
   [
     ['inbox', Inbox],

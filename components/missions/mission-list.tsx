@@ -11,6 +11,8 @@ import { PageHeader } from '@/components/ui/page-header'
 import { Pager } from '@/components/ui/pager'
 import { CellNote, type Column, Table } from '@/components/ui/table'
 import { Time } from '@/components/ui/time'
+import { Spending } from '@/components/usage/spending'
+import { useSpending } from '@/components/usage/use-spending'
 import type { Page } from '@/lib/base/paging'
 import type { MissionView } from '@/lib/subjects/missions/schemas'
 import { NewMission } from './mission-forms'
@@ -26,6 +28,8 @@ export function MissionList({ missions, filtered, whyNotCreate }: MissionListPro
   const nav = useTranslations('ui.nav')
   const format = useFormatter()
   const workspace = useWorkspace()
+  const usage = useTranslations('usage')
+  const spending = useSpending('mission', missions.items)
   const columns: Column<MissionView>[] = [
     {
       header: t('mission'),
@@ -42,6 +46,15 @@ export function MissionList({ missions, filtered, whyNotCreate }: MissionListPro
       width: 'w-28',
       align: 'end',
       cell: ({ scheduleCount }) => <span className="tabular-nums">{format.number(scheduleCount)}</span>,
+    },
+    {
+      header: usage('month.spent'),
+      width: 'w-40',
+      align: 'end',
+      cell: ({ id }) => {
+        const figures = spending.get(id)
+        return figures && <Spending {...figures} />
+      },
     },
     {
       header: t('created'),

@@ -3,7 +3,9 @@
 import { useFormatter, useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
 import { Duration } from '@/components/ui/duration'
+import { Money } from '@/components/ui/money'
 import { useNow } from '@/components/ui/now'
+import { CellNote } from '@/components/ui/table'
 import type { RunView } from '@/lib/subjects/runs/schemas'
 
 /** Stands where there is no figure, which is not the same as zero. */
@@ -16,11 +18,23 @@ export function Tokens({ value }: { value: number | null }): ReactNode {
   return value === null ? <Blank /> : <span className="tabular-nums">{format.number(Math.round(value))}</span>
 }
 
-export function Cost({ value }: { value: number | null }): ReactNode {
-  const format = useFormatter()
-  if (value === null) return <Blank />
-  const digits = { minimumFractionDigits: 2, maximumFractionDigits: value < 1 ? 4 : 2 }
-  return <span className="tabular-nums">{format.number(value, { style: 'currency', currency: 'USD', ...digits })}</span>
+/** Until a run has ended or used tokens that have no price, a cost may still come, so it is not called unpriced. */
+export function RunCost({
+  run,
+}: {
+  run: Pick<RunView, 'cost' | 'unpricedTokens' | 'startedAt' | 'finishedAt'>
+}): ReactNode {
+  const t = useTranslations('usage')
+  const { cost, unpricedTokens, startedAt, finishedAt } = run
+  if (cost === null && unpricedTokens === 0 && !(startedAt && finishedAt)) return <Blank />
+  return (
+    <>
+      <Money dollars={cost} />
+      {cost !== null && unpricedTokens > 0 && (
+        <CellNote wrap>{t('unpricedTokens', { count: unpricedTokens })}</CellNote>
+      )}
+    </>
+  )
 }
 
 /** Counts up while the job runs. */

@@ -10,7 +10,7 @@ import { TextLink } from '@/components/ui/link'
 import { Time } from '@/components/ui/time'
 import { SECOND } from '@/lib/base/time'
 import type { RunDetail } from '@/lib/subjects/runs/schemas'
-import { Cost, Origin, RunDuration, Tokens } from './figures'
+import { Origin, RunCost, RunDuration, Tokens } from './figures'
 
 export function RunFacts({ run }: { run: RunDetail }): ReactNode {
   const t = useTranslations('runs')
@@ -71,7 +71,7 @@ export function RunFacts({ run }: { run: RunDetail }): ReactNode {
               {run.tokens === null ? notReported : <Tokens value={run.tokens} />}
             </Description>
             <Description term={t('totals.cost')}>
-              {run.cost === null ? notReported : <Cost value={run.cost} />}
+              <RunCost run={run} />
             </Description>
           </>
         )}

@@ -8,12 +8,12 @@ import { cn } from '@/components/ui/cn'
 import { Description, DescriptionList } from '@/components/ui/description-list'
 import { Disclosure } from '@/components/ui/disclosure'
 import { Markdown } from '@/components/ui/markdown'
+import { Money } from '@/components/ui/money'
 import { Notice } from '@/components/ui/notice'
 import { RUN_LOOKS } from '@/components/ui/state-badge'
 import type { JsonObject } from '@/lib/base/schemas'
 import type { StepView } from '@/lib/subjects/runs/case-schemas'
 import type { RunDetail } from '@/lib/subjects/runs/schemas'
-import { Cost } from './figures'
 import { StepOutput } from './step-output'
 
 const LOOKS = {
@@ -82,7 +82,7 @@ function Step({ runId, step }: { runId: string; step: StepView }): ReactNode {
         )}
         {cost !== undefined && (
           <span className="py-0.5 text-muted">
-            <Cost value={cost} />
+            <Money dollars={cost} />
           </span>
         )}
         <StepStatus status={status} />

@@ -11,6 +11,7 @@ import { CopyBlock } from '@/components/ui/copy-block'
 import { Description, DescriptionList } from '@/components/ui/description-list'
 import { Disclosure } from '@/components/ui/disclosure'
 import { Duration } from '@/components/ui/duration'
+import { Money } from '@/components/ui/money'
 import { RunStateBadge } from '@/components/ui/state-badge'
 import { Time } from '@/components/ui/time'
 import type { Page } from '@/lib/base/paging'
@@ -83,6 +84,7 @@ function Step({ step }: { step: RunStepView }): ReactNode {
       <span className="flex flex-wrap gap-x-3 font-normal text-muted">
         {durationMs !== null && <Duration ms={durationMs} />}
         {outputTokens !== null && <span>{t('tokens', { input, output: outputTokens })}</span>}
+        {(outputTokens !== null || step.cost !== null) && <Money dollars={step.cost} />}
       </span>
       {status !== 'succeeded' && <RunStateBadge state={status} />}
     </span>

@@ -8,7 +8,7 @@ import { RunStateBadge } from '@/components/ui/state-badge'
 import { CellNote, type Column, Table } from '@/components/ui/table'
 import { Time } from '@/components/ui/time'
 import type { RunView } from '@/lib/subjects/runs/schemas'
-import { Origin, RunDuration, runName, Tokens } from './figures'
+import { Origin, RunCost, RunDuration, runName, Tokens } from './figures'
 
 interface RunsTableProps {
   runs: RunView[]
@@ -63,6 +63,7 @@ export function RunsTable({ runs, oneSchedule, empty }: RunsTableProps): ReactNo
   const figures: Column<RunView>[] = [
     { header: t('duration'), width: 'w-24', align: 'end', hideBelow, cell: (run) => <RunDuration run={run} /> },
     { header: t('tokens'), width: 'w-24', align: 'end', hideBelow, cell: (run) => <Tokens value={run.tokens} /> },
+    { header: t('cost'), width: 'w-28', align: 'end', cell: (run) => <RunCost run={run} /> },
   ]
   return (
     <Table

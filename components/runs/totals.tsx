@@ -5,8 +5,9 @@ import type { ReactNode } from 'react'
 import { Chart } from '@/components/charts/chart'
 import { Stat } from '@/components/ui/card'
 import { Duration } from '@/components/ui/duration'
+import { Money } from '@/components/ui/money'
 import type { RunTotals } from '@/lib/workflows/reports/schemas'
-import { Cost, Tokens } from './figures'
+import { Blank, Tokens } from './figures'
 import { countOf, OUTCOMES, type Outcome } from './outcomes'
 
 /** The figures and the chart of a set of runs. */
@@ -43,11 +44,8 @@ export function Totals({ totals }: { totals: RunTotals }): ReactNode {
         >
           <Tokens value={tokens} />
         </Stat>
-        <Stat
-          label={t('cost')}
-          note={cost === null ? t('notReported') : unpricedRuns > 0 && t('unpriced', { count: unpricedRuns })}
-        >
-          <Cost value={cost} />
+        <Stat label={t('cost')} note={cost !== null && unpricedRuns > 0 && t('unpriced', { count: unpricedRuns })}>
+          {cost === null && unpricedRuns === 0 ? <Blank /> : <Money dollars={cost} />}
         </Stat>
       </section>
       {runs > 0 && (

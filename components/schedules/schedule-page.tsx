@@ -18,6 +18,7 @@ import { Pager } from '@/components/ui/pager'
 import { Skeleton } from '@/components/ui/skeleton'
 import { ScheduleStateBadge } from '@/components/ui/state-badge'
 import { Time } from '@/components/ui/time'
+import { SpendingSection } from '@/components/usage/spending-section'
 import { MINUTE } from '@/lib/base/time'
 import type { InputOf, OutputOf } from '@/lib/server/runtime'
 import type { ScheduleView } from '@/lib/subjects/schedules/schemas'
@@ -37,9 +38,10 @@ interface SchedulePageProps {
   runs: OutputOf<'listRuns'>
   results: ResultsProps
   changes: OutputOf<'listAudit'>
+  month: OutputOf<'getMonthSpending'>
 }
 
-export function SchedulePage({ runsQuery, results, changes, ...initial }: SchedulePageProps): ReactNode {
+export function SchedulePage({ runsQuery, results, changes, month, ...initial }: SchedulePageProps): ReactNode {
   const t = useTranslations('schedules')
   const base = `/w/${useWorkspace()}`
   const schedule = useLive('getSchedule', { id: initial.schedule.id }, initial.schedule)
@@ -96,6 +98,11 @@ export function SchedulePage({ runsQuery, results, changes, ...initial }: Schedu
               <Coming schedule={schedule} />
             </Section>
           )}
+          <SpendingSection
+            of={{ scheduleId: id }}
+            initial={month}
+            usageQuery={{ missionId: schedule.missionId, by: 'schedule' }}
+          />
           <Section title={t('terms.title')}>
             <ScheduleTerms schedule={schedule} />
           </Section>

@@ -10,6 +10,8 @@ import { NameLink } from '@/components/ui/link'
 import { ScheduleStateBadge } from '@/components/ui/state-badge'
 import { CellNote, type Column, Table } from '@/components/ui/table'
 import { Time } from '@/components/ui/time'
+import { SpendingNote } from '@/components/usage/spending'
+import { useSpending } from '@/components/usage/use-spending'
 import type { ScheduleView } from '@/lib/subjects/schedules/schemas'
 import { FromFileBadge } from './from-file-badge'
 import { OutcomeStrip } from './outcome-strip'
@@ -23,6 +25,7 @@ interface ScheduleTableProps {
 
 export function ScheduleTable({ schedules, selection, empty }: ScheduleTableProps): ReactNode {
   const t = useTranslations('schedules')
+  const spending = useSpending('schedule', schedules)
   const columns: Column<ScheduleView>[] = [
     { header: t('columns.name'), cell: (schedule) => <Name {...schedule} /> },
     { header: t('columns.state'), width: 'w-26', cell: ({ state }) => <ScheduleStateBadge state={state} /> },
@@ -44,7 +47,12 @@ export function ScheduleTable({ schedules, selection, empty }: ScheduleTableProp
       header: t('columns.recent'),
       width: 'w-30',
       hideBelow: 'md',
-      cell: (schedule) => <OutcomeStrip schedule={schedule} />,
+      cell: (schedule) => (
+        <>
+          <OutcomeStrip schedule={schedule} />
+          <SpendingNote figures={spending.get(schedule.id)} />
+        </>
+      ),
     },
     {
       header: t('columns.actions'),

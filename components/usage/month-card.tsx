@@ -28,7 +28,9 @@ export function MonthCard({ of, initial }: MonthProps): ReactNode {
   return (
     <Card className="@container flex flex-col gap-3">
       <dl className="grid @2xl:grid-cols-4 grid-cols-2 gap-x-4 gap-y-3">
-        <Figure term={t('spent')}>{month.runs > 0 ? <Spending {...month} /> : <Money dollars={0} />}</Figure>
+        <Figure term={t('spent')}>
+          {cost === 0 && month.runs === 0 ? <Money dollars={0} /> : <Spending {...month} />}
+        </Figure>
         <Figure term={t('forecast')}>
           <Money dollars={forecast} />
         </Figure>

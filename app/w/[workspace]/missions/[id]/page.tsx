@@ -9,6 +9,7 @@ import { EditMission } from '@/components/missions/mission-forms'
 import { Owners } from '@/components/missions/owners'
 import { ButtonLink } from '@/components/ui/button'
 import { PageHeader } from '@/components/ui/page-header'
+import { SpendingSection } from '@/components/usage/spending-section'
 
 export async function generateMetadata({ params }: PageProps<'id'>): Promise<Metadata> {
   const { workspace, id } = await params
@@ -19,7 +20,10 @@ export default async function MissionPage({ params }: PageProps<'id'>): Promise<
   const { workspace, id } = await params
   const mission = await read(workspace, 'getMission', { id })
   const of = { missionId: mission.id }
-  const schedules = await read(workspace, 'listSchedules', briefListOf(of))
+  const [schedules, month] = await Promise.all([
+    read(workspace, 'listSchedules', briefListOf(of)),
+    read(workspace, 'getMonthSpending', of),
+  ])
   const t = await getTranslations()
   return (
     <>
@@ -41,6 +45,7 @@ export default async function MissionPage({ params }: PageProps<'id'>): Promise<
           </>
         }
       />
+      <SpendingSection of={of} initial={month} usageQuery={{ ...of, by: 'schedule' }} />
       <div className="grid items-start gap-6 xl:grid-cols-[minmax(0,1fr)_24rem]">
         <BriefSchedules of={of} initial={schedules} />
         <Owners mission={mission} />

@@ -18,12 +18,13 @@ export default async function Page({ params, searchParams }: PageProps<'id'>): P
   const schedule = await read(workspace, 'getSchedule', { id })
   const runsQuery = { scheduleId: schedule.id, limit: CHARTED_RUNS }
   const changesQuery = { subjectId: schedule.id, limit: LISTED_CHANGES, ...(await filtersOf(searchParams, ['cursor'])) }
-  const [runs, results, changes] = await Promise.all([
+  const [runs, results, changes, month] = await Promise.all([
     read(workspace, 'listRuns', runsQuery),
     readResults(workspace, schedule.id),
     read(workspace, 'listAudit', changesQuery),
+    read(workspace, 'getMonthSpending', { scheduleId: schedule.id }),
   ])
-  return <SchedulePage {...{ schedule, runsQuery, runs, results, changes }} />
+  return <SchedulePage {...{ schedule, runsQuery, runs, results, changes, month }} />
 }
 
 async function readResults(workspace: string, id: string): Promise<ResultsProps> {
