@@ -189,6 +189,7 @@ export const TABLE: { [Name in EndpointName]: Row<Name> } = {
   getMetrics: [[200, 403, 403, 200, 200], nothing],
 
   getWorkspace: [ANYONE, nothing],
+  updateWorkspace: [ADMINS, () => ({ maxCostPerMonth: 1_000_000 })],
   // Nothing starts between these two rows.
   freezeWorkspace: [ADMINS, nothing],
   unfreezeWorkspace: [ADMINS, nothing],

@@ -1,6 +1,7 @@
 import { z } from 'zod'
-import { freezeSchema, workspaceSchema } from '@/lib/subjects/workspace/schemas'
+import { freezeSchema, updateWorkspaceSchema, workspaceSchema } from '@/lib/subjects/workspace/schemas'
 import { freezeWorkspace, getWorkspace, unfreezeWorkspace } from '@/lib/workflows/execution/freeze'
+import { updateWorkspace } from '@/lib/workflows/execution/update-workspace'
 import { operation } from '../operation'
 
 export const workspaceOperations = {
@@ -10,6 +11,13 @@ export const workspaceOperations = {
     input: z.strictObject({}),
     output: workspaceSchema,
     run: getWorkspace,
+  }),
+  updateWorkspace: operation({
+    http: 'PATCH /api/workspace',
+    summary: "Set the workspace's monthly cap, or the currency that its pages show",
+    input: updateWorkspaceSchema,
+    output: workspaceSchema,
+    run: updateWorkspace,
   }),
   freezeWorkspace: operation({
     http: 'POST /api/workspace/freeze',

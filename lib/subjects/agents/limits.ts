@@ -5,9 +5,6 @@ export type Limits = Settings['limits']
 
 export const LIMIT_NAMES = ['maxActionsPerMinute', 'maxTokensPerDay', 'maxConcurrentTasks'] as const
 
-/** The share of the day's budget at which owners are warned. */
-export const NEAR_BUDGET = 0.8
-
 export function effectiveLimits(agent: Pick<Agent, keyof Limits>, { limits }: Pick<Settings, 'limits'>): Limits {
   return {
     maxActionsPerMinute: agent.maxActionsPerMinute ?? limits.maxActionsPerMinute,

@@ -6,6 +6,7 @@ export const ALERT_KINDS = [
   'first_failure',
   'start_stalled',
   'delivery_failed',
+  'cap_spent',
   'budget_spent',
   'input_rejected',
   'request_escalated',
@@ -17,6 +18,8 @@ export const ALERT_KINDS = [
   'webhook_gone',
   'guard_loosened',
   'declared_removed',
+  'cap_near',
+  'cap_forecast',
   'budget_near',
   'calendar_ending',
   'still_broken',
@@ -28,3 +31,6 @@ export const ALERT_KINDS = [
 export const WAIT_KINDS: AlertKind[] = ['request_escalated', 'approval_waiting', 'job_awaiting']
 
 export type AlertKind = (typeof ALERT_KINDS)[number]
+
+/** These are about a mission's monthly cap, or else the workspace's. */
+export const CAP_KINDS: AlertKind[] = ['cap_spent', 'cap_near', 'cap_forecast']

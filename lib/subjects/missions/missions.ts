@@ -1,6 +1,6 @@
 import { difference } from 'es-toolkit'
 import type { z } from 'zod'
-import { type Actor, requireWriter } from '@/lib/base/actor'
+import { type Actor, requireAdmin, requireWriter } from '@/lib/base/actor'
 import { mergeEdit } from '@/lib/base/edit'
 import { invalid, StudioError } from '@/lib/base/errors'
 import {
@@ -28,6 +28,8 @@ import {
 } from '@/lib/subjects/access/missions'
 import { lockWorkspaceAgents } from '@/lib/subjects/agents/lock'
 import { audit } from '@/lib/subjects/audit/record'
+import { storeCap } from '@/lib/subjects/workspace/cap-warnings'
+import { capOf } from '@/lib/subjects/workspace/caps'
 import { moveSchedulesToOwners } from './owner-sql'
 import {
   type createMissionSchema,
@@ -99,11 +101,22 @@ export async function updateMission(
     const before = await findMission(tx, actor, id)
     enforce(whyNotAsOwnerOrAdmin(actor, await ownsMission(tx, actor, id)))
     const owners = await tx.missionOwner.findMany({ where: { missionId: id } })
-    const stored = { ...before, ownerIds: owners.map(({ userId }) => userId) }
-    const { ownerIds, ...terms } = mergeEdit(edit, base, stored, { ownerIds: MAX_OWNERS })
+    const stored = { ...before, ownerIds: owners.map(({ userId }) => userId), maxCostPerMonth: capOf(before) }
+    const {
+      ownerIds,
+      maxCostPerMonth: cap = stored.maxCostPerMonth,
+      ...terms
+    } = mergeEdit(edit, base, stored, { ownerIds: MAX_OWNERS })
     if (ownerIds?.length === 0) throw new StudioError('conflict', 'errors.noOwnerLeft')
+    const details: JsonObject = {}
+    if (cap !== stored.maxCostPerMonth) {
+      requireAdmin(actor)
+      await lockWorkspaceAgents(tx, workspaceId)
+      await storeCap(tx, { workspaceId, missionId: id }, cap, clock.now())
+      details.maxCostPerMonth = { from: stored.maxCostPerMonth, to: cap }
+    }
     const after = await tx.mission.update({ where: { id }, data: terms })
-    const details = ownerIds ? await replaceOwners(tx, after, ownerIds) : {}
+    if (ownerIds) Object.assign(details, await replaceOwners(tx, after, ownerIds))
     for (const field of ['name', 'description'] as const) {
       if (before[field] !== after[field]) details[field] = { from: before[field], to: after[field] }
     }
@@ -148,7 +161,8 @@ async function viewMissions(db: Db, actor: Actor, missions: Mission[]): Promise<
     }),
     db.schedule.groupBy({ by: ['missionId'], where: { missionId, deletedAt: null }, _count: true }),
   ])
-  return missions.map(({ id, name, description, createdAt }) => {
+  return missions.map((mission) => {
+    const { id, name, description, createdAt } = mission
     const users = owners.filter((owner) => owner.missionId === id).map(({ user }) => user)
     const mine = users.some((user) => user.id === actor.userId)
     return {
@@ -157,6 +171,7 @@ async function viewMissions(db: Db, actor: Actor, missions: Mission[]): Promise<
       description,
       owners: users,
       mine,
+      maxCostPerMonth: capOf(mission),
       scheduleCount: counts.find((count) => count.missionId === id)?._count ?? 0,
       createdAt: createdAt.toISOString(),
       blocked: {

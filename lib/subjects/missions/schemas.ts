@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { baseSchema } from '@/lib/base/edit'
 import { flagSchema, idSchema, isoSchema, MAX_NAME_LENGTH, nameSchema, noteSchema, pageQuery } from '@/lib/base/schemas'
+import { monthlyCapSchema } from '@/lib/subjects/workspace/schemas'
 
 export const MAX_OWNERS = 200
 
@@ -8,6 +9,7 @@ export const createMissionSchema = z.strictObject({ name: nameSchema, descriptio
 
 const editSchema = createMissionSchema.partial().extend({
   ownerIds: z.array(z.string().max(MAX_NAME_LENGTH)).min(1).max(MAX_OWNERS).optional().describe('Replaces the owners'),
+  maxCostPerMonth: monthlyCapSchema,
 })
 
 export const updateMissionSchema = editSchema.extend({ id: idSchema, base: baseSchema(editSchema) })
@@ -24,6 +26,7 @@ export const missionSchema = z.object({
   description: z.string(),
   owners: z.array(z.object({ id: z.string(), name: z.string(), email: z.string() })),
   mine: z.boolean(),
+  maxCostPerMonth: z.number().nullable(),
   scheduleCount: z.int(),
   createdAt: isoSchema,
   blocked: z.object({ edit: z.string().nullable(), schedule: z.string().nullable() }),

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { capSchema } from '@/lib/base/amount'
 import { baseSchema } from '@/lib/base/edit'
 import { instantSchema, isoSchema, noteSchema, pauseTermsSchema } from '@/lib/base/schemas'
 import { currencySchema } from './currency'
@@ -9,6 +10,12 @@ export const freezeSchema = z.strictObject({
   base: baseSchema(z.strictObject({ freeze: pauseTermsSchema })),
 })
 
+export const monthlyCapSchema = capSchema.describe('In dollars, for a UTC month. Null for no cap. Only admins set it')
+
+const editSchema = z.strictObject({ maxCostPerMonth: monthlyCapSchema, currency: currencySchema.nullish() })
+
+export const updateWorkspaceSchema = editSchema.extend({ base: baseSchema(editSchema) })
+
 export const workspaceSchema = z.object({
   slug: z.string(),
   name: z.string(),
@@ -16,6 +23,7 @@ export const workspaceSchema = z.object({
     .object({ at: isoSchema, by: z.string().nullable(), note: z.string().nullable(), until: isoSchema.nullable() })
     .nullable(),
   currency: currencySchema.nullable(),
+  maxCostPerMonth: z.number().nullable(),
   engineHealthy: z.boolean(),
   pendingApprovals: z.int(),
   awaitingRuns: z.int().describe('How many runs under way wait for a person'),

@@ -2,10 +2,11 @@ import { sumBy } from 'es-toolkit'
 import { startOfUtcDay } from '@/lib/base/time'
 import type { Studio } from '@/lib/context/studio'
 import { type Agent, Prisma, type Tx } from '@/lib/db/client'
-import { effectiveLimits, type Limits, NEAR_BUDGET } from '@/lib/subjects/agents/limits'
+import { effectiveLimits, type Limits } from '@/lib/subjects/agents/limits'
 import { raiseAlerts } from '@/lib/subjects/alerts/raise'
 import { askToStop } from '@/lib/subjects/runs/life/stop'
 import { selectRuns } from '@/lib/subjects/runs/sql'
+import { NEAR_BUDGET } from '@/lib/subjects/workspace/caps'
 import { saveRunChanges } from './save-changes'
 
 /** Adds tokens to runs and to the agent's day. Once that spends the budget, its jobs are asked to stop. */

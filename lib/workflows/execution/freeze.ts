@@ -7,6 +7,7 @@ import { visibleMissionIds } from '@/lib/subjects/access/missions'
 import { lockWorkspaceAgents } from '@/lib/subjects/agents/lock'
 import { type Author, audit } from '@/lib/subjects/audit/record'
 import { mergeTerms, type PauseTerms, requireEndAhead } from '@/lib/subjects/schedules/pause'
+import { capOf } from '@/lib/subjects/workspace/caps'
 import { currencyOf } from '@/lib/subjects/workspace/currency'
 import { isFrozen } from '@/lib/subjects/workspace/freeze'
 import type { freezeSchema, WorkspaceView } from '@/lib/subjects/workspace/schemas'
@@ -33,6 +34,7 @@ export async function getWorkspace(studio: Studio, actor: Actor): Promise<Worksp
     name,
     freeze: freeze || null,
     currency: currencyOf(workspace),
+    maxCostPerMonth: capOf(workspace),
     engineHealthy: engine.healthy,
     pendingApprovals,
     awaitingRuns,

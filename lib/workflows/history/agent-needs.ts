@@ -3,9 +3,9 @@ import { startOfUtcDay } from '@/lib/base/time'
 import type { Studio } from '@/lib/context/studio'
 import type { Prisma } from '@/lib/db/client'
 import { visibleMissionIds } from '@/lib/subjects/access/missions'
-import { NEAR_BUDGET } from '@/lib/subjects/agents/limits'
 import type { AgentNeed } from '@/lib/subjects/agents/schemas'
 import { visibleTo } from '@/lib/subjects/schedules/find'
+import { NEAR_BUDGET } from '@/lib/subjects/workspace/caps'
 import { type BudgetDay, selectIdsNearBudget } from './sql'
 
 /** The agents that the overview counts under a need. */

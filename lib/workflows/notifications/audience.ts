@@ -2,7 +2,7 @@ import { groupBy, uniq } from 'es-toolkit'
 import type { Role } from '@/lib/base/actor'
 import { isReadOnly } from '@/lib/base/read-only'
 import type { Tx } from '@/lib/db/client'
-import { ALERT_KINDS, type AlertKind, WAIT_KINDS } from '@/lib/subjects/alerts/kinds'
+import { ALERT_KINDS, type AlertKind, CAP_KINDS, WAIT_KINDS } from '@/lib/subjects/alerts/kinds'
 import { selectScheduleOwners, type TakenEvent } from './event-sql'
 
 /** A person, or one of their webhooks. */
@@ -17,6 +17,7 @@ const ONLY_FOR_ADMINS: AlertKind[] = ['declared_removed', 'guard_loosened', 'aut
 /** Only admins can raise a budget or edit any calendar, and some runs can be approved by nobody else. */
 const FOR_ADMINS: AlertKind[] = [
   ...ONLY_FOR_ADMINS,
+  ...CAP_KINDS,
   'calendar_ending',
   'budget_near',
   'budget_spent',

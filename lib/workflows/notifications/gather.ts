@@ -3,7 +3,7 @@ import { v7 as newId } from 'uuid'
 import type { Studio } from '@/lib/context/studio'
 import type { Alert, Tx } from '@/lib/db/client'
 import { insertRows } from '@/lib/db/rows'
-import { type AlertKind, WAIT_KINDS } from '@/lib/subjects/alerts/kinds'
+import { type AlertKind, CAP_KINDS, WAIT_KINDS } from '@/lib/subjects/alerts/kinds'
 import { loadAudience, recipientKey } from './audience'
 import { closingTime } from './closing'
 import { deleteAlertsAbout, type TakenEvent, takeAlertEvents, tryLockGathering } from './event-sql'
@@ -37,6 +37,7 @@ export function gatherBatch(studio: Studio): Promise<boolean> {
 /** What a group counts: an alert that comes again about the same subject counts once. */
 function subjectOf(event: TakenEvent): string {
   const { kind, runId, scheduleId, agentId, webhookId, toolServerId, calendarId, workspaceId, reason } = event
+  if (CAP_KINDS.includes(kind)) return event.missionId ?? workspaceId
   const isOfSetting = kind === 'guard_loosened' || (kind === 'declared_removed' && reason)
   if (isOfSetting) return `${agentId} ${reason}`
   return (

@@ -1,4 +1,4 @@
-import { type AlertKind, WAIT_KINDS } from '@/lib/subjects/alerts/kinds'
+import { type AlertKind, CAP_KINDS, WAIT_KINDS } from '@/lib/subjects/alerts/kinds'
 import type { Group, Item } from './digest'
 
 /** A page under the workspace's address. */
@@ -13,6 +13,8 @@ interface Link {
     | 'schedules'
     | 'runs'
     | 'agents'
+    | 'mission'
+    | 'caps'
     | 'audit'
     | 'status'
     | 'webhooks'
@@ -24,6 +26,7 @@ interface Link {
 const IN_TROUBLE: Link = { target: 'schedules', path: '/schedules?trouble=true' }
 const WITHDRAWN: Link = { target: 'schedules', path: '/schedules?pauseReason=capability_withdrawn' }
 const AGENTS: Link = { target: 'agents', path: '/agents' }
+const CAPS: Link = { target: 'caps', path: '/usage#caps' }
 const APPROVALS: Link = { target: 'approvals', path: '/approvals' }
 const AUDIT: Link = { target: 'audit', path: '/audit' }
 
@@ -41,6 +44,9 @@ const LISTS: Record<AlertKind, Link> = {
   capability_back: WITHDRAWN,
   budget_near: AGENTS,
   budget_spent: AGENTS,
+  cap_forecast: CAPS,
+  cap_near: CAPS,
+  cap_spent: CAPS,
   declared_removed: AUDIT,
   guard_loosened: AUDIT,
   workspace_frozen: { target: 'status', path: '/status' },
@@ -56,7 +62,8 @@ function agentLink(agent: string): Link {
   return { target: 'agent', path: `/agents/${encodeURIComponent(agent)}` }
 }
 
-export function itemLink(kind: AlertKind, { runId, scheduleId, agent }: Item): Link {
+export function itemLink(kind: AlertKind, { runId, scheduleId, missionId, agent }: Item): Link {
+  if (CAP_KINDS.includes(kind) && missionId) return { target: 'mission', path: `/missions/${missionId}` }
   if (kind === 'input_rejected') return { target: 'input', path: `/schedules/${scheduleId}/edit` }
   if (kind === 'declared_removed' && scheduleId) return AUDIT
   if (runId && WAIT_KINDS.includes(kind)) return { target: 'approval', path: `/approvals/${runId}` }

@@ -1,9 +1,11 @@
+import { forecastMonth, utcMonthOf } from '@/lib/base/month'
 import { startOfUtcDay } from '@/lib/base/time'
 import type { Studio } from '@/lib/context/studio'
 import { Prisma } from '@/lib/db/client'
-import { NEAR_BUDGET } from '@/lib/subjects/agents/limits'
 import { ALERT_KINDS, type AlertKind } from '@/lib/subjects/alerts/kinds'
 import { needsMending } from '@/lib/subjects/schedules/trouble'
+import { capMonths, IS_CAP_SPENT } from '@/lib/subjects/workspace/cap-sql'
+import { NEAR_BUDGET } from '@/lib/subjects/workspace/caps'
 
 const { sql } = Prisma
 
@@ -24,6 +26,11 @@ function hasUsed(share: number, now: Date, defaultBudget: number): Prisma.Sql {
   return sql`alert.at >= ${day} AND EXISTS (
     SELECT FROM token_days JOIN agents ON agents.id = "agentId" WHERE "agentId" = alert."agentId" AND day = ${day}
       AND greatest(tokens, "shortOf") >= ${share}::float * coalesce("maxTokensPerDay", ${defaultBudget}::float))`
+}
+
+function capIs(condition: Prisma.Sql, now: Date): Prisma.Sql {
+  return sql`alert.at >= ${utcMonthOf(now).from} AND (SELECT ${condition} FROM ${capMonths(now)} months
+    WHERE "subjectId" = coalesce(alert."missionId", alert."workspaceId")) IS TRUE`
 }
 
 const WITHDRAWN = scheduleIs(sql`state = 'paused' AND "withdrawnAt" IS NOT NULL`)
@@ -47,6 +54,9 @@ const CONDITIONS: Record<AlertKind, Condition | null> = {
   job_awaiting: () => runIs(sql`open AND reason = 'awaiting'`),
   budget_near: (...today) => sql`${hasUsed(NEAR_BUDGET, ...today)} AND NOT (${hasUsed(1, ...today)})`,
   budget_spent: (...today) => hasUsed(1, ...today),
+  cap_spent: (now) => capIs(IS_CAP_SPENT, now),
+  cap_near: (now) => capIs(sql`cost >= cap * ${NEAR_BUDGET}::numeric AND NOT ${IS_CAP_SPENT}`, now),
+  cap_forecast: (now) => capIs(sql`cost * ${forecastMonth(1, now)}::numeric > cap AND NOT ${IS_CAP_SPENT}`, now),
   workspace_frozen: (now) =>
     sql`EXISTS (SELECT FROM workspaces WHERE id = alert."workspaceId"
       AND "frozenAt" <= alert.at AND ("frozenUntil" IS NULL OR "frozenUntil" > ${now}))`,
