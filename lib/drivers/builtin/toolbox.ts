@@ -13,6 +13,7 @@ import {
   type Offer,
   type ToolAnnotations,
 } from '@/lib/drivers/tools/mcp'
+import { withPatience } from '@/lib/drivers/tools/patience'
 import { ToolServerProblem } from '@/lib/drivers/tools/problem'
 import type { ToolStudio } from '@/lib/drivers/tools/refresh'
 import { storable } from '@/lib/protocol/text'
@@ -91,13 +92,13 @@ export function createToolbox(studio: ToolStudio, job: ToolboxJob): Toolbox {
         name,
         allowed: server.tools ?? null,
         required: server.tools ?? [],
-        session: createMcpSession(server, signal),
+        session: withPatience(() => createMcpSession(server, signal), studio.clock, signal),
       })),
       ...fromWorkspace.map((server) => ({
         name: server.name,
         allowed: allowedToolsOf(server),
         required: [],
-        session: connectTo(studio, server, signal, redact),
+        session: withPatience(() => connectTo(studio, server, signal, redact), studio.clock, signal),
       })),
     ]
   }

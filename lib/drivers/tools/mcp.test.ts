@@ -7,9 +7,11 @@ import {
 } from '@modelcontextprotocol/server'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { z } from 'zod'
+import type { Clock } from '@/lib/base/clock'
 import { serveMcp, serveTools } from '@/test/mcp'
 import { createToolServer } from '@/test/mcp-tools'
 import { annotationsOf, causeOf, createMcpSession } from './mcp'
+import { withPatience } from './patience'
 
 const never = new AbortController().signal
 
@@ -44,6 +46,26 @@ test.for(['server/discover', 'initialize', 'notifications/initialized', 'tools/l
     const session = createMcpSession({ url }, stop.signal)
     onTestFinished(session.close)
     await expect(session.open()).rejects.toThrow()
+  },
+)
+
+test.for([
+  [503, 3, 'echo', [2000, 4000, 8000]],
+  [429, 9, 'HTTP 429', [2000, 4000, 8000, 16_000, 30_000]],
+  [404, 1, 'HTTP 404', []],
+] as const)(
+  'a server that answers %i until it has been waited for %i times gives %s',
+  async ([status, times, outcome, waits]) => {
+    const slept: number[] = []
+    const clock = { sleep: async (ms) => void slept.push(ms) } as Clock
+    const handler = createMcpHandler(() => createToolServer())
+    const { url } = await serveMcp(async (request) =>
+      slept.length < times ? new Response('', { status }) : handler.fetch(request),
+    )
+    const session = withPatience(() => createMcpSession({ url }, never), clock, never)
+    onTestFinished(session.close)
+    expect(await session.open().then(({ tools }) => tools[0]?.name, causeOf)).toBe(outcome)
+    expect(slept).toEqual(waits)
   },
 )
 
