@@ -57,10 +57,20 @@ test('from an empty workspace to a formatted digest in a mailbox and in Slack', 
   }
 
   try {
-    await test.step('choose a template, and add a provider, a tool server and a webhook in place', async () => {
+    await test.step('one sentence fills in the task, the timing and the address', async () => {
       await visit(page, '/w/acme')
       await expect(page.getByRole('link', { name: 'Connect an agent' })).toBeVisible()
       await page.getByRole('link', { name: 'New agent' }).click()
+      await page.getByLabel('Say it in one sentence').fill('Every Friday at 4pm, sum up and send it to a@example.com')
+      await button('Continue').click()
+      await expect(page.getByRole('textbox', { name: 'What to do on each run' })).toHaveValue('Sum up')
+      await expect(step('When')).toContainText(/16:00.*Friday/)
+      await expect(page.getByLabel('Email addresses')).toHaveValue('a@example.com')
+      await button('Start over').click()
+      await dialog.getByRole('button', { name: 'Start over' }).click()
+    })
+
+    await test.step('choose a template, and add a provider, a tool server and a webhook in place', async () => {
       await page.getByRole('button', { name: /^Ticket digest/ }).click()
       await expect(step('Model')).toContainText('Add a provider first')
       await button('Try it').click()
@@ -151,7 +161,7 @@ test('from an empty workspace to a formatted digest in a mailbox and in Slack', 
         await page.getByRole('menuitem', { name: action }).click()
       }
       await choose('Edit')
-      await page.getByLabel('System prompt').fill('Write haiku.')
+      await page.getByRole('textbox', { name: 'System prompt' }).fill('Write haiku.')
       await button('Save the changes').click()
       await button('Show version 1').click()
       await expect(dialog.getByRole('deletion').last()).toContainText('haiku')

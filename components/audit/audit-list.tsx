@@ -2,7 +2,7 @@
 
 import { isPlainObject } from 'es-toolkit'
 import { useMessages, useTranslations } from 'next-intl'
-import type { ReactNode } from 'react'
+import { Fragment, type ReactNode } from 'react'
 import { useWorkspace } from '@/components/data/use-workspace'
 import { NameLink } from '@/components/ui/link'
 import { CellNote, type Column, Table } from '@/components/ui/table'
@@ -85,6 +85,7 @@ function Details({ details }: Pick<AuditEntryView, 'details'>): ReactNode {
 
 function Value({ value }: { value: unknown }): ReactNode {
   const t = useTranslations('audit.value')
+  const { fields }: Record<'fields', Record<string, string>> = useMessages().audit
   if (value === null || value === undefined || value === '') return t('none')
   if (typeof value === 'boolean') return t(value ? 'yes' : 'no')
   if (typeof value === 'string') return ISO_INSTANT.test(value) && Date.parse(value) ? <Time value={value} /> : value
@@ -92,7 +93,14 @@ function Value({ value }: { value: unknown }): ReactNode {
     return value.map((item) => (isPlainObject(item) ? JSON.stringify(item) : item)).join(', ') || t('none')
   if (!isPlainObject(value)) return String(value)
   if (Object.keys(value).length === 0) return t('changed')
-  if (!('to' in value)) return JSON.stringify(value)
+  if (!('to' in value)) {
+    return Object.entries(value).map(([field, part], index) => (
+      <Fragment key={field}>
+        {index > 0 && ' · '}
+        <span className="text-muted">{fields[field] ?? field}</span> <Value value={part} />
+      </Fragment>
+    ))
+  }
   return (
     <>
       <Value value={value.from} /> → <Value value={value.to} />

@@ -27,10 +27,12 @@ const TOKEN_KINDS = ['inputTokens', 'cachedInputTokens', 'cacheWriteTokens', 'ou
 /** A built-in run's model calls and tool calls. */
 export function RunTrace({ run, initial }: { run: RunDetail; initial: Page<RunStepView> }): ReactNode {
   const t = useTranslations('runs.trace')
+  // A page that was opened before the first step shows the trace later, when its empty list is out of date.
+  const first = initial.items.length > 0 ? initial : undefined
   return (
     <Section title={t('title')}>
       <ol className={cn(CARD_STYLE, 'divide-y text-sm')}>
-        <Steps id={run.id} live={!isFinal(run.state) || run.stillRunning} initial={initial} />
+        <Steps id={run.id} live={!isFinal(run.state) || run.stillRunning} initial={first} />
       </ol>
     </Section>
   )

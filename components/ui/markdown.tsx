@@ -13,6 +13,8 @@ const STYLE = [
   '[&_pre]:wrap-anywhere [&_pre]:whitespace-pre-wrap [&_pre]:rounded-lg [&_pre]:border [&_pre]:bg-canvas [&_pre]:p-3',
   '[&_pre]:text-xs [&_pre]:leading-5',
   '[&_:is(th,td)]:border [&_:is(th,td)]:px-2.5 [&_:is(th,td)]:py-1.5 [&_table]:text-sm [&_td]:align-top',
+  // On a phone, a table scrolls sideways sooner than put each word on a line of its own.
+  'max-sm:[&_:is(th,td)]:max-w-56 max-sm:[&_table]:w-max',
   '[&_th]:bg-canvas [&_th]:font-semibold',
 ]
 

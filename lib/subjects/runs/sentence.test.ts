@@ -10,6 +10,7 @@ test.each([
   ['queued', 'frozen', 'Busy', 'It is held while the workspace is frozen.'],
   ['failed', 'agent_error', 'out_of_paper', 'The agent answered with an error. Code: out_of_paper'],
   ['failed', 'agent_error', 'HTTP 502', 'The agent answered with an error. Code: HTTP 502'],
+  ['failed', 'provider_error', 'No key.', 'The AI provider or a tool server failed. No key.'],
   ['starting', 'agent_error', 'Busy', 'The agent answered with an error. The agent said: “Busy”'],
   ['queued', null, null, null],
 ])('a %s run with the reason %s and the detail %s is described as it stands', (state, reason, detail, sentence) => {

@@ -17,6 +17,8 @@ export function describeRun({ state, reason, detail, waitsFor }: Described, loca
     waitsFor && (reason === 'awaiting' || reason === 'overlap')
       ? say(locale, `reasons.person.${reason}`, { what: describeWait(waitsFor, locale) })
       : reason && say(locale, `reasons.sentence.${reason}`)
+  // These details are Studio's own account of a built-in run, and not something that an agent said.
+  if (reason === 'provider_error' || reason === 'step_limit') return [cause, detail].filter(Boolean).join(' ')
   const quoted = detail && say(locale, `reasons.${kindOfDetail(reason, detail)}`, { text: detail })
   return [cause, quoted].filter(Boolean).join(' ') || null
 }
