@@ -14,7 +14,9 @@ function upTo(most: number): (text: string) => number {
 
 const options = program
   .name('npm run chaos --')
-  .description('Kills and suspends real Studio processes, and counts at the agent what was lost, doubled or stuck.')
+  .description(
+    'Kills and suspends real Studio processes, and counts at the agent and the tools what was lost, doubled or stuck.',
+  )
   .addOption(new Option('--only <database>', 'one embedded node, or three on PostgreSQL').choices(KINDS))
   .option('--schedules <count>', 'all are due together', upTo(10_000), 1000)
   .option('--every <minutes>', 'between their slots; raise it on a slow machine', upTo(6), 1)

@@ -8,7 +8,10 @@ import { agentsFor } from '../burst'
 import { type DatabaseKind, install } from '../installation'
 import { arm, ROOMY } from '../studio'
 import { type CountingAgent, startCountingAgent } from './agent'
+import { type BuiltinLoad, startBuiltinLoad } from './builtin'
 import { type ChaosNode, startNode } from './node'
+import { listRuns } from './runs'
+import { startStandIns } from './stand-ins'
 import { type Strike, strikeAround } from './strikes'
 import { type Told, tally, type Work } from './tally'
 
@@ -34,12 +37,16 @@ export async function runChaos(kind: DatabaseKind, options: ChaosOptions): Promi
   const { schedules: size, every, slots: mostSlots, kills } = options
   const periodMs = every * MINUTE
   const agent = await startCountingAgent(options)
+  const standIns = await startStandIns()
+  let builtin: BuiltinLoad | undefined
   const { place, keys, remove } = await install(kind, ROOMY)
   const nodes = await Promise.all(range(NODES[kind]).map(() => startNode(place)))
   const allArmed = (): Promise<unknown> => Promise.all(nodes.map((node) => node.armed()))
   const { url } = nodes[0] as ChaosNode
   const clearAway = once(async () => {
+    builtin?.stop()
     await Promise.all(nodes.map((node) => node.end()))
+    standIns.stop()
     agent.stop()
     await remove()
   })
@@ -53,6 +60,8 @@ export async function runChaos(kind: DatabaseKind, options: ChaosOptions): Promi
     const first = Math.ceil((Date.now() + SET_UP_MS) / periodMs) * periodMs
     const terms = { ...POLICIES, startsAt: new Date(first) }
     await arm(url, keys, { size, agents: agentsFor(size), standInUrl: agent.url, terms }, `*/${every} * * * *`)
+    const rests = nodes.map((node) => createRest(node.url, keys.apiKey))
+    builtin = await startBuiltinLoad(rests, standIns, first)
     if (Date.now() > first) throw new Error('The schedules were not ready by their first slot.')
 
     const slots: number[] = []
@@ -67,13 +76,19 @@ export async function runChaos(kind: DatabaseKind, options: ChaosOptions): Promi
       console.log(`${kind}: slot ${slots.length}, ${killsAmong(strikes).length} kills, ${agent.work.length} jobs`)
     }
 
-    const { runs, work } = await readOutcome(createRest(url, keys.apiKey), agent, slots, size)
+    const [{ runs, work }, inside] = await Promise.all([
+      readOutcome(createRest(url, keys.apiKey), agent, slots, size),
+      builtin.finish(killsAmong(strikes).map(({ at }) => at)),
+    ])
     await allArmed()
     const faults = tally(size, slots, work, runs.map(toTold))
     const outcomes = countBy(runs, ({ state, reason }) => (reason ? `${state} ${reason}` : state))
     const counts = { slots: size * slots.length, jobs: work.length, repeats: agent.repeats() }
     console.log({ kind, nodes: nodes.length, ...describe(strikes), ...counts, outcomes, ...faults })
-    return killsAmong(strikes).length >= kills && Object.values(faults).every((count) => count === 0)
+    console.log('Built-in runs:', { ...inside.counts, ...inside.faults })
+    if (!inside.exercised) console.log('The kills missed every built-in call, or every wait. Ask for more of them.')
+    const isFaultless = Object.values({ ...faults, ...inside.faults }).every((count) => count === 0)
+    return killsAmong(strikes).length >= kills && inside.exercised && isFaultless
   } finally {
     for (const signal of SIGNALS) process.off(signal, interrupt)
     await clearAway()
@@ -108,8 +123,8 @@ async function readOutcome(
   size: number,
 ): Promise<{ runs: RunView[]; work: Work[] }> {
   const last = Math.max(...slots)
-  const counted = `&to=${new Date(last).toISOString()}`
-  const later = `&from=${new Date(last + 1).toISOString()}`
+  const counted = `&origin=schedule&to=${new Date(last).toISOString()}`
+  const later = `&origin=schedule&from=${new Date(last + 1).toISOString()}`
   const some = async (state: string): Promise<boolean> =>
     (await rest<'listRuns'>(`GET /api/runs?limit=1&state=${state}${counted}`)).items.length > 0
   const deadline = Math.max(Date.now(), last) + DRAIN_MS
@@ -126,10 +141,4 @@ async function readOutcome(
   const work = [...agent.work]
   const leftOut = new Set((await withPlanned(later)).map(({ id }) => id))
   return { runs, work: work.filter(({ jobId }) => !leftOut.has(jobId)) }
-}
-
-async function listRuns(rest: Rest, filter: string, cursor?: string): Promise<RunView[]> {
-  const query = `limit=500${filter}${cursor ? `&cursor=${encodeURIComponent(cursor)}` : ''}`
-  const { items, nextCursor } = await rest<'listRuns'>(`GET /api/runs?${query}`)
-  return nextCursor ? [...items, ...(await listRuns(rest, filter, nextCursor))] : items
 }

@@ -12,6 +12,7 @@ const SLOTS_PER_CYCLE = 3
 
 export interface Strike {
   kind: 'kill' | 'suspension' | 'silence'
+  at: number
   afterSlotMs: number
   /** False for a kill in the middle of start-up. */
   armed: boolean
@@ -32,21 +33,22 @@ export async function strikeAround(slot: number, periodMs: number, nodes: ChaosN
   const victim = nodes[randomInt(nodes.length)]
   const turn = (slot / periodMs) % SLOTS_PER_CYCLE
   const strikes: Strike[] = []
+  const moment = (): Pick<Strike, 'at' | 'afterSlotMs'> => ({ at: Date.now(), afterSlotMs: Date.now() - slot })
 
   async function strike(node: ChaosNode, share: number): Promise<void> {
     await Promise.all([node.armed(), sleepUntil(firstMoment(slot))])
     if (node === victim && turn === 1 && node.silence) {
-      strikes.push({ kind: 'silence', afterSlotMs: Date.now() - slot, armed: true })
+      strikes.push({ kind: 'silence', ...moment(), armed: true })
       // It is not killed, since it must get over this by itself.
       return node.silence()
     }
     if (node === victim && turn === 0) {
-      strikes.push({ kind: 'suspension', afterSlotMs: Date.now() - slot, armed: true })
+      strikes.push({ kind: 'suspension', ...moment(), armed: true })
       await node.suspend(random(SECOND, LONGEST_SUSPENSION_MS))
       await sleep(random(3 * SECOND))
     }
     for (let left = share; left > 0 && Date.now() < calmAt; left--) {
-      strikes.push({ kind: 'kill', afterSlotMs: Date.now() - slot, armed: await node.kill() })
+      strikes.push({ kind: 'kill', ...moment(), armed: await node.kill() })
       if (Math.random() >= SHARE_OF_KILLS_IN_START_UP) await node.armed()
       await sleep(random(3 * SECOND))
     }
