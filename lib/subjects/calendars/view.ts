@@ -17,7 +17,7 @@ export function fieldsOf({
   dayNames,
   holidayCountry: country,
   holidayRegion: region,
-}: Calendar): CalendarFields {
+}: Pick<Calendar, 'name' | 'days' | 'dayNames' | 'holidayCountry' | 'holidayRegion'>): CalendarFields {
   const holidays = country ? { country, ...(region && { region }) } : null
   return { name, days, dayNames: dayNames as CalendarFields['dayNames'], holidays }
 }
