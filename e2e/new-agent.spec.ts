@@ -91,7 +91,8 @@ test('from an empty workspace to a formatted digest in a mailbox and in Slack', 
       await consent.getByRole('link', { name: 'Allow' }).click()
       await expect(consent).toHaveURL(/tool-servers$/)
       await consent.close()
-      await page.getByRole('checkbox', { name: 'echo' }).check()
+      await page.getByRole('checkbox', { name: 'echo', exact: true }).check()
+      await page.getByRole('checkbox', { name: 'Ask before echo' }).uncheck()
 
       await page.getByLabel('Email addresses').fill('team@example.com')
       await button('Add a webhook').click()

@@ -116,7 +116,7 @@ test('the inbox approves and rejects with a note, and tells a viewer why they ma
   await expectAccessible(page)
   await confirm(page, 'Approve')
   await expect(page.getByRole('dialog')).toBeHidden()
-  await expect(rowOf(page, 'Candidate payout')).toBeHidden()
+  await expect(rowOf(page, 'Candidate payout')).toHaveText([/Approved.*Checked with finance/])
 
   await rowOf(page, 'Doubtful payout').getByRole('button', { name: 'Reject' }).click()
   await page.getByLabel('Note').fill('Paid already')

@@ -116,7 +116,10 @@ test('a request outlives a pause and a deletion, and ends with a stop, a withdra
   expect(await approve()).toMatchObject({ reason: 'resuming', requests: [] })
   await t.advance(10 * SECOND)
   await t.studio.db.$transaction((tx) => reopenRestoredRequests(tx, t.clock.now()))
-  expect(await read(id)).toMatchObject({ reason: 'awaiting', requests: [{ problem: expect.stringContaining('backup') }] })
+  expect(await read(id)).toMatchObject({
+    reason: 'awaiting',
+    requests: [{ problem: expect.stringContaining('backup') }],
+  })
   await approve()
   await t.call(t.admin, 'stopRun', { id })
   await t.call(t.admin, 'unfreezeWorkspace', {})

@@ -21,12 +21,16 @@ test('selective approval is refused where it would hold nothing, and makes a rou
     [{ name: 'remote', approval }, 'approval.mode'],
     [{ name: 'remote', approval: { required: ['echo'] } }, 'approval.mode'],
   ]) {
-    await expect(t.call(t.admin, 'updateAgent', { name: 'mailer', ...edit })).rejects.toMatchObject({ details: { field } })
+    await expect(t.call(t.admin, 'updateAgent', { name: 'mailer', ...edit })).rejects.toMatchObject({
+      details: { field },
+    })
   }
 
   const apply = (entry) => t.call(t.admin, 'applyConfig', { yaml: JSON.stringify({ agents: [entry] }) })
   const declared = { ...fields, name: 'declared', approval }
-  await expect(apply({ ...declared, approval: { required: ['echo'] } })).rejects.toMatchObject({ code: 'invalid_input' })
+  await expect(apply({ ...declared, approval: { required: ['echo'] } })).rejects.toMatchObject({
+    code: 'invalid_input',
+  })
   await expect(apply({ ...declared, approval: { ...approval, required: ['ecko'] } })).rejects.toMatchObject({
     code: 'invalid_input',
   })

@@ -6,7 +6,11 @@ const inputSchema = { type: 'object', properties, required: ['to'], additionalPr
 const call = { kind: 'tool', server: 'Mail', tool: 'send', arguments: { to: 'a@example.com' }, inputSchema }
 const question = { kind: 'question', question: 'Which tone?' }
 const choice = { ...question, choices: ['Warm', 'Formal'] }
-const form = { kind: 'form', title: 'Review', form: { fields: [{ id: 'text', label: 'Text', type: 'text', required: true }] } }
+const form = {
+  kind: 'form',
+  title: 'Review',
+  form: { fields: [{ id: 'text', label: 'Text', type: 'text', required: true }] },
+}
 
 test.each([
   [call, { approve: true }, 'approved', null],
