@@ -4,6 +4,7 @@ import { pick } from 'es-toolkit'
 import { type InputOf, type OperationName, operations } from '@/lib/api/registry'
 import { toRequest, toRoute } from '@/lib/api/routes'
 import { DAY, later } from '@/lib/base/time'
+import { USAGE_FACETS } from '@/lib/base/usage-facets'
 import { PACKAGE_ROOT } from '@/lib/settings/root'
 import type { RunView } from '@/lib/subjects/runs/schemas'
 import { textOf } from './browser'
@@ -58,6 +59,21 @@ function inZones(filters: Record<string, InputOf<'getRunTotals'>>): Record<strin
   return Object.fromEntries(zoned)
 }
 
+/** Whole months are the cheapest to read. Other dates add days and weeks, and instants add the runs of part of a day. */
+function usageQueries(missionId: string): Record<string, InputOf<'getUsage'>> {
+  const daysAgo = (days: number): string => later(new Date(), -days * DAY).toISOString()
+  const dates = { from: daysAgo(9).slice(0, 10), to: daysAgo(2).slice(0, 10) }
+  const queries = USAGE_FACETS.flatMap((by) => [
+    [`by ${by}`, { by }],
+    [`by ${by}, 8 dates`, { by, ...dates }],
+  ])
+  return {
+    ...Object.fromEntries(queries),
+    'one mission': { by: 'schedule', missionId },
+    instants: { from: daysAgo(7) },
+  }
+}
+
 async function inputsOf(site: Site, person: Person, subject: Subject, webhookId: string): Promise<Inputs> {
   const { id, scheduleId, agent, missionId, dueAt } = subject
   const name = site.seeded.agentSlugs[0] as string
@@ -68,6 +84,13 @@ async function inputsOf(site: Site, person: Person, subject: Subject, webhookId:
   return {
     listRuns: { ...filters, 'later page': { cursor } },
     getRunTotals: { ...filters, ...inZones({ '': {}, schedule: { scheduleId }, 'busy agent': { agent: name } }) },
+    getUsage: usageQueries(missionId),
+    getMonthSpending: { '': {}, mission: { missionId }, schedule: { scheduleId } },
+    listSpending: {
+      missions: { by: 'mission', ids: site.seeded.missionIds.slice(0, 50) },
+      schedules: { by: 'schedule', ids: site.seeded.scheduleIds.slice(0, 25) },
+    },
+    getCostEstimate: { '': { agent: name, missionId, jobs: 30 } },
     getRun: { '': { id } },
     listSchedules: {
       '': {},
@@ -111,7 +134,14 @@ function pagesOf({ keys, seeded }: Site, { id, scheduleId, missionId }: Subject)
   const routes = readdirSync(join(PACKAGE_ROOT, 'app'), { recursive: true, encoding: 'utf8' })
     .filter((file) => file.endsWith('page.tsx') && !file.includes('[...'))
     .map((file) => `/${file}`.replace(/\/\(\w+\)|\/page\.tsx/g, '') || '/')
-  const filtered = ['runs?state=failed', 'runs?agent=[name]', 'schedules?search=press', 'timeline?span=week']
+  const filtered = [
+    'runs?state=failed',
+    'runs?agent=[name]',
+    'schedules?search=press',
+    'timeline?span=week',
+    'usage?by=schedule',
+    'usage?by=agent&period=last30Days',
+  ]
   return [...routes.sort(), ...filtered.map((page) => `/w/[workspace]/${page}`)].map((route) => [
     route.replace('/w/[workspace]', '…'),
     route
@@ -152,7 +182,7 @@ export async function timeBusyMember(site: Site, timings: Timings): Promise<void
     for (const id of seeded.missionIds.slice(0, count)) {
       await call(site, admin, 'updateMission', { id, ownerIds: [admin.id, member.id] })
     }
-    for (const name of ['getRunTotals', 'getOverview'] as const) {
+    for (const name of ['getRunTotals', 'getOverview', 'getUsage'] as const) {
       await timings.repeat('read', `${name}, as a member of ${count} missions`, () => call(site, member, name, {}))
     }
   }

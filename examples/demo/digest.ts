@@ -11,6 +11,8 @@ import { STAND_IN_MODEL, standInModel } from './stand-in-model'
 const PROVIDER = 'Stand-in (not an AI)'
 const TOOL_SERVER = 'example-tickets'
 const AGENT = 'ticket-digest'
+/** Made up, like its answers, so that the Usage page has amounts to show. Nothing is billed. */
+const PRICES = { [STAND_IN_MODEL]: { input: 3, output: 15 } }
 
 export interface DigestDemo {
   /** Null if its schedule has been deleted. */
@@ -47,7 +49,13 @@ async function connect(studio: ApiStudio, admin: Actor, origin: string): Promise
   const [baseUrl, url] = [`${origin}/v1`, `${origin}/mcp`]
   const provider = await studio.db.provider.findFirst({ where: { workspaceId, name: PROVIDER } })
   if (provider) await perform(studio, admin, operations.updateProvider, { id: provider.id, baseUrl })
-  else await perform(studio, admin, operations.createProvider, { name: PROVIDER, kind: 'openai-compatible', baseUrl })
+  else
+    await perform(studio, admin, operations.createProvider, {
+      name: PROVIDER,
+      kind: 'openai-compatible',
+      baseUrl,
+      prices: PRICES,
+    })
 
   const server = await studio.db.toolServer.findFirst({ where: { workspaceId, name: TOOL_SERVER } })
   if (server) await perform(studio, admin, operations.updateToolServer, { id: server.id, url })

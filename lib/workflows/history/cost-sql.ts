@@ -8,5 +8,5 @@ export const COST = Prisma.sql`coalesce(cost, "usageCost")`
 /** Whether `COST` is the whole of its cost. */
 export const IS_PRICED = Prisma.sql`(cost IS NOT NULL OR ("usageCost" IS NOT NULL AND "unpricedTokens" = 0))`
 
-/** All that it spends counts at this instant, in usage as against a monthly cap. */
+/** When it counts in usage, but for what `carryCosts` moves to a later month. */
 export const SPENT_AT = Prisma.sql`coalesce("startedAt", "dueAt")`

@@ -4,7 +4,7 @@ import type { Actor } from '@/lib/base/actor'
 import { utcMonthOf } from '@/lib/base/month'
 import type { Studio } from '@/lib/context/studio'
 import type { Mission, Tx } from '@/lib/db/client'
-import { findMission } from '@/lib/subjects/access/missions'
+import { findMission, seesEverything } from '@/lib/subjects/access/missions'
 import { findAgent } from '@/lib/subjects/agents/find'
 import { estimateCost } from '@/lib/subjects/runs/cost-estimate'
 import { findSchedule } from '@/lib/subjects/schedules/find'
@@ -21,7 +21,8 @@ export async function getCostEstimate(
   const trial = query.trialId ? (await findRun(studio, db, actor, query.trialId)).run : null
   const schedule = query.scheduleId ? await findSchedule(db, actor, query.scheduleId) : null
   const agent = query.agent ? await findAgent(db, actor, query.agent) : null
-  const mission = query.missionId ? await findMission(db, actor, query.missionId, 'missionId') : null
+  const missionId = query.missionId ?? schedule?.missionId ?? (seesEverything(actor) ? trial?.missionId : undefined)
+  const mission = missionId ? await findMission(db, actor, missionId, 'missionId') : null
   const precedents = { trialId: trial?.id, scheduleId: schedule?.id, agentId: agent?.id ?? schedule?.agentId }
   return { ...(await estimateCost(db, precedents, query.jobs, now)), cap: await tightestCap(db, actor, mission, now) }
 }

@@ -75,7 +75,7 @@ export const estimateQuerySchema = z.strictObject({
   trialId: idSchema.optional().describe('A run to go by, if it has succeeded'),
   scheduleId: idSchema.optional(),
   agent: agentNameSchema.optional(),
-  missionId: idSchema.optional().describe('The mission that the jobs will be in, for its cap'),
+  missionId: idSchema.optional().describe("The jobs' mission, for its cap. Default: the schedule's or the trial's"),
 })
 
 export const estimateSchema = costEstimateSchema.extend({

@@ -28,9 +28,18 @@ function inEach(pieces: StepPiece[], query: Prisma.Sql): Prisma.Sql {
     ) piece(step, length, weight, since, until), LATERAL (${query} OFFSET 0) found`
 }
 
+/** Each carried cost twice: taken from its run's start, and added to the day of its charge. */
+function carriedSql(facet: UsageFacet, bounds: number[]): Prisma.Sql {
+  const subject = facet === 'model' ? 'NULL::uuid AS "subjectId", model' : `"${facet}Id" AS "subjectId", NULL AS model`
+  return Prisma.sql`
+    SELECT "workspaceId", "missionId", ${Prisma.raw(subject)}, bucket - 1 AS step, sign * cost AS cost
+    FROM carried_costs, LATERAL (VALUES (-1, "spentAt"), (1, day)) side(sign, at), width_bucket(at, ${instants(bounds)}) AS bucket
+    WHERE day >= ${new Date(bounds[0] as number)} AND bucket BETWEEN 1 AND ${bounds.length - 1}`
+}
+
 /**
- * Rows that add up to the usage between each two bounds: tallies, the deltas that they still lack, open runs, and the
- * closed runs of any part of a day. They come from one statement, so a run that ends meanwhile counts once.
+ * Rows that add up to the usage between each two bounds: tallies, the deltas that they still lack, open runs, carried
+ * costs, and the closed runs of any part of a day. They come from one statement, so a run that ends meanwhile counts once.
  */
 function sourcesSql({ workspaceId, missionIds, facet, subjectIds }: UsageScope, bounds: number[]): Prisma.Sql {
   const inScope = allOf(
@@ -58,6 +67,7 @@ function sourcesSql({ workspaceId, missionIds, facet, subjectIds }: UsageScope, 
   const sources = [
     lines('runs', step, '1', Prisma.sql`open`, HAS_STARTED, inPeriod),
     lines('run_deltas', step, 'sign', DELTA_COUNTS, inPeriod),
+    Prisma.sql`SELECT step, "subjectId", model, 0, 0, 0, 0, cost FROM (${carriedSql(facet, bounds)}) carried WHERE ${inScope}`,
     inEach(
       pieces.filter(({ grain }) => grain),
       Prisma.sql`
@@ -76,6 +86,7 @@ function sourcesSql({ workspaceId, missionIds, facet, subjectIds }: UsageScope, 
 }
 
 const SUMS = eachSum((column) => Prisma.sql`sum(${column}) AS ${column}`)
+const HAS_USAGE = Prisma.sql`sum(runs) > 0 OR sum(cost) <> 0`
 
 /** As JSON, since a decimal that is too large for a float would be an error in SQL. */
 async function selectAsJson<Row>(tx: Tx, query: Prisma.Sql): Promise<Row[]> {
@@ -101,7 +112,7 @@ export function selectSubjectSums(
     tx,
     Prisma.sql`
       SELECT "subjectId", model, ${SUMS} FROM ${sourcesSql(scope, bounds)} GROUP BY "subjectId", model
-      HAVING sum(runs) > 0 ORDER BY cost DESC, tokens DESC, runs DESC, "subjectId", model LIMIT ${limit} OFFSET ${offset}`,
+      HAVING ${HAS_USAGE} ORDER BY cost DESC, tokens DESC, runs DESC, "subjectId", model LIMIT ${limit} OFFSET ${offset}`,
   )
 }
 
@@ -113,7 +124,7 @@ export function selectStepSums(
 ): Promise<(UsageSums & { step: number | null })[]> {
   return selectAsJson(
     tx,
-    Prisma.sql`SELECT step, ${SUMS} FROM ${sourcesSql(scope, bounds)} GROUP BY ROLLUP (step) HAVING sum(runs) > 0`,
+    Prisma.sql`SELECT step, ${SUMS} FROM ${sourcesSql(scope, bounds)} GROUP BY ROLLUP (step) HAVING ${HAS_USAGE}`,
   )
 }
 

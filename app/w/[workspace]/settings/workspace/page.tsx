@@ -1,6 +1,7 @@
 import { getTranslations } from 'next-intl/server'
 import type { ReactNode } from 'react'
 import { type PageProps, read, titled } from '@/app/read'
+import { CurrencySettings } from '@/components/settings/currency'
 import { Freeze } from '@/components/settings/freeze'
 import { Card, Section } from '@/components/ui/card'
 import { Description, DescriptionList } from '@/components/ui/description-list'
@@ -23,6 +24,7 @@ export default async function WorkspacePage({ params }: PageProps): Promise<Reac
           </DescriptionList>
         </Card>
       </Section>
+      <CurrencySettings whyNot={role === 'admin' ? null : t('errors.adminOnly')} />
       <Freeze initial={workspace} whyNot={role === 'admin' ? null : t('errors.adminOnly')} />
     </div>
   )
