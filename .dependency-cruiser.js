@@ -2,6 +2,7 @@
 const LAYERS = [
   'base',
   'cron',
+  'timing',
   'markdown',
   'forms',
   'protocol',

@@ -18,7 +18,8 @@ const POLICIES = [
 ] as const
 
 /** A number that could not be read is NaN. The start and the end are days in the schedule's zone, or empty. */
-export interface Draft extends Pick<ScheduleView, 'name' | 'cron' | (typeof POLICIES)[number]> {
+export interface Draft extends Pick<ScheduleView, 'name' | (typeof POLICIES)[number]> {
+  cron: string
   /** Null follows the reader's zone. */
   timezone: string | null
   startsAt: string
@@ -44,7 +45,8 @@ export const NEW_DRAFT: Draft = {
 export function draftFrom(schedule: ScheduleView): Draft {
   const dayOf = (instant: string | null): string => (instant ? localDay(new Date(instant), schedule.timezone) : '')
   return {
-    ...pick(schedule, ['name', 'cron', 'timezone', ...POLICIES]),
+    ...pick(schedule, ['name', 'timezone', ...POLICIES]),
+    cron: schedule.cron ?? NEW_DRAFT.cron,
     startsAt: dayOf(schedule.startsAt),
     endsAt: dayOf(schedule.endsAt),
     deliver: deliverDraftFrom(schedule.deliver),

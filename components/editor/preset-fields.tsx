@@ -6,6 +6,7 @@ import type { ReactNode } from 'react'
 import { Checkbox } from '@/components/ui/choice'
 import { Field, FieldGroup } from '@/components/ui/field'
 import { Select } from '@/components/ui/input'
+import { MAX_WORKING_DAYS } from '@/lib/cron/month-days'
 import { fromCron, type Preset, toCron } from '@/lib/cron/presets'
 import { PRESET_KINDS, presetOfKind } from './presets'
 
@@ -13,6 +14,7 @@ const MONDAY_FIRST = [1, 2, 3, 4, 5, 6, 0]
 /** Only steps that divide their field are offered, so that a preset is never uneven. */
 const STEPS = { minutes: [1, 2, 3, 5, 10, 15, 20, 30], hours: [2, 3, 4, 6, 8, 12] }
 const WEEKS = [1, 2, 3, 4, 'last'] as const
+const WORKING_DAYS = [1, 'last', ...range(2, MAX_WORKING_DAYS + 1)] as const
 const MONTH_DAYS = [...range(1, 32), 'last'] as const
 
 interface PickProps<Value> {
@@ -90,6 +92,16 @@ function PresetParts({ preset, onChange }: { preset: Preset; onChange(preset: Pr
           options={MONTH_DAYS}
           nameOf={(day) => (day === 'last' ? t('lastDay') : String(day))}
           onChange={(day) => onChange({ ...preset, day })}
+        />
+      )}
+      {preset.kind === 'workingDay' && (
+        <Pick
+          label={t('workingDay')}
+          className="w-32"
+          value={preset.nth}
+          options={WORKING_DAYS}
+          nameOf={(nth) => t('nth', { nth: nth === 'last' ? 0 : nth })}
+          onChange={(nth) => onChange({ ...preset, nth })}
         />
       )}
       {preset.kind === 'monthlyWeekday' && (

@@ -1,6 +1,15 @@
 import { fromCron, type Preset } from '@/lib/cron/presets'
 
-export const PRESET_KINDS = ['minutes', 'hourly', 'hours', 'daily', 'weekly', 'monthlyDay', 'monthlyWeekday'] as const
+export const PRESET_KINDS = [
+  'minutes',
+  'hourly',
+  'hours',
+  'daily',
+  'weekly',
+  'monthlyDay',
+  'monthlyWeekday',
+  'workingDay',
+] as const
 
 /** A preset of the kind, which keeps the expression's time of day where both have one. */
 export function presetOfKind(kind: Preset['kind'], cron: string): Preset {
@@ -18,6 +27,8 @@ export function presetOfKind(kind: Preset['kind'], cron: string): Preset {
       return { kind, weekdays: [1, 2, 3, 4, 5], hour, minute }
     case 'monthlyDay':
       return { kind, day: 1, hour, minute }
+    case 'workingDay':
+      return { kind, nth: 'last', hour, minute }
     case 'monthlyWeekday':
       return { kind, week: 1, weekday: 1, hour, minute }
   }

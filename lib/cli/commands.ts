@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError, type Option } from 'commander'
+import { ON_DAY_OFF } from '@/lib/timing/timing'
 
 const MAX_COUNT = 1000
 const MAX_ROWS = 100_000
@@ -26,14 +27,23 @@ export function addFileCommands(program: Command, json: Option): void {
 
   program
     .command('next')
-    .description('Show the next runs of a cron expression or of a studio.yaml, offline.')
+    .description('Show the next runs of a cron expression, an interval or a studio.yaml, offline.')
     .argument('<expression-or-file>')
     .option('--timezone <zone>', 'the expression’s zone, such as Europe/Paris (default: UTC)')
+    .option('--starts-at <instant>', 'what an interval is counted from (default: the next minute)')
+    .addOption(program.createOption('--on-day-off <choice>', 'move runs off weekends').choices(ON_DAY_OFF))
     .option('--count <number>', 'how many runs', upTo(MAX_COUNT), 5)
     .option('--after <instant>', 'such as 2030-01-31T09:00:00Z (default: now)')
     .addOption(json)
     .showHelpAfterError("Put an expression in quotes, as in: studio next '0 9 * * MON'")
-    .addHelpText('after', examples("studio next '0 9 * * MON' --timezone Europe/Paris", 'studio next studio.yaml'))
+    .addHelpText(
+      'after',
+      examples(
+        "studio next '0 9 * * MON' --timezone Europe/Paris",
+        "studio next 'every 2w' --starts-at 2030-01-07T09:00:00Z",
+        'studio next studio.yaml',
+      ),
+    )
     .action(async (subject, options) => (await import('./next')).next(subject, options))
 }
 

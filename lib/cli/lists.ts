@@ -2,6 +2,7 @@ import { MAX_PAGE_SIZE } from '@/lib/base/page-size'
 import type { Page } from '@/lib/base/paging'
 import type { RunView } from '@/lib/subjects/runs/schemas'
 import type { ScheduleView } from '@/lib/subjects/schedules/schemas'
+import { abbreviateTiming } from '@/lib/timing/abbreviate'
 import { type ApiOptions, connect } from './api-client'
 import { print, tell } from './output'
 import { columns, wallTime } from './text'
@@ -54,19 +55,10 @@ function show<Item>(
   if (list.nextCursor) tell('There are more. Raise --limit to see them.')
 }
 
-function scheduleRow({
-  id,
-  agent,
-  name,
-  state,
-  pauseReason,
-  cron,
-  timezone,
-  nextRunAt,
-  source,
-}: ScheduleView): string[] {
+function scheduleRow(schedule: ScheduleView): string[] {
+  const { id, agent, name, state, pauseReason, timezone, nextRunAt, source } = schedule
   const next = nextRunAt ? wallTime(nextRunAt, timezone) : '-'
-  return [id, agent, name, pauseReason ? `${state} (${pauseReason})` : state, cron, next, source]
+  return [id, agent, name, pauseReason ? `${state} (${pauseReason})` : state, abbreviateTiming(schedule), next, source]
 }
 
 function runRow(run: RunView): string[] {

@@ -1,3 +1,4 @@
+import { abbreviateTiming } from '@/lib/timing/abbreviate'
 import type { DueTimes } from '@/lib/workflows/config/next-runs'
 import { wallTime } from './text'
 
@@ -7,13 +8,16 @@ const rates = new Intl.NumberFormat('en', {
   roundingPriority: 'morePrecision',
 })
 
-export function nextRunLines({ cron, timezone, description, runsPerDay, next, warnings }: DueTimes): string[] {
+export function nextRunLines(due: DueTimes): string[] {
+  const { at, after, timezone, description, runsPerDay, next, warnings } = due
   const rate = rates.format(runsPerDay)
   return [
-    `${description} (${cron}, ${timezone})`,
-    `${rate} ${rate === '1' ? 'run' : 'runs'} a day${Number.isInteger(runsPerDay) ? '' : ' on average'}`,
+    `${description} (${abbreviateTiming(due)}, ${timezone})`,
+    ...(at || after
+      ? []
+      : [`${rate} ${rate === '1' ? 'run' : 'runs'} a day${Number.isInteger(runsPerDay) ? '' : ' on average'}`]),
     ...next.map((run) => `  ${wallTime(run, timezone)}  ${run}`),
-    ...(next.length === 0 ? ['  No run is left before its end.'] : []),
+    ...(next.length === 0 && !after ? ['  No run is left before its end.'] : []),
     ...warnings.map((warning) => `Note: ${warning}`),
   ]
 }

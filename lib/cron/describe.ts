@@ -1,14 +1,15 @@
 import cronstrue from 'cronstrue'
 import 'cronstrue/locales/fr.js'
-import { range, windowed } from 'es-toolkit'
 import { LRUCache } from 'lru-cache'
 import type { Locale } from '@/lib/base/locale'
-import { DAY, HOUR, MINUTE, SECOND } from '@/lib/base/time'
-import { firesOn, type Pattern, patternOf } from './pattern'
-import type { Timing } from './read'
+import { say } from '@/lib/base/phrase'
+import type { Field } from './field'
+import { type Pattern, patternOf } from './pattern'
+import type { CronTiming } from './read'
+import { unevenFields } from './warnings'
 
-/** Four years, so that a leap day is among them. */
-const SAMPLE_DAYS = 1461
+/** What cronstrue says for `L`. */
+const LAST_DAY = /on the last day of the month|le dernier jour du mois/
 
 const FRENCH_SLIPS: [RegExp, string][] = [
   [/^(?=\d)/, 'À '],
@@ -27,49 +28,38 @@ const FRENCH_SLIPS: [RegExp, string][] = [
 const sentences = new LRUCache<string, string>({ max: 5000 })
 
 /** The expression as a sentence. It names no zone and no clock change, so show the next runs beside it. */
-export function describeTiming({ cron }: Timing, locale: Locale): string {
+export function describeCron({ cron }: Pick<CronTiming, 'cron'>, locale: Locale): string {
   const key = `${locale} ${cron}`
   const sentence = sentences.get(key) ?? describePattern(patternOf(cron), locale)
   sentences.set(key, sentence)
   return sentence
 }
 
-function describePattern({ minute, hour, day, month, weekday, fixedTime }: Pattern, locale: Locale): string {
+function describePattern(pattern: Pattern, locale: Locale): string {
+  const { minute, hour, day, month, weekday, fixedTime } = pattern
+  // "Every 45 minutes" would be false of a step that starts again each hour, so its values are listed instead.
+  const uneven = unevenFields(pattern)
+  const times = [minute, hour].map((field) => (uneven.includes(field) ? field.values.join() : field.text)).join(' ')
+  const hasOwnWords = day.text.includes('W')
   // "Every 2 days of the week" does not say which.
   const weekdays = weekday.text.includes('/') ? [...weekday.values, ...weekday.relativeDays].join() : weekday.text
-  const days = `${day.text} ${month.text} ${weekdays}`
-  const sentence = cronstrue.toString(`${minute.text} ${hour.text} ${days}`, {
+  const days = `${hasOwnWords ? 'L' : day.text} ${month.text} ${weekdays}`
+  const draft = cronstrue.toString(`${times} ${days}`, {
     locale,
     use24HourTimeFormat: true,
     // Adds "every day" to what would be a bare time.
     verbose: fixedTime && days === '* * *',
   })
+  const sentence = hasOwnWords ? draft.replace(LAST_DAY, describeDays(day, locale)) : draft
   if (locale !== 'fr') return sentence
   return FRENCH_SLIPS.reduce((text, [slip, mended]) => text.replace(slip, mended), sentence)
 }
 
-function firingDays(pattern: Pattern, now: Date): number[] {
-  return range(SAMPLE_DAYS).filter((index) => firesOn(pattern, now.getTime() + index * DAY))
-}
-
-/** Runs a day, on average over the coming years and on a day that has any. Clock changes are left aside. */
-export function runsPerDay({ cron }: Timing, now: Date): { average: number; most: number } {
-  const pattern = patternOf(cron)
-  const most = pattern.hour.values.length * pattern.minute.values.length
-  return { average: (most * firingDays(pattern, now).length) / SAMPLE_DAYS, most }
-}
-
-/** The shortest time between two runs in the coming years, four years at most. Clock changes are left aside. */
-export function shortestGapSeconds({ cron }: Timing, now: Date): number {
-  const pattern = patternOf(cron)
-  const times = pattern.hour.values.flatMap((hour) =>
-    pattern.minute.values.map((minute) => hour * HOUR + minute * MINUTE),
-  )
-  const firstToLast = Math.max(...times) - Math.min(...times)
-  const betweenDays = gaps(firingDays(pattern, now)).map((days) => days * DAY - firstToLast)
-  return Math.min(...gaps(times), ...betweenDays, SAMPLE_DAYS * DAY) / SECOND
-}
-
-function gaps(ascending: number[]): number[] {
-  return windowed(ascending, 2).map(([earlier = 0, later = 0]) => later - earlier)
+/** cronstrue cannot list days such as `15W`, and knows no working days, so these are worded here. */
+function describeDays({ values, relativeDays }: Field, locale: Locale): string {
+  const items = [...values.map(String), ...relativeDays].map((item) => {
+    const kind = item.replace(/^\d+/, 'N')
+    return say(locale, 'cron.dayOfMonth', { kind, day: Number.parseInt(item, 10) || 0 })
+  })
+  return say(locale, 'cron.daysOfMonth', { days: new Intl.ListFormat(locale).format(items) })
 }

@@ -1,4 +1,5 @@
 import { range, uniq } from 'es-toolkit'
+import { MAX_WORKING_DAYS } from './month-days'
 import { badCron, type CronField } from './refusal'
 
 export interface FieldRule {
@@ -15,7 +16,7 @@ export interface Field {
   text: string
   /** Ascending in a whole field. Sunday is 0. */
   values: number[]
-  /** The days that depend on the month: `L`, `5L` and `1#2`, always with numbers. */
+  /** The days that depend on the month: `L`, `LW`, `15W`, `LWD`, `3WD`, `5L` and `1#2`, always with numbers. */
   relativeDays: string[]
 }
 
@@ -80,7 +81,7 @@ function readItem(text: string, rule: FieldRule): Field {
 /** Syntax that other schedulers accept gets its own error message, since it is not a typing mistake. */
 function refuseDialects(text: string, rule: FieldRule): void {
   if (/^H(?![A-Z])|~/.test(text)) throw badCron('unsupported', rule.name, 'cron.field.random', { text })
-  if (rule === DAYS && /^(\d+W|LW|L-\d+)$/.test(text)) {
+  if (rule === DAYS && /^L-\d+$/.test(text)) {
     throw badCron('unsupported', rule.name, 'cron.field.shiftedDay', { text })
   }
   if (rule === WEEKDAYS && text === 'L') throw badCron('unsupported', rule.name, 'cron.field.bareLast')
@@ -88,7 +89,7 @@ function refuseDialects(text: string, rule: FieldRule): void {
 }
 
 function readRelativeDay(text: string, rule: FieldRule): Field | null {
-  if (rule === DAYS && text === 'L') return { text, values: [], relativeDays: [text] }
+  if (rule === DAYS) return readDayOfMonth(text)
   const [, day, nth] = (rule === WEEKDAYS && /^(\d+|[A-Z]+)(?:L|#(\d+))$/.exec(text)) || []
   if (!day) return null
   const { value, text: dayText } = readValue(day, rule)
@@ -97,6 +98,14 @@ function readRelativeDay(text: string, rule: FieldRule): Field | null {
   const week = Number(nth)
   if (week < 1 || week > 5) throw badCron('out-of-range', rule.name, 'cron.field.badWeek', { text })
   return { text: `${value === 7 ? 0 : dayText}#${week}`, values: [], relativeDays: [`${weekday}#${week}`] }
+}
+
+function readDayOfMonth(typed: string): Field | null {
+  if (/^L(W|WD)?$/.test(typed)) return { text: typed, values: [], relativeDays: [typed] }
+  const [, day, suffix] = /^(\d+)(W|WD)$/.exec(typed) ?? []
+  if (!day) return null
+  const text = readValue(day, suffix === 'W' ? DAYS : { ...DAYS, max: MAX_WORKING_DAYS }).text + suffix
+  return { text, values: [], relativeDays: [text] }
 }
 
 function readRange(text: string, rule: FieldRule): Field {

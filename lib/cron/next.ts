@@ -1,13 +1,13 @@
 import { sumBy } from 'es-toolkit'
 import { LRUCache } from 'lru-cache'
-import { DAY, MINUTE } from '@/lib/base/time'
+import { DAY } from '@/lib/base/time'
 import { nextClockChange } from './clock-changes'
 import { countWallTimes, nextWallTime, type Pattern, patternOf } from './pattern'
-import type { Timing } from './read'
+import type { CronTiming } from './read'
 import { offsetAt } from './zone'
 
 /** A fifth Monday in February can be forty years away; what has not come in fifty never will. */
-const HORIZON = 50 * 366 * DAY
+export const HORIZON = 50 * 366 * DAY
 
 /** How far ahead to look for a clock change at a time, so that a near run costs no search through the years. */
 const STRIDE = 40 * DAY
@@ -45,8 +45,12 @@ function* legsOf(pattern: Pattern, timezone: string, after: number, through: num
   }
 }
 
-function* walk({ cron, timezone }: Timing, after: number, through: number): Generator<number, undefined> {
-  const pattern = patternOf(cron)
+export function* walkRuns(
+  pattern: Pattern,
+  timezone: string,
+  after: number,
+  through: number,
+): Generator<number, undefined> {
   for (const leg of legsOf(pattern, timezone, after, through)) {
     if ('run' in leg) {
       yield leg.run
@@ -58,54 +62,18 @@ function* walk({ cron, timezone }: Timing, after: number, through: number): Gene
 }
 
 /** How many runs there are in (after, through]. The cost grows with the days, not with the runs. */
-export function countRuns({ cron, timezone }: Timing, after: Date, through: Date): number {
-  const pattern = patternOf(cron)
-  const legs = [...legsOf(pattern, timezone, after.getTime(), through.getTime())]
+export function countRuns(pattern: Pattern, timezone: string, after: number, through: number): number {
+  const legs = [...legsOf(pattern, timezone, after, through)]
   return sumBy(legs, (leg) => ('run' in leg ? 1 : countWallTimes(pattern, leg.fromWall, leg.throughWall)))
 }
 
 /** The first run strictly after the instant, or null when there will never be one. */
-export function nextRun(timing: Timing, after: Date): Date | null {
+export function nextRun(timing: CronTiming, after: Date): Date | null {
   const start = after.getTime()
   const question = `${start} ${timing.timezone} ${timing.cron}`
-  const run = answers.get(question) ?? walk(timing, start, start + HORIZON).next().value
+  const run =
+    answers.get(question) ?? walkRuns(patternOf(timing.cron), timing.timezone, start, start + HORIZON).next().value
   if (run === undefined) return null
   answers.set(question, run)
   return new Date(run)
-}
-
-export function nextRuns(timing: Timing, after: Date, count: number): Date[] {
-  const runs: Date[] = []
-  while (runs.length < count) {
-    const run = nextRun(timing, runs.at(-1) ?? after)
-    if (!run) break
-    runs.push(run)
-  }
-  return runs
-}
-
-/** The first `limit` runs in (after, through]. */
-export function runsBetween(timing: Timing, after: Date, through: Date, limit: number): Date[] {
-  const runs: Date[] = []
-  if (limit <= 0) return runs
-  for (const run of walk(timing, after.getTime(), through.getTime())) {
-    if (runs.push(new Date(run)) >= limit) break
-  }
-  return runs
-}
-
-/** The last `count` runs in (after, through], in order. A long stretch costs little more than a short one. */
-export function lastRuns(timing: Timing, after: Date, through: Date, count: number): Date[] {
-  if (count <= 0) return []
-  const [first, last] = [after.getTime(), through.getTime()]
-  let tooEarly: number | null = null
-  let tooLate = last
-  // It looks ever further back until it finds too many, and then bisects.
-  for (let from = Math.max(first, last - count * MINUTE); ; ) {
-    const runs = runsBetween(timing, new Date(from), through, count + 1)
-    if (runs.length === count || (runs.length < count && from === first)) return runs
-    if (runs.length > count) tooEarly = from
-    else tooLate = from
-    from = tooEarly === null ? Math.max(first, last - 8 * (last - from)) : Math.ceil((tooEarly + tooLate) / 2)
-  }
 }

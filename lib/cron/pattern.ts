@@ -1,6 +1,7 @@
 import { LRUCache } from 'lru-cache'
 import { DAY, HOUR, MINUTE } from '@/lib/base/time'
 import { DAYS, type Field, type FieldRule, HOURS, MINUTES, MONTHS, readField, WEEKDAYS } from './field'
+import { type DayTest, isRelativeDay, isWeekday } from './month-days'
 
 /** What an expression asks of a wall clock. A wall time is what that clock shows, in milliseconds, read as if UTC. */
 export interface Pattern {
@@ -15,6 +16,8 @@ export interface Pattern {
   fixedTime: boolean
   /** Whether both day fields are restricted, in which case either one fires. */
   eitherDay: boolean
+  /** Replaces the day fields, for a schedule whose days depend on its calendars. */
+  days?: DayTest
 }
 
 const patterns = new LRUCache<string, Pattern>({ max: 20_000, memoMethod: readPattern })
@@ -52,12 +55,15 @@ function readPattern(cron: string): Pattern {
   }
 }
 
-/** Whether the pattern fires on the day of this wall time. */
-export function firesOn({ day, month, weekday, eitherDay }: Pattern, wall: number): boolean {
+/** Whether the pattern fires on the day that begins at this wall time. */
+export function firesOn(pattern: Pattern, wall: number, isWorking: DayTest = isWeekday): boolean {
+  const { day, month, weekday, eitherDay, days } = pattern
+  if (days) return days(wall)
   const date = new Date(wall)
   if (!month.values.includes(date.getUTCMonth() + 1)) return false
   const endsMonthWithin = (days: number): boolean => new Date(wall + days * DAY).getUTCMonth() !== date.getUTCMonth()
-  const byDate = day.values.includes(date.getUTCDate()) || (day.relativeDays.length > 0 && endsMonthWithin(1))
+  const byDate =
+    day.values.includes(date.getUTCDate()) || day.relativeDays.some((item) => isRelativeDay(item, wall, isWorking))
   const byWeekday =
     weekday.values.includes(date.getUTCDay()) ||
     weekday.relativeDays.includes(`${date.getUTCDay()}#${Math.ceil(date.getUTCDate() / 7)}`) ||

@@ -2,7 +2,7 @@ import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { patternOf } from './pattern'
 import { fromCron, toCron } from './presets'
-import { readTiming } from './read'
+import { readCron } from './read'
 
 test('every preset comes back from the expression as it is stored', () => {
   const between = (min, max) => fc.integer({ min, max })
@@ -19,7 +19,7 @@ test('every preset comes back from the expression as it is stored', () => {
     kind('monthlyWeekday', { ...time, week: orLast(5), weekday: between(0, 6) }),
   )
   const property = fc.property(presets, (preset) => {
-    expect(fromCron(readTiming(toCron(preset), 'UTC', new Date(0)).cron)).toEqual(preset)
+    expect(fromCron(readCron(toCron(preset), 'UTC', new Date(0)).cron)).toEqual(preset)
   })
   fc.assert(property, { seed: 4, numRuns: 500 })
 })

@@ -1,3 +1,5 @@
+import { MAX_WORKING_DAYS } from './month-days'
+
 interface TimeOfDay {
   hour: number
   minute: number
@@ -11,6 +13,7 @@ export type Preset =
   | ({ kind: 'daily' } & TimeOfDay)
   | ({ kind: 'weekly'; weekdays: number[] } & TimeOfDay)
   | ({ kind: 'monthlyDay'; day: number | 'last' } & TimeOfDay)
+  | ({ kind: 'workingDay'; nth: number | 'last' } & TimeOfDay)
   | ({ kind: 'monthlyWeekday'; week: number | 'last'; weekday: number } & TimeOfDay)
 
 const WEEKDAY_NAMES = ['SUN', 'MON', 'TUE', 'WED', 'THU', 'FRI', 'SAT']
@@ -28,6 +31,8 @@ export function toCron(preset: Preset): string {
       return `${time} * * ${weekdayList(preset.weekdays)}`
     case 'monthlyDay':
       return `${time} ${preset.day === 'last' ? 'L' : preset.day} * *`
+    case 'workingDay':
+      return `${time} ${preset.nth === 'last' ? 'L' : preset.nth}WD * *`
     case 'monthlyWeekday':
       return `${time} * * ${preset.week === 'last' ? `${preset.weekday}L` : `${WEEKDAY_NAMES[preset.weekday]}#${preset.week}`}`
   }
@@ -60,6 +65,8 @@ export function fromCron(cron: string): Preset | null {
 function atTimeOfDay(time: TimeOfDay, dayText: string, weekdayText: string): Preset | null {
   if (weekdayText === '*') {
     if (dayText === '*') return { kind: 'daily', ...time }
+    const nth = dayText === 'LWD' ? 'last' : within(/^(\d+)WD$/.exec(dayText)?.[1] ?? '', 1, MAX_WORKING_DAYS)
+    if (nth) return { kind: 'workingDay', nth, ...time }
     const day = dayText === 'L' ? 'last' : within(dayText, 1, 31)
     return day ? { kind: 'monthlyDay', day, ...time } : null
   }

@@ -2,9 +2,9 @@ import { attempt } from 'es-toolkit'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { StudioError } from '@/lib/base/errors'
-import { describeTiming } from './describe'
-import { readTiming, readZone } from './read'
-import { timingWarnings } from './warnings'
+import { describeCron } from './describe'
+import { readCron, readZone } from './read'
+import { cronWarnings } from './warnings'
 import { zoneNames } from './zone'
 
 const now = new Date('2027-01-01T00:00Z')
@@ -18,7 +18,7 @@ test.each([
   ['0-59/20 0-23 * * *', '0-59/20 0-23 * * *'],
   [' @Weekly', '0 0 * * 0'],
 ])('%j is stored as %s', (typed, cron) => {
-  expect(readTiming(typed, 'utc', now)).toEqual({ cron, timezone: 'UTC' })
+  expect(readCron(typed, 'utc', now)).toEqual({ cron, timezone: 'UTC' })
 })
 
 test.each([
@@ -35,7 +35,7 @@ test('every zone of the picker is stored under its own name', () => {
 })
 
 test('a crontab prefix gives the zone when none is chosen', () => {
-  expect(readTiming('CRON_TZ=Asia/Tokyo\n0 9 * * *', null, now)).toEqual({ cron: '0 9 * * *', timezone: 'Asia/Tokyo' })
+  expect(readCron('CRON_TZ=Asia/Tokyo\n0 9 * * *', null, now)).toEqual({ cron: '0 9 * * *', timezone: 'Asia/Tokyo' })
 })
 
 test.each([
@@ -53,9 +53,9 @@ test.each([
   ['0 0 30 2 *', 'never-fires', 'day-of-month', 'L for the last day'],
   ['*/30 2 * 3 0L', 'never-fires', 'hour', 'Europe/Paris'],
 ])('refusal %#: names the cause, the field and a fix', (cron, cause, cronField, hint) => {
-  const [error] = attempt(() => readTiming(cron, 'Europe/Paris', now))
+  const [error] = attempt(() => readCron(cron, 'Europe/Paris', now))
   const message = expect.stringContaining(hint)
-  expect(error.toBody('en')).toEqual({ code: 'invalid_input', field: 'cron', cause, cronField, message })
+  expect(error.toBody('en')).toMatchObject({ code: 'invalid_input', field: 'cron', cause, cronField, message })
 })
 
 test.each([
@@ -65,7 +65,7 @@ test.each([
   ['@daily', 'new york', 'unknown-zone', 'America/New_York?'],
   ['TZ=Asia/Tokyo @daily', 'UTC', 'zone-conflict', 'Asia/Tokyo'],
 ])('%s in %s is refused as %s', (cron, timezone, cause, hint) => {
-  const [error] = attempt(() => readTiming(cron, timezone, now))
+  const [error] = attempt(() => readCron(cron, timezone, now))
   expect(error.toBody('en')).toMatchObject({ field: 'timezone', cause, message: expect.stringContaining(hint) })
 })
 
@@ -82,15 +82,15 @@ test('any text is either refused in both languages, or tidied for good and put i
   )
   const zone = fc.oneof({ arbitrary: fc.constant('Europe/Paris'), weight: 9 }, fc.string({ unit: 'binary' }))
   const property = fc.property(cron, zone, (typed, timezone) => {
-    const [error, timing] = attempt(() => readTiming(typed, timezone, now))
+    const [error, timing] = attempt(() => readCron(typed, timezone, now))
     if (error) {
       expect(error).toBeInstanceOf(StudioError)
       expect([error.message, error.toBody('fr').message]).not.toContain(error.key)
       return
     }
-    expect(readTiming(timing.cron, timing.timezone, now)).toEqual(timing)
-    expect(describeTiming(timing, 'en') + describeTiming(timing, 'fr')).not.toMatch(/undefined|NaN|null|%s/)
-    expect(JSON.stringify(timingWarnings(timing, now))).not.toContain('null')
+    expect(readCron(timing.cron, timing.timezone, now)).toEqual(timing)
+    expect(describeCron(timing, 'en') + describeCron(timing, 'fr')).not.toMatch(/undefined|NaN|null|%s/)
+    expect(JSON.stringify(cronWarnings(timing, now))).not.toContain('null')
   })
   fc.assert(property, { seed: 3, numRuns: 1500 })
 })

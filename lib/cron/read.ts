@@ -1,15 +1,17 @@
+import { StudioError } from '@/lib/base/errors'
 import { nextRun } from './next'
 import { patternOf } from './pattern'
 import { readZone } from './read-zone'
 import { badCron, badZone } from './refusal'
+import { suggestInterval } from './suggest'
 import { plainText } from './typed-text'
 
 export { readZone }
 
 const MAX_CRON_LENGTH = 1000
 
-/** When a schedule is due, tidied and as stored: five fields, and the current IANA name of a zone. */
-export interface Timing {
+/** An expression, tidied and as stored: five fields, and the current IANA name of a zone. */
+export interface CronTiming {
   cron: string
   timezone: string
 }
@@ -29,12 +31,12 @@ const COMMENT = /(^|\s)#(?!\d| \d\s*$).*/gm
 const ZONE_PREFIX = /^(?:CRON_)?TZ=(\S*)/i
 
 /** Reads an expression and a zone as people type or paste them, or refuses them with the cause and a fix. */
-export function readTiming(cron: string, timezone: string | null | undefined, now: Date): Timing {
+export function readCron(cron: string, timezone: string | null | undefined, now: Date): CronTiming {
   if (cron.length > MAX_CRON_LENGTH)
     throw badCron('too-long', null, 'cron.expression.tooLong', { max: MAX_CRON_LENGTH })
   const text = plainText(plainText(cron).replace(COMMENT, ''))
   const timing = {
-    cron: patternOf(fiveFields(plainText(text.replace(ZONE_PREFIX, '')))).text,
+    cron: tidy(fiveFields(plainText(text.replace(ZONE_PREFIX, '')))),
     timezone: chooseZone(ZONE_PREFIX.exec(text)?.[1], timezone),
   }
   if (nextRun(timing, now)) return timing
@@ -42,6 +44,23 @@ export function readTiming(cron: string, timezone: string | null | undefined, no
     throw badCron('never-fires', 'hour', 'cron.field.alwaysSkipped', { zone: timing.timezone })
   }
   throw badCron('never-fires', 'day-of-month', 'cron.field.noSuchDay')
+}
+
+/** A step that is too long for its field is refused with the interval that it seems to ask for. */
+function tidy(line: string): string {
+  try {
+    return patternOf(line).text
+  } catch (error) {
+    const suggestion = suggestInterval(line)
+    if (!suggestion || !(error instanceof StudioError) || error.key !== 'cron.field.longStep') throw error
+    const { values, extra } = error.details
+    const interval = { count: Number.parseInt(suggestion.every, 10), unit: suggestion.every.slice(-1) }
+    throw new StudioError(error.code, 'cron.field.longInterval', {
+      ...error.details,
+      values: { ...values, ...suggestion, ...interval },
+      extra: { ...extra, suggestion },
+    })
+  }
 }
 
 function chooseZone(prefix: string | undefined, chosen: string | null | undefined): string {

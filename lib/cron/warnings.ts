@@ -3,31 +3,55 @@ import { DAY } from '@/lib/base/time'
 import { nextClockChange } from './clock-changes'
 import { type Field, type FieldRule, HOURS, MINUTES, MONTHS, shortName, sizeOf, WEEKDAYS } from './field'
 import { nextWallTime, type Pattern, patternOf } from './pattern'
-import type { Timing } from './read'
+import type { CronTiming } from './read'
+import { type Suggestion, suggestInterval } from './suggest'
 import type { ClockChange } from './zone'
 
 export interface TimingWarning {
-  code: 'clock_moves' | 'clock_skips' | 'clock_doubles' | 'uneven_step' | 'either_day' | 'short_months'
+  code: 'clock_moves' | 'clock_skips' | 'clock_doubles' | 'uneven_step' | 'either_day' | 'short_months' | 'every_minute'
   phrase: Phrase
+  suggestion?: Suggestion
 }
 
 const CLOCK_HORIZON = 366 * DAY
+/** A month with a few holidays still has this many. */
+const USUAL_WORKING_DAYS = 15
 const SHORTEST_MONTH_LENGTHS = [31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31]
 
 /** What a valid timing will do that its sentence does not say. */
-export function timingWarnings({ cron, timezone }: Timing, now: Date): TimingWarning[] {
+export function cronWarnings({ cron, timezone }: CronTiming, now: Date): TimingWarning[] {
   const pattern = patternOf(cron)
+  const suggestion = suggestInterval(cron)
   return [
     eitherDay(pattern),
     shortMonths(pattern),
-    // Within a single hour, a step never comes round to start again.
-    pattern.hour.values.length > 1 ? unevenStep(pattern.minute, MINUTES) : null,
-    unevenStep(pattern.hour, HOURS),
-    unevenDays(pattern.day),
+    everyMinute(pattern),
+    ...[unevenMinutes(pattern), unevenStep(pattern.hour, HOURS), unevenDays(pattern.day)].map((warning) =>
+      warning && suggestion ? { ...warning, suggestion } : warning,
+    ),
     unevenStep(pattern.month, MONTHS),
     unevenStep(pattern.weekday, WEEKDAYS),
     nextClockEffect(pattern, timezone, now.getTime()),
   ].filter((warning) => warning !== null)
+}
+
+/** The time fields whose step starts again before it has come round. */
+export function unevenFields(pattern: Pattern): Field[] {
+  return [unevenMinutes(pattern) && pattern.minute, unevenStep(pattern.hour, HOURS) && pattern.hour].filter(
+    (field) => field !== null,
+  )
+}
+
+/** Within a single hour, a step never comes round to start again. */
+function unevenMinutes({ minute, hour }: Pattern): TimingWarning | null {
+  return hour.values.length > 1 ? unevenStep(minute, MINUTES) : null
+}
+
+/** A star for the minute beside single hours was probably meant as once in each. Beside a span of hours it was not. */
+function everyMinute({ text, minute, hour }: Pattern): TimingWarning | null {
+  if (minute.text !== '*' || hour.text.split(',').some((item) => /^(\*|\d+-\d+)$/.test(item))) return null
+  const phrase: Phrase = { key: 'cron.warning.everyMinute', values: { count: hour.values.length * sizeOf(MINUTES) } }
+  return { code: 'every_minute', phrase, suggestion: { cron: text.replace('*', '0') } }
 }
 
 function eitherDay({ day, weekday, eitherDay }: Pattern): TimingWarning | null {
@@ -39,7 +63,14 @@ function eitherDay({ day, weekday, eitherDay }: Pattern): TimingWarning | null {
 }
 
 function shortMonths({ day, month }: Pattern): TimingWarning | null {
-  if (day.relativeDays.length > 0) return null
+  const nth = day.relativeDays.find((item) => item.endsWith('WD') && Number.parseInt(item, 10) > USUAL_WORKING_DAYS)
+  if (nth) {
+    return {
+      code: 'short_months',
+      phrase: { key: 'cron.warning.fewWorkingDays', values: { count: Number.parseInt(nth, 10) } },
+    }
+  }
+  if (day.relativeDays.some((item) => item.startsWith('L'))) return null
   const shortest = Math.min(...month.values.map((value) => SHORTEST_MONTH_LENGTHS[value - 1] ?? 0))
   // A range such as 25-31 is understood to stop with the month, so only its first day counts.
   const lacking = day.text

@@ -6,10 +6,11 @@ import { rebuildBuiltinQueue } from '@/lib/drivers/builtin/queue'
 import { lockAllAgents } from '@/lib/subjects/agents/lock'
 import { audit, ENGINE } from '@/lib/subjects/audit/record'
 import { createStartQueue, DELIVERY_QUEUE, enqueueRuns, requeueUnsentRuns } from '@/lib/subjects/runs/start-queue'
-import { changeSchedules, firstSlotAfter, pausedFor, type ScheduleChange } from '@/lib/subjects/schedules/change'
+import { changeSchedules, pausedFor, type ScheduleChange, storedSlots } from '@/lib/subjects/schedules/change'
 import { FORECAST_COLUMNS } from '@/lib/subjects/schedules/forecast'
 import { auditOf } from '@/lib/subjects/schedules/notices'
 import { selectSchedules } from '@/lib/subjects/schedules/row'
+import { loadDaysOffForSlots } from '@/lib/subjects/schedules/slots'
 import { pauseSchedules } from '@/lib/subjects/schedules/stop'
 import { forgetSetbacks, forgetTheFuture, replanMissedSlots, selectPeriodsToRestore } from './rewind-sql'
 
@@ -56,10 +57,11 @@ export async function rewind(studio: Studio): Promise<void> {
 async function planFromNow(tx: Tx, now: Date): Promise<void> {
   const ahead = Prisma.sql`state = 'active' AND coalesce("nextSlotAt" > ${now}, true)`
   const schedules = await selectRows<Schedule>(tx, 'schedules', FORECAST_COLUMNS, ahead)
+  const daysOff = await loadDaysOffForSlots(tx, schedules)
   await patchRows(
     tx,
     'schedules',
-    schedules.map((each) => ({ id: each.id, nextSlotAt: firstSlotAfter(each, now), plannedSlotAt: null })),
+    schedules.map((each) => ({ id: each.id, ...storedSlots(each, daysOff, now) })),
   )
 }
 

@@ -16,7 +16,7 @@ export async function countDueSchedules(tx: Tx, horizon: Date): Promise<number> 
 export function selectChangingSchedules(tx: Tx, now: Date, limit: number): Promise<AgentRow[]> {
   return tx.$queryRaw`
     SELECT id, "agentId" FROM schedules
-    WHERE "pausedUntil" <= ${now} OR ("endsAt" <= ${now} AND state <> 'ended') LIMIT ${limit}`
+    WHERE "pausedUntil" <= ${now} OR (least("endsAt", "onlySlotAt") <= ${now} AND state <> 'ended') LIMIT ${limit}`
 }
 
 const WAITING = Prisma.sql`state IN ('pending_approval', 'queued')`

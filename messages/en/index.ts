@@ -29,6 +29,7 @@ import signIn from './signIn.json'
 import status from './status.json'
 import steps from './steps.json'
 import timeline from './timeline.json'
+import timing from './timing.json'
 import toolServers from './toolServers.json'
 import ui from './ui.json'
 import usage from './usage.json'
@@ -65,6 +66,7 @@ export const en = {
   status,
   steps,
   timeline,
+  timing,
   toolServers,
   ui,
   usage,

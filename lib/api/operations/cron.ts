@@ -5,7 +5,7 @@ import { operation } from '../operation'
 export const cronOperations = {
   previewCron: operation({
     http: 'GET /api/cron/preview',
-    summary: 'Read a cron expression back, with its next runs',
+    summary: 'Read a cron expression, an interval or a single time back, with its next runs',
     input: schemas.cronPreviewQuerySchema,
     output: schemas.cronPreviewSchema,
     run: previewCron,

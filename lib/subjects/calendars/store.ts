@@ -4,6 +4,7 @@ import type { Calendar, Prisma, Tx } from '@/lib/db/client'
 import { lockAgents } from '@/lib/subjects/agents/lock'
 import type { Change } from '@/lib/subjects/audit/record'
 import { changeSchedules } from '@/lib/subjects/schedules/change'
+import { moveSlotsAgain } from '@/lib/subjects/schedules/days-off-changed'
 import { applyTimedChanges } from '@/lib/subjects/schedules/timed-change'
 import { checkHolidays, type HolidayDays, holidayEdition, holidaysAround } from './holidays'
 import type { Holidays } from './schemas'
@@ -58,7 +59,9 @@ export async function changeCalendar(
   })
   const changes = (await applyTimedChanges(studio, tx, atStake, now)).map((schedule) => ({ schedule, patch: {} }))
   await changeSchedules(studio, tx, changes, now)
-  return tx.calendar.update({ where: { id }, data })
+  const calendar = await tx.calendar.update({ where: { id }, data })
+  await moveSlotsAgain(studio, tx, usersOf(workspaceId, id), now)
+  return calendar
 }
 
 export function auditOf(calendar: Calendar, verb: 'created' | 'edited' | 'deleted'): Change {

@@ -4,10 +4,11 @@ import type { Studio } from '@/lib/context/studio'
 import type { PauseReason, Schedule, SchedulePeriod, Tx } from '@/lib/db/client'
 import { insertRows, patchRows } from '@/lib/db/rows'
 import { deletePlannedAhead } from '@/lib/subjects/runs/sql'
+import type { DaysOff } from './days-off'
 import { loadPlanConditions, planSlots } from './plan'
 import { unlessUnreadable } from './readable'
 import type { ScheduleRow } from './row'
-import { nextSlot } from './slots'
+import { loadDaysOffForSlots, RHYTHM_COLUMNS, slotsFor } from './slots'
 import { insertSlotRuns } from './store-runs'
 
 export interface ScheduleChange<Row = ScheduleRow> {
@@ -26,16 +27,26 @@ export function pausedFor(pauseReason: PauseReason, now: Date): Partial<Schedule
 }
 
 export function periodOf(schedule: ScheduleRow, since: Date, timed = false): SchedulePeriod {
-  const timing = pick(schedule, ['cron', 'timezone', 'startsAt', 'endsAt', 'calendarIds', 'spreadSeconds'])
+  const timing = pick(schedule, [...RHYTHM_COLUMNS, 'spreadSeconds'])
   const pause = pick(schedule, ['state', 'pauseReason', 'pausedBy', 'pauseNote', 'pausedUntil'])
   const deleted = schedule.deletedAt !== null
   return { ...timing, ...pause, scheduleId: schedule.id, number: schedule.revision, since, deleted, timed }
 }
 
-/** A schedule whose timing cannot be read is made due at once, so that the planner pauses it and alerts its owners. */
-export function firstSlotAfter(schedule: ScheduleRow, since: Date): Date | null {
-  if (schedule.state !== 'active') return null
-  return unlessUnreadable(schedule, since, () => nextSlot(schedule, since), since)
+type StoredSlots = Pick<Schedule, 'nextSlotAt' | 'plannedSlotAt' | 'onlySlotAt'>
+
+/**
+ * What the engine keeps of a schedule's slots after an instant. A schedule whose timing cannot be read is made due at
+ * once, so that the planner pauses it and alerts its owners.
+ */
+export function storedSlots(schedule: ScheduleRow, daysOff: DaysOff, since: Date): StoredSlots {
+  const isActive = schedule.state === 'active'
+  function read(): StoredSlots {
+    const slots = slotsFor(schedule, daysOff)
+    return { nextSlotAt: isActive ? slots.next(since) : null, plannedSlotAt: null, onlySlotAt: slots.only }
+  }
+  const dueAtOnce = { nextSlotAt: isActive ? since : null, plannedSlotAt: null, onlySlotAt: null }
+  return unlessUnreadable(schedule, since, read, dueAtOnce)
 }
 
 /**
@@ -66,11 +77,15 @@ export async function changeSchedules<Row extends ScheduleRow>(
     now,
   )
 
+  const daysOff = await loadDaysOffForSlots(
+    tx,
+    changes.map(({ schedule, patch }) => ({ ...schedule, ...patch })),
+  )
   const changed = changes.map(({ schedule, patch, timed, since: wanted = now }) => {
     // A clock that stepped back must not reorder a schedule's history.
     const since = latest(wanted, schedule.updatedAt)
     const revised = { ...patch, id: schedule.id, revision: schedule.revision + 1, updatedAt: since }
-    const row = { ...revised, nextSlotAt: firstSlotAfter({ ...schedule, ...revised }, since), plannedSlotAt: null }
+    const row = { ...revised, ...storedSlots({ ...schedule, ...revised }, daysOff, since) }
     const result = { ...schedule, ...row }
     return { row, result, period: periodOf(result, since, timed) }
   })

@@ -5,12 +5,12 @@ import { patchRows, selectRows } from '@/lib/db/rows'
 import { SHORT_STEP_MS, waitForGap } from '@/lib/subjects/runs/gap'
 import { selectStretches } from './forecast-sql'
 import { unlessUnreadable } from './readable'
-import { countSlots } from './slots'
+import { loadDaysOffForSlots, slotsFor } from './slots'
 
 const BATCH = 500
 
 /**
- * Counts the slots of each stretch of skipped slots whose `slotCount` is 0. SQL cannot evaluate a cron expression, so a
+ * Counts the slots of each stretch of skipped slots whose `slotCount` is 0. SQL cannot evaluate a timing, so a
  * statement that changes a stretch sets the count to 0 and leaves it to this task.
  */
 export const countStretches: PeriodicTask = {
@@ -25,9 +25,9 @@ export const countStretches: PeriodicTask = {
         db,
         uncounted.map(({ id }) => id),
       )
-      const counts = stretches.map(({ id, scheduledFor, missedThrough, cron, timezone }) => {
-        const timing = { cron, timezone, calendarIds: [] }
-        const countOthers = (): number => countSlots(timing, scheduledFor, missedThrough)
+      const daysOff = await loadDaysOffForSlots(db, stretches)
+      const counts = stretches.map(({ id, scheduledFor, missedThrough, ...timing }) => {
+        const countOthers = (): number => slotsFor(timing, daysOff).count(scheduledFor, missedThrough)
         return { id, slotCount: 1 + unlessUnreadable(timing, clock.now(), countOthers, 0) }
       })
       await patchRows(db, 'runs', counts)

@@ -5,22 +5,23 @@ import { invalid } from '@/lib/base/errors'
 import { enforce } from '@/lib/base/refusal'
 import type { Commit } from '@/lib/context/creation'
 import type { Studio } from '@/lib/context/studio'
-import { readTiming } from '@/lib/cron/read'
 import type { Agent, Schedule, Tx } from '@/lib/db/client'
 import { findMission, ownsMission, whyNotAsOwner } from '@/lib/subjects/access/missions'
 import { findAgent, findAndLockAgent } from '@/lib/subjects/agents/find'
+import { readTiming } from '@/lib/timing/read'
 import { requireInputFor } from './accepted-input'
 import { lockCalendars } from './calendar-sql'
 import { addedWebhookIds, requireUsableWebhooks } from './deliver-rules'
 import { deliverOf, mergeDeliver } from './deliver-schemas'
+import { checkNewTiming, editTiming } from './edit-timing'
 import { accessToSchedules, findSchedule, lockSchedule } from './find'
 import { whyNotIncludePreviousResult } from './input-check'
 import { DEFAULT_POLICIES } from './policies'
 import { withInput } from './row'
 import { type ScheduleAccess, whyNotCreate, whyNotDelete, whyNotEdit } from './rules'
 import { type CreateSchedule, MAX_CALENDARS_PER_SCHEDULE, type ScheduleView, type UpdateSchedule } from './schemas'
-import { nextSlot, type Rhythm } from './slots'
 import { changedTerms, editSchedules, insertSchedules, removeSchedules, type Terms } from './store'
+import { requireUpstream } from './upstream'
 import { viewSchedule } from './view'
 
 export async function createSchedule(
@@ -51,19 +52,19 @@ export async function readNewTerms(
   actor: Actor,
   agent: Agent,
   missionId: string,
-  { cron, timezone, input = {}, name, ...policies }: Omit<CreateSchedule, 'agent' | 'missionId'>,
+  { input = {}, name, ...policies }: Omit<CreateSchedule, 'agent' | 'missionId'>,
 ): Promise<Terms> {
-  const { clock } = studio
+  const { db, clock } = studio
   const given = omitBy(policies, (value) => value === undefined)
   const terms: Terms = {
     ...DEFAULT_POLICIES,
     ...given,
-    ...readTiming(cron, timezone, clock.now()),
+    ...readTiming(policies, clock.now()),
     missionId,
     name,
     input,
   }
-  requireSlotsAhead(terms, clock.now())
+  await checkNewTiming(db, terms, clock.now())
   enforce(whyNotIncludePreviousResult(agent, terms))
   await requireInputFor(studio, actor, agent, missionId, input)
   return terms
@@ -78,6 +79,7 @@ export async function addSchedule(
 ): Promise<Schedule> {
   enforce(whyNotCreate({ actor, agent, owns }))
   await requireCalendars(tx, actor, terms.calendarIds)
+  if (terms.after) await requireUpstream(tx, actor, terms.after)
   await requireUsableWebhooks(tx, actor, terms.missionId, addedWebhookIds(terms))
   const [schedule] = await insertSchedules(tx, actor, [{ agent, terms, declared: false }], now)
   return schedule as Schedule
@@ -111,16 +113,10 @@ export async function updateSchedule(studio: Studio, actor: Actor, request: Upda
     const { access, now } = await lockSchedule(studio, tx, actor, id)
     enforce(whyNotEdit(access))
     const schedule = await withInput(tx, access.schedule)
-    const { cron, timezone, ...rest } = editOf(schedule)
-    const retimed = cron !== undefined || timezone !== undefined
-    const timing =
-      retimed && readTiming(cron ?? schedule.cron, timezone === undefined ? schedule.timezone : timezone, now)
+    const { timezone, ...rest } = editOf(schedule)
+    const timing = await editTiming(tx, actor, schedule, { ...rest, timezone }, now)
     const merged = mergeDeliver(deliver, base?.deliver, deliverOf(schedule))
     const terms = changedTerms({ schedule, terms: { ...rest, ...timing, deliver: merged } })
-    const redated = terms.startsAt !== undefined || terms.endsAt !== undefined
-    const isOver = schedule.endsAt !== null && schedule.endsAt <= now
-    const movesSlots = !isOver && (terms.cron !== undefined || terms.timezone !== undefined)
-    if (redated || movesSlots) requireSlotsAhead({ ...schedule, ...terms }, now)
     if (terms.includePreviousResult)
       enforce(whyNotIncludePreviousResult(await findAgent(tx, actor, access.agent.slug), terms))
     await requireCalendars(tx, actor, terms.calendarIds ?? [])
@@ -138,12 +134,6 @@ export async function deleteSchedule(studio: Studio, actor: Actor, { id }: { id:
     await removeSchedules(studio, tx, actor, [access.schedule], now)
   })
   return viewSchedule(studio, actor, id)
-}
-
-function requireSlotsAhead(rhythm: Rhythm, now: Date): void {
-  const { startsAt, endsAt } = rhythm
-  if (startsAt && endsAt && endsAt < startsAt) throw invalid('endsAt', 'errors.endsBeforeStart')
-  if (endsAt && !nextSlot(rhythm, now)) throw invalid('endsAt', 'errors.endsTooSoon')
 }
 
 async function requireCalendars(tx: Tx, { workspaceId }: Actor, ids: string[]): Promise<void> {

@@ -11,12 +11,14 @@ import { selectSiblings } from '@/lib/subjects/runs/admission-sql'
 import type { RunRow } from '@/lib/subjects/runs/row'
 import { describeRun, describeWait } from '@/lib/subjects/runs/sentence'
 import { isAdmitted, isWaiting } from '@/lib/subjects/runs/states'
+import { dependsOnDaysOff, isMoved } from '@/lib/timing/timing'
 import { loadConditions } from './conditions'
 import { unknownSchedule, visibleTo } from './find'
 import { type Forecast, forecastSlot } from './forecast'
 import { describeHindrance } from './hindrance'
-import { type Surroundings, surroundingsOf } from './periods'
+import { lookInto, type Surroundings } from './periods'
 import type { Explanation, explainQuerySchema } from './schemas'
+import { slotsFor } from './slots'
 import { describePause } from './trouble'
 
 /** The shortest that the retention setting can be. */
@@ -24,6 +26,7 @@ const LEAST_RETENTION_MS = DAY
 
 interface Question extends Surroundings {
   schedule: Schedule
+  /** The slot in the minute that was asked about, or else the minute's start. */
   minute: Date
   now: Date
   locale: Locale
@@ -49,8 +52,8 @@ export async function explainSchedule(
   const schedule = await db.schedule.findFirst({ where: { ...visibleTo(actor), deletedAt: undefined, id } })
   if (!schedule) throw unknownSchedule()
   const now = clock.now()
-  const minute = new Date(Math.floor(at.getTime() / MINUTE) * MINUTE)
-  const around = await surroundingsOf(db, id, minute)
+  const asked = new Date(Math.floor(at.getTime() / MINUTE) * MINUTE)
+  const { instant: minute, ...around } = await lookInto(db, id, asked)
   const { period } = around
   const terms =
     !period || period.number === schedule.revision ? schedule : { ...schedule, ...period, pausedUntil: null }
@@ -65,7 +68,7 @@ export async function explainSchedule(
   const time = attempt(() => sayTime(locale, minute, terms.timezone))[1] ?? sayTime(locale, minute)
   const sentences = [say(locale, `explain.${outcome}`, { time, state: run?.state ?? '' }), ...causes, behind]
   return {
-    at: minute.toISOString(),
+    at: asked.toISOString(),
     isSlot: around.isSlot || run !== null,
     outcome,
     reason,
@@ -150,13 +153,23 @@ async function withoutRun(db: Db, question: Question): Promise<Finding> {
     const pause = hindrance === 'paused' ? period : { pauseReason: hindrance, pausedBy: null, pauseNote: null }
     return { outcome: 'paused', reason: pause.pauseReason, causes: [describePause(pause, locale)] }
   }
-  if (!isSlot || !forecast) return { outcome: 'not_due', causes: [describeSpreadInto(question)] }
+  if (!isSlot || !forecast)
+    return { outcome: 'not_due', causes: [describeSpreadInto(question), describeNoSlot(question)] }
   if (minute > now) return ofForecast(forecast, locale)
 
   // The engine has yet to end the pause, or to plan the slot.
   const isAwaited = period.state === 'paused' || (schedule.nextSlotAt !== null && schedule.nextSlotAt <= minute)
   if (isAwaited) return { outcome: 'overdue' }
   return { outcome: (await wasPruned(db, question)) ? 'pruned' : 'unrecorded' }
+}
+
+/** Says why a minute that could be taken for a slot is none. */
+function describeNoSlot({ period, minute, locale }: Question): string | null {
+  if (period?.after) return say(locale, 'timing.explain.follows')
+  if (!period || !isMoved(period)) return null
+  const unmoved = { ...period, onDayOff: 'skip' as const }
+  const [, count] = attempt(() => slotsFor(unmoved, undefined).count(later(minute, -1), later(minute, MINUTE - 1)))
+  return count && !dependsOnDaysOff(unmoved) ? say(locale, 'timing.explain.moved', { onDayOff: period.onDayOff }) : null
 }
 
 /** If a spread moved the previous slot's start into this minute, returns a sentence that names that slot. */

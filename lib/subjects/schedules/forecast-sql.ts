@@ -1,5 +1,7 @@
 import { Prisma, type Tx } from '@/lib/db/client'
+import { columnList } from '@/lib/db/rows'
 import type { RunRow } from '@/lib/subjects/runs/row'
+import { RHYTHM_COLUMNS, type Rhythm } from './slots'
 
 type RunAhead = Pick<RunRow, 'state' | 'reason' | 'dueAt'> & { scheduleId: string; scheduledFor: Date }
 
@@ -11,22 +13,20 @@ export function selectRunsAhead(tx: Tx, scheduleIds: string[], now: Date, limit:
     ORDER BY "dueAt" LIMIT ${limit}`
 }
 
-export interface SkippedStretch {
+/** With the rhythm that its schedule had then. */
+export interface SkippedStretch extends Required<Rhythm> {
   id: string
   scheduleId: string
   scheduledFor: Date
   missedThrough: Date
   reason: RunRow['reason']
-  /** The timing that its schedule had then. */
-  cron: string
-  timezone: string
 }
 
-/** Joins to each of `runs` the `timing` that its schedule had at its slot. */
-export const TIMING_THEN = Prisma.sql`JOIN schedules ON schedules.id = "scheduleId" LEFT JOIN LATERAL (
-    SELECT cron, timezone FROM schedule_periods WHERE "scheduleId" = runs."scheduleId" AND since < runs."scheduledFor"
-    ORDER BY number DESC LIMIT 1) period ON true,
-  LATERAL (SELECT coalesce(period.cron, schedules.cron) AS cron, coalesce(period.timezone, schedules.timezone) AS timezone) timing`
+/** Joins to each of `runs` the `timing` that its schedule had at its slot, or else the first that it had. */
+export const TIMING_THEN = Prisma.sql`JOIN LATERAL (
+    SELECT ${columnList(RHYTHM_COLUMNS)} FROM schedule_periods
+    WHERE "scheduleId" = runs."scheduleId" AND (since < runs."scheduledFor" OR number = 1)
+    ORDER BY number DESC LIMIT 1) timing ON true`
 
 /** Those of the runs that stand for several slots. */
 export function selectStretches(tx: Tx, runIds: string[]): Promise<SkippedStretch[]> {

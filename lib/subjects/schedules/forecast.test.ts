@@ -5,8 +5,11 @@ import type { Schedule } from '@/lib/db/client'
 import { type Conditions, forecastSlot, resumesAt, stretchesOf } from './forecast'
 import { planSlots } from './plan'
 import { DEFAULT_POLICIES } from './policies'
-import { nextSlot, slotsOf } from './slots'
+import { slotsFor } from './slots'
 import { nextRunOf, nextSkipOf } from './upcoming'
+
+const nextSlot = (rhythm, after) => slotsFor(rhythm).next(after)
+const slotsOf = (rhythm, ...span) => slotsFor(rhythm).between(...span)
 
 /** A day and a time in March 2027, whose first day is a Monday. */
 const at = (dayAndTime: string): Date => new Date(`2027-03-${dayAndTime}Z`)

@@ -1,22 +1,19 @@
 import { earliest, later, latest, SECOND } from '@/lib/base/time'
-import { nextRun } from '@/lib/cron/next'
 import type { Schedule } from '@/lib/db/client'
 import { holdExpiresAt } from '@/lib/subjects/runs/life/wait'
 import type { RunRow } from '@/lib/subjects/runs/row'
 import type { RunReason } from '@/lib/subjects/runs/states'
 import { type Freeze, fellInFreeze } from '@/lib/subjects/workspace/freeze'
 import { type DaysOff, isDayOff, nextDayOffChange } from './days-off'
-import { nextSlot, type Rhythm } from './slots'
+import { isUnreadable } from './readable'
+import { RHYTHM_COLUMNS, type Rhythm, slotsFor } from './slots'
 
 export const FORECAST_COLUMNS = [
   'id',
   'workspaceId',
   'agentId',
-  'cron',
-  'timezone',
-  'startsAt',
-  'endsAt',
-  'calendarIds',
+  ...RHYTHM_COLUMNS,
+  'onlySlotAt',
   'spreadSeconds',
   'missed',
   'catchUpSeconds',
@@ -76,7 +73,7 @@ export interface Stretch extends Pick<Forecast, 'reason'> {
 export function forecastSlot(schedule: Forecastable, conditions: Conditions, slot: Date): Forecast {
   const { id = '', workspaceId = '', agentId = '' } = schedule
   const stored = conditions.runsAhead?.get(id)?.find(({ scheduledFor }) => scheduledFor.getTime() === slot.getTime())
-  const dueAt = stored?.dueAt ?? dueAtOf(schedule, slot)
+  const dueAt = stored?.dueAt ?? dueAtOf(schedule, conditions, slot)
   const hindered = (reason: Hindrance): Forecast => ({ slot, dueAt, startAt: dueAt, reason })
 
   // A slot that ran while the clock was ahead keeps that run, and gets no other.
@@ -88,7 +85,7 @@ export function forecastSlot(schedule: Forecastable, conditions: Conditions, slo
   if (freezes.some((freeze) => fellInFreeze(freeze, slot))) return hindered('frozen')
   const holding = freezes.find((freeze) => fellInFreeze(freeze, dueAt))
   const startAt = holding ? holding.frozenUntil : dueAt
-  if (!startAt || (holding && !maySitOut(schedule, slot, dueAt, startAt))) return hindered('held')
+  if (!startAt || (holding && !maySitOut(schedule, conditions, slot, dueAt, startAt))) return hindered('held')
 
   const obstacle = conditions.obstacles?.get(agentId)
   if (obstacle && (!obstacle.until || startAt < obstacle.until)) return hindered(obstacle.reason)
@@ -104,14 +101,23 @@ function ownHindrance(schedule: Forecastable, { daysOff }: Conditions, slot: Dat
   return daysOff && isDayOff(daysOff, schedule, slot) ? 'excluded' : null
 }
 
+/** When the schedule ends by itself: at its end date, or with its only slot. */
+export function endOf({ endsAt, onlySlotAt }: Forecastable): Date | null {
+  return endsAt && onlySlotAt ? earliest(endsAt, onlySlotAt) : (endsAt ?? onlySlotAt ?? null)
+}
+
 /** When a pause ends by itself. It does not after a withdrawal, or if the schedule has ended by then. */
-export function resumesAt({ pausedUntil, withdrawnAt, endsAt }: Forecastable): Date | null {
+export function resumesAt(schedule: Forecastable): Date | null {
+  const { pausedUntil, withdrawnAt } = schedule
+  const endsAt = endOf(schedule)
   return pausedUntil && !withdrawnAt && !(endsAt && endsAt < pausedUntil) ? pausedUntil : null
 }
 
-export function followingSlot(timing: Forecastable, slot: Date): Date {
-  const following = nextRun(timing, slot)
-  if (!following) throw new Error(`"${timing.cron}" never fires again`)
+/** The slot that would follow if the schedule had no end. Null for a timing that does not repeat by the clock. */
+export function followingSlot(schedule: Forecastable, { daysOff }: Conditions, slot: Date): Date | null {
+  const following = slotsFor(schedule.endsAt ? { ...schedule, endsAt: null } : schedule, daysOff).next(slot)
+  if (!following && isUnreadable({ calendarIds: [], ...schedule }, slot))
+    throw new Error('The timing never fires again')
   return following
 }
 
@@ -119,19 +125,25 @@ export function followingSlot(timing: Forecastable, slot: Date): Date {
  * The schedule's delay after each slot, in whole seconds. It comes from the random end of the id, so it is always the
  * same, and it is less than the time to the next slot.
  */
-export function spreadMs({ id, spreadSeconds = 0 }: Forecastable, gapMs: number): number {
+export function spreadMs(
+  { id, spreadSeconds = 0 }: Forecastable,
+  slot: Date | number,
+  following: Date | number | null,
+): number {
   if (!id) return 0
-  return (Number.parseInt(id.slice(-8), 16) % Math.min(spreadSeconds + 1, gapMs / SECOND)) * SECOND
+  const gapMs = following === null ? Number.POSITIVE_INFINITY : Number(following) - Number(slot)
+  return (Number.parseInt(id.slice(-8), 16) % Math.min(spreadSeconds + 1, Math.ceil(gapMs / SECOND))) * SECOND
 }
 
-function dueAtOf(schedule: Forecastable, slot: Date): Date {
+function dueAtOf(schedule: Forecastable, conditions: Conditions, slot: Date): Date {
   if (!schedule.spreadSeconds) return slot
-  return later(slot, spreadMs(schedule, followingSlot(schedule, slot).getTime() - slot.getTime()))
+  return later(slot, spreadMs(schedule, slot, followingSlot(schedule, conditions, slot)))
 }
 
-function maySitOut(schedule: Forecastable, slot: Date, dueAt: Date, until: Date): boolean {
+function maySitOut(schedule: Forecastable, conditions: Conditions, slot: Date, dueAt: Date, until: Date): boolean {
   const { missed = null, catchUpSeconds = null } = schedule
-  const nextDueAt = later(followingSlot(schedule, slot), dueAt.getTime() - slot.getTime())
+  const following = followingSlot(schedule, conditions, slot)
+  const nextDueAt = following && later(following, dueAt.getTime() - slot.getTime())
   const expiresAt = holdExpiresAt({ origin: 'schedule', dueAt, nextDueAt, missed, catchUpSeconds }, dueAt)
   return expiresAt === null || until < expiresAt
 }
@@ -163,7 +175,7 @@ function nextChange(schedule: Forecastable, conditions: Conditions, slot: Date):
 /** The slot to ask about next, passing over those that are sure to have this one's forecast. */
 export function nextDifferentSlot(schedule: Forecastable, conditions: Conditions, slot: Date): Date | null {
   const change = nextChange(schedule, conditions, slot)
-  return change && nextSlot(schedule, later(change, -1))
+  return change && slotsFor(schedule, conditions.daysOff).next(later(change, -1))
 }
 
 /** The slots from `first` up to `through`, by their forecast. The cost grows with the stretches, not with the slots. */

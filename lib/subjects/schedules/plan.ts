@@ -5,10 +5,11 @@ import { finish } from '@/lib/subjects/runs/life/finish'
 import { fateOfSlot, MAX_BACKLOG, MISSED_AFTER_MS } from '@/lib/subjects/runs/life/missed'
 import type { RunPatch, StartRow } from '@/lib/subjects/runs/row'
 import { loadFreezes } from '@/lib/subjects/workspace/freeze-history'
+import type { Slots } from '@/lib/timing/slots'
 import { loadDaysOff } from './days-off'
 import { type Conditions, followingSlot, forecastSlot, type Stretch, spreadMs, stretchesOf } from './forecast'
 import type { ScheduleRow } from './row'
-import { countSlots, lastSlots, nextSlot, slotsOf } from './slots'
+import { slotsFor } from './slots'
 
 /** More slots in a row than this, skipped for one reason in an outage, are recorded as one row. */
 const MAX_SKIPPED_ROWS = 5
@@ -42,15 +43,17 @@ export function planSlots(schedule: ScheduleRow, conditions: Conditions, now: Da
   const first = schedule.nextSlotAt
   if (!first || first > through) return { runs: [], nextSlotAt: first, plannedSlotAt: schedule.plannedSlotAt }
 
+  const slots = slotsFor(schedule, conditions.daysOff)
+  const runAt = (slot: Date): NewRun => runFor(schedule, conditions, slot)
   const lateEnd = earliest(lateThrough(now), through)
   const stretches = stretchesOf(schedule, conditions, first, lateEnd)
-  const following = slotsOf(schedule, latest(first, lateEnd), through, Number.POSITIVE_INFINITY)
+  const following = slots.between(latest(first, lateEnd), through)
   const timely = first > lateEnd ? [first, ...following] : following
   const candidates = [
-    ...lastWanted(schedule, stretches).map((slot) => runFor(schedule, slot)),
+    ...lastWanted(schedule, slots, stretches).map(runAt),
     ...timely.map((slot): NewRun => {
       const isDayOff = forecastSlot(schedule, conditions, slot).reason === 'excluded'
-      return { ...runFor(schedule, slot), reason: isDayOff ? 'excluded' : null }
+      return { ...runAt(slot), reason: isDayOff ? 'excluded' : null }
     }),
   ]
 
@@ -58,11 +61,11 @@ export function planSlots(schedule: ScheduleRow, conditions: Conditions, now: Da
   const kept = candidates.slice(
     Math.max(fates.lastIndexOf('missed') + 1, fates.lastIndexOf('backlog') + 1 - MAX_BACKLOG),
   )
-  const skipped = stretches.flatMap((stretch) => recordSkipped(schedule, stretch, kept[0]?.scheduledFor, now))
-  const last = timely.at(-1) ?? lastSlots(schedule, first, through, 1)[0] ?? first
+  const skipped = stretches.flatMap((stretch) => recordSkipped(slots, runAt, stretch, kept[0]?.scheduledFor, now))
+  const last = timely.at(-1) ?? slots.last(first, through, 1)[0] ?? first
   return {
     runs: [...skipped, ...(fates.includes('backlog') ? lineUp(kept, now) : kept)],
-    nextSlotAt: nextSlot(schedule, last),
+    nextSlotAt: slots.next(last),
     plannedSlotAt: last,
   }
 }
@@ -72,23 +75,24 @@ function askedSkip({ reason }: Stretch): 'excluded' | 'frozen' | null {
   return reason === 'excluded' || reason === 'frozen' ? reason : null
 }
 
-function lastOf(schedule: ScheduleRow, { first, through }: Pick<Stretch, 'first' | 'through'>, count: number): Date[] {
-  return [first, ...lastSlots(schedule, first, through, count)].slice(-count)
+function lastOf(slots: Slots, { first, through }: Pick<Stretch, 'first' | 'through'>, count: number): Date[] {
+  return [first, ...slots.last(first, through, count)].slice(-count)
 }
 
 /** After a long outage only the last few slots can still run, so the others are never even listed. */
-function lastWanted(schedule: ScheduleRow, stretches: Stretch[]): Date[] {
+function lastWanted(schedule: ScheduleRow, slots: Slots, stretches: Stretch[]): Date[] {
   // Two extra slots are listed, since with a spread the last ones may turn out not to be late.
   const enough = (schedule.missed === 'all' ? MAX_BACKLOG : 1) + 2
-  const slots: Date[] = []
+  const wanted: Date[] = []
   for (const stretch of stretches.toReversed()) {
-    if (slots.length < enough && !askedSkip(stretch)) slots.unshift(...lastOf(schedule, stretch, enough - slots.length))
+    if (wanted.length < enough && !askedSkip(stretch)) wanted.unshift(...lastOf(slots, stretch, enough - wanted.length))
   }
-  return slots
+  return wanted
 }
 
 function recordSkipped(
-  schedule: ScheduleRow,
+  slots: Slots,
+  runAt: (slot: Date) => NewRun,
   stretch: Stretch,
   firstKept: Date | null | undefined,
   now: Date,
@@ -97,10 +101,10 @@ function recordSkipped(
   const asked = askedSkip(stretch)
   const through = firstKept && !asked ? earliest(stretch.through, later(firstKept, -1)) : stretch.through
   if (through < first) return []
-  const skip = (slot: Date): NewRun => ({ ...runFor(schedule, slot), ...finish('skipped', asked ?? 'missed', now) })
-  const slotCount = 1 + countSlots(schedule, first, through)
-  if (slotCount <= MAX_SKIPPED_ROWS) return lastOf(schedule, { first, through }, slotCount).map(skip)
-  return [{ ...skip(first), slotCount, missedThrough: lastOf(schedule, { first, through }, 1)[0] }]
+  const skip = (slot: Date): NewRun => ({ ...runAt(slot), ...finish('skipped', asked ?? 'missed', now) })
+  const slotCount = 1 + slots.count(first, through)
+  if (slotCount <= MAX_SKIPPED_ROWS) return lastOf(slots, { first, through }, slotCount).map(skip)
+  return [{ ...skip(first), slotCount, missedThrough: lastOf(slots, { first, through }, 1)[0] }]
 }
 
 /** A backlog waits in line: the first in the agent's queue, and each of the others for the one before it. */
@@ -112,9 +116,9 @@ function lineUp(runs: NewRun[], now: Date): NewRun[] {
   )
 }
 
-function runFor(schedule: ScheduleRow, slot: Date): NewRun {
-  const following = followingSlot(schedule, slot)
-  const delayMs = spreadMs(schedule, following.getTime() - slot.getTime())
+export function runFor(schedule: ScheduleRow, conditions: Conditions, slot: Date): NewRun {
+  const following = followingSlot(schedule, conditions, slot)
+  const delayMs = spreadMs(schedule, slot, following)
   return {
     id: newId(),
     workspaceId: schedule.workspaceId,
@@ -128,7 +132,7 @@ function runFor(schedule: ScheduleRow, slot: Date): NewRun {
     open: true,
     scheduledFor: slot,
     dueAt: later(slot, delayMs),
-    nextDueAt: later(following, delayMs),
+    nextDueAt: following && later(following, delayMs),
     backlog: false,
     overlap: schedule.overlap,
     missed: schedule.missed,

@@ -10,6 +10,7 @@ export const DEFAULT_POLICIES = {
   startsAt: null,
   endsAt: null,
   calendarIds: [],
+  onDayOff: 'skip',
   estimatedTokens: null,
   deliver: null,
   includePreviousResult: false,

@@ -1,13 +1,19 @@
+import { omit } from 'es-toolkit'
 import { z } from 'zod'
 import { idSchema, instantSchema, isoSchema } from '@/lib/base/schemas'
 import { agentNameSchema } from '@/lib/subjects/agents/schemas'
-import { policyFields } from './schemas'
+import { policyFields, timingFields } from './schemas'
 import { sizingSchema } from './sizing'
 
 export const PREVIEWED_RUNS = 5
 const MAX_PREVIEWED_RUNS = 1000
 
-const timingQuery = { cron: z.string(), timezone: z.string().optional() }
+const timingQuery = {
+  ...omit(timingFields, ['after']),
+  timezone: z.string().optional(),
+  startsAt: policyFields.startsAt.optional(),
+  onDayOff: policyFields.onDayOff.optional(),
+}
 
 /** A query carries numbers as text. */
 const queryNumber = z.coerce.number<number | string>().nullable()
@@ -19,17 +25,27 @@ export const cronPreviewQuerySchema = z.strictObject({
 })
 
 export const cronPreviewSchema = z.object({
-  cron: z.string().describe('As it would be stored'),
+  cron: z.string().nullable().describe('As it would be stored'),
+  every: z.string().optional().describe('As it would be stored'),
   timezone: z.string(),
   description: z.string(),
   next: z.array(isoSchema),
   runsPerDay: z.object({ average: z.number(), most: z.int().describe('On a day that has any') }),
-  warnings: z.array(z.object({ code: z.string(), message: z.string() })),
+  warnings: z.array(
+    z.object({
+      code: z.string(),
+      message: z.string(),
+      suggestion: z
+        .union([z.object({ cron: z.string() }), z.object({ every: z.string() })])
+        .optional()
+        .describe('The timing that was probably meant'),
+    }),
+  ),
 })
 
 export const schedulePreviewQuerySchema = z.strictObject({
   ...timingQuery,
-  startsAt: policyFields.startsAt.optional(),
+  after: timingFields.after,
   endsAt: policyFields.endsAt.optional(),
   calendarIds: z.union([policyFields.calendarIds, idSchema.transform((id) => [id])]).default([]),
   spreadSeconds: queryNumber.pipe(policyFields.spreadSeconds.nullable()).optional(),

@@ -1,15 +1,16 @@
 import type { z } from 'zod'
 import type { Actor } from '@/lib/base/actor'
 import type { Locale } from '@/lib/base/locale'
-import { type Phrase, say } from '@/lib/base/phrase'
-import { DAY, later, startOfUtcDay } from '@/lib/base/time'
+import { DAY, later, SECOND, startOfUtcDay } from '@/lib/base/time'
 import type { Studio } from '@/lib/context/studio'
-import { describeTiming, runsPerDay, shortestGapSeconds } from '@/lib/cron/describe'
-import { nextRuns } from '@/lib/cron/next'
-import { readTiming, type Timing } from '@/lib/cron/read'
-import { timingWarnings } from '@/lib/cron/warnings'
 import { localDay, offsetAt } from '@/lib/cron/zone'
 import { findAgent } from '@/lib/subjects/agents/find'
+import { describeTiming } from '@/lib/timing/describe'
+import { readTiming } from '@/lib/timing/read'
+import type { Pace } from '@/lib/timing/series'
+import { slotsOf } from '@/lib/timing/slots'
+import { isMoved, type Timing } from '@/lib/timing/timing'
+import { sayWarning, timingWarnings, type Warning } from '@/lib/timing/warnings'
 import { loadConditions } from './conditions'
 import { type DaysOff, endOfDay } from './days-off'
 import { visibleTo } from './find'
@@ -23,8 +24,10 @@ import {
   type schedulePreviewQuerySchema,
 } from './preview-schemas'
 import { sizeSchedule } from './sizing'
-import { nextSlot } from './slots'
+import { slotsFor } from './slots'
 import { firstComingSlot, nextRunOf } from './upcoming'
+import { loadUpstreamNames } from './upstream'
+import { loadChainHeads } from './upstream-sql'
 
 /** The most skipped slots that a preview lists, since more would push the real runs out of sight. */
 const LISTED_SKIPS = 3
@@ -32,34 +35,33 @@ const WARNED_SPAN = 366 * DAY
 
 type Query = z.output<typeof schedulePreviewQuerySchema>
 
-interface Warning {
-  code: string
-  phrase: Phrase
-}
-
 export async function previewCron(
   { clock }: Studio,
   { locale }: Actor,
-  { cron, timezone, after = clock.now(), count }: z.output<typeof cronPreviewQuerySchema>,
+  { after = clock.now(), count, ...typed }: z.output<typeof cronPreviewQuerySchema>,
 ): Promise<CronPreview> {
-  const timing = readTiming(cron, timezone, after)
-  return { ...outline(timing, after, locale), next: nextRuns(timing, after, count).map((run) => run.toISOString()) }
+  const timing = readTiming(typed, after)
+  const slots = slotsOf(timing)
+  return {
+    ...outline(timing, slots.pace(after), after, locale),
+    next: slots.following(after, count).map((run) => run.toISOString()),
+  }
 }
 
 /** What a schedule would do and cost if it were saved as it stands. */
 export async function previewSchedule(studio: Studio, actor: Actor, query: Query): Promise<SchedulePreview> {
   const { db, clock } = studio
   const { workspaceId, locale } = actor
-  const { scheduleId, startsAt, endsAt } = query
+  const { scheduleId } = query
   const now = clock.now()
-  const timing = readTiming(query.cron, query.timezone, now)
+  const timing = readTiming(query, now)
   const agent = query.agent ? await findAgent(db, actor, query.agent) : null
   const stored = scheduleId ? await db.schedule.findFirst({ where: { ...visibleTo(actor), id: scheduleId } }) : null
   const calendars = await db.calendar.findMany({
     where: { workspaceId, id: { in: query.calendarIds } },
     select: { id: true },
   })
-  const terms = { ...timing, startsAt, endsAt, calendarIds: calendars.map(({ id }) => id) }
+  const terms = { ...timing, calendarIds: calendars.map(({ id }) => id) }
   const proposal: Forecastable = {
     ...stored,
     ...terms,
@@ -69,20 +71,24 @@ export async function previewSchedule(studio: Studio, actor: Actor, query: Query
     // A later end brings an ended schedule back, paused.
     state: stored?.state === 'ended' ? 'paused' : stored?.state,
   }
-  const conditions = await loadConditions(studio, db, [proposal], now)
+  const upstreamName = (await loadUpstreamNames(db, actor, [timing])).get(timing.after ?? '')
+  // A schedule that follows another runs about when the first of its chain does.
+  const [sized = terms] = upstreamName ? (await loadChainHeads(db, [timing])).values() : []
+  const conditions = await loadConditions(studio, db, [proposal, sized], now)
   const { daysOff } = conditions
 
   // Sizing is for the long run, so a pause, a freeze or a spent budget does not put it off.
-  const firstRun = nextRunOf(terms, { daysOff }, now)
-  const outlasts = (seconds: number): boolean => seconds >= shortestGapSeconds(timing, now)
+  const firstRun = nextRunOf(sized, { daysOff }, now)
+  const pace = slotsFor(terms, daysOff).pace(now)
+  const outlasts = (seconds: number): boolean => seconds * SECOND >= pace.shortestGapMs
   const unfollowed = agent?.kind === 'remote' && agent.syncAction === null ? agent : null
   const warnings = lostDaysWarning(terms, daysOff, now)
   if (unfollowed && outlasts(query.timeoutSeconds ?? unfollowed.timeoutSeconds)) {
     warnings.push({ code: 'unfollowed', phrase: { key: 'editor.preview.unfollowed' } })
   }
-  const candidate = { id: scheduleId, estimatedTokens: query.estimatedTokens, terms, daysOff }
+  const candidate = { id: scheduleId, estimatedTokens: query.estimatedTokens, terms: sized, daysOff }
   return {
-    ...outline(timing, now, locale, warnings),
+    ...outline(timing, pace, now, locale, warnings, upstreamName),
     next: viewSlots(comingSlots(proposal, conditions, now), timing, now, locale),
     sizing:
       agent && firstRun
@@ -92,14 +98,24 @@ export async function previewSchedule(studio: Studio, actor: Actor, query: Query
   }
 }
 
-function outline(timing: Timing, now: Date, locale: Locale, more: Warning[] = []): Omit<CronPreview, 'next'> {
+function outline(
+  timing: Required<Timing>,
+  { average, most }: Pace,
+  now: Date,
+  locale: Locale,
+  more: Warning[] = [],
+  upstreamName?: string,
+): Omit<CronPreview, 'next'> {
   return {
-    ...timing,
-    description: describeTiming(timing, locale),
-    runsPerDay: runsPerDay(timing, now),
-    warnings: [...timingWarnings(timing, now), ...more].map(({ code, phrase }) => ({
-      code,
-      message: say(locale, phrase.key, phrase.values),
+    cron: timing.cron,
+    every: timing.every ?? undefined,
+    timezone: timing.timezone,
+    description: describeTiming(timing, locale, upstreamName),
+    runsPerDay: { average, most },
+    warnings: [...timingWarnings(timing, now), ...more].map((warning) => ({
+      code: warning.code,
+      message: sayWarning(warning, locale),
+      suggestion: warning.suggestion,
     })),
   }
 }
@@ -120,7 +136,9 @@ function comingSlots(proposal: Forecastable, conditions: Conditions, now: Date):
     listed.push(forecast)
     if (isSkip) skips++
     // One slot stands for the whole of a day off.
-    slot = nextSlot(proposal, forecast.reason === 'excluded' ? endOfDay(slot, proposal.timezone) : slot)
+    slot = slotsFor(proposal, conditions.daysOff).next(
+      forecast.reason === 'excluded' ? endOfDay(slot, proposal.timezone) : slot,
+    )
   }
   return listed
 }
@@ -138,12 +156,13 @@ function viewSlots(slots: Forecast[], { timezone }: Timing, now: Date, locale: L
 }
 
 function lostDaysWarning(proposal: Forecastable, daysOff: DaysOff, now: Date): Warning[] {
-  if (daysOff.size === 0) return []
+  if (daysOff.size === 0 || isMoved(proposal)) return []
   const { timezone } = proposal
   const horizon = later(now, WARNED_SPAN)
   const lost: Date[] = []
-  let slot = nextSlot(proposal, now)
-  for (; slot && slot <= horizon; slot = nextSlot(proposal, endOfDay(slot, timezone))) {
+  const slots = slotsFor(proposal, daysOff)
+  let slot = slots.next(now)
+  for (; slot && slot <= horizon; slot = slots.next(endOfDay(slot, timezone))) {
     if (forecastSlot(proposal, { daysOff }, slot).reason === 'excluded') lost.push(slot)
   }
   if (!lost[0]) return []

@@ -1,14 +1,14 @@
 import { attempt } from 'es-toolkit'
 import { StudioError } from '@/lib/base/errors'
-import { readTiming } from '@/lib/cron/read'
-import type { Schedule } from '@/lib/db/client'
+import { readTiming } from '@/lib/timing/read'
+import type { Timing } from '@/lib/timing/timing'
 
-type Stored = Pick<Schedule, 'cron' | 'timezone' | 'calendarIds'>
+type Stored = Timing & { calendarIds: string[] }
 
 /** Whether the stored timing would fail validation. If not, a failure with this schedule is a bug in Studio. */
-export function isUnreadable({ cron, timezone, calendarIds }: Stored, now: Date): boolean {
-  const [refusal] = attempt(() => readTiming(cron, timezone, now))
-  return refusal instanceof StudioError || !Array.isArray(calendarIds)
+export function isUnreadable(schedule: Stored, now: Date): boolean {
+  const [refusal] = attempt(() => readTiming(schedule, now))
+  return refusal instanceof StudioError || !Array.isArray(schedule.calendarIds)
 }
 
 /** What `work` returns, or `fallback` if it fails because the schedule is unreadable. */

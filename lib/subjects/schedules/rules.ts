@@ -7,7 +7,7 @@ import { maySchedule } from '@/lib/subjects/access/trigger'
 import type { RuledAgent } from '@/lib/subjects/agents/rules'
 import { explainUnschedulable } from '@/lib/subjects/agents/rules'
 import type { ScheduleRow } from './row'
-import { nextSlot } from './slots'
+import { slotsFor } from './slots'
 
 /** What decides one person's rights over a schedule. */
 export interface ScheduleAccess<Row = ScheduleRow> {
@@ -53,7 +53,8 @@ export function whyNotPause({ actor, schedule, owns }: ScheduleAccess): Refusal 
 
 export function whyNotResume(access: ScheduleAccess): Refusal {
   const { schedule } = access
-  const unreadable = schedule.pauseReason === 'unreadable' && attempt(() => nextSlot(schedule, schedule.updatedAt))[0]
+  const unreadable =
+    schedule.pauseReason === 'unreadable' && attempt(() => slotsFor(schedule, undefined).next(schedule.updatedAt))[0]
   return (
     whyNotCreate(access) ??
     whyNotLive(schedule) ??

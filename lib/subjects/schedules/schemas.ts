@@ -15,6 +15,7 @@ import {
 import { agentNameSchema } from '@/lib/subjects/agents/schemas'
 import { WEBHOOK_FORMATS } from '@/lib/subjects/alerts/webhook-formats'
 import { runStateSchema } from '@/lib/subjects/runs/schemas'
+import { ON_DAY_OFF } from '@/lib/timing/timing'
 import { deliverSchema, deliverViewSchema } from './deliver-schemas'
 
 export const MAX_TIMEOUT_SECONDS = 30 * 86_400
@@ -25,6 +26,14 @@ export const MAX_INPUT_BYTES = 256 * 1024
 
 const scheduleStateSchema = z.enum(['active', 'paused', 'ended'])
 const pauseReasonSchema = z.enum(['manual', 'capability_withdrawn', 'failures', 'awaiting_agent', 'unreadable'])
+
+/** A schedule has exactly one. In an edit, the one that is given replaces the stored one. */
+export const timingFields = {
+  cron: z.string().nullish().describe("Five fields, such as '0 9 * * MON'"),
+  every: z.string().nullish().describe('An interval such as 90m, 6h, 3d or 2w, counted from startsAt'),
+  at: instantSchema.nullish().describe('The one instant at which it runs. It then ends'),
+  after: idSchema.nullish().describe('A schedule. This one runs once for each of its scheduled runs that succeeds'),
+}
 
 /** Left out, each keeps its default or its stored value. Null goes back to the default. */
 export const policyFields = {
@@ -46,6 +55,9 @@ export const policyFields = {
   startsAt: instantSchema.nullable().describe('No slot before this instant'),
   endsAt: instantSchema.nullable().describe('No slot after this instant'),
   calendarIds: z.array(idSchema).max(MAX_CALENDARS_PER_SCHEDULE).describe('Calendars of days off'),
+  onDayOff: z
+    .enum(ON_DAY_OFF)
+    .describe('Skip a slot on a day off, or move slots off weekends and days off to a working day. Default: skip'),
   estimatedTokens: z.int().min(0).max(2_000_000_000).nullable().describe('Tokens a run, for sizing the budget'),
   deliver: deliverSchema,
   includePreviousResult: z.boolean().describe("Tell a built-in agent the schedule's previous result. Default: false"),
@@ -55,7 +67,7 @@ export const createScheduleSchema = z.strictObject({
   missionId: idSchema,
   agent: agentNameSchema,
   name: nameSchema,
-  cron: z.string(),
+  ...timingFields,
   timezone: z.string().nullish(),
   input: jsonObjectSchema.optional(),
   ...z.object(policyFields).partial().shape,
@@ -109,7 +121,15 @@ export const bulkResultSchema = z.object({
   firstRunAt: isoSchema.nullable(),
 })
 
-const TROUBLE_CODES = ['paused_by_studio', 'input_rejected', 'failing', 'skipping', 'stalled', 'unfinished'] as const
+const TROUBLE_CODES = [
+  'paused_by_studio',
+  'input_rejected',
+  'failing',
+  'skipping',
+  'stalled',
+  'unfinished',
+  'upstream',
+] as const
 
 const why = z.string().nullable()
 const nextRunSchema = isoSchema
@@ -123,7 +143,11 @@ export const scheduleSchema = z.object({
   missionName: z.string(),
   agent: z.string(),
   agentDisplayName: z.string(),
-  cron: z.string(),
+  cron: z.string().nullable(),
+  every: z.string().nullable(),
+  at: isoSchema.nullable(),
+  after: z.uuid().nullable(),
+  afterName: z.string().nullable().describe('The name of the schedule that it follows, if the caller may read it'),
   timezone: z.string(),
   description: z.string(),
   input: jsonObjectSchema,
@@ -198,7 +222,7 @@ export const agentScheduleSchema = z.object({
   agent: z.string(),
   scheduleId: z.uuid(),
   state: scheduleStateSchema,
-  cron: z.string(),
+  cron: z.string().nullable().describe('Null for another kind of timing'),
   timezone: z.string(),
   taskPrompt: why,
   nextRunAt: nextRunSchema,

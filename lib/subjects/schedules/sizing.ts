@@ -8,7 +8,8 @@ import type { Agent } from '@/lib/db/client'
 import { effectiveLimits } from '@/lib/subjects/agents/limits'
 import { type DaysOff, loadDaysOff } from './days-off'
 import { type Forecastable, stretchesOf } from './forecast'
-import { nextSlot, slotsOf } from './slots'
+import { RHYTHM_COLUMNS, slotsFor } from './slots'
+import { loadChainHeads } from './upstream-sql'
 
 /** A week holds every weekday once, so it shows the day on which most schedules meet. */
 const SIZED_DAYS = 7
@@ -93,7 +94,7 @@ async function otherLoad(
   usualTokens: number,
 ): Promise<{ runs: number[]; tokens: number[] }> {
   const timings = await db.schedule.groupBy({
-    by: ['cron', 'timezone', 'startsAt', 'endsAt', 'calendarIds', 'state', 'pausedUntil', 'withdrawnAt'],
+    by: [...RHYTHM_COLUMNS, 'state', 'pausedUntil', 'withdrawnAt'],
     where: {
       agentId: agent.id,
       OR: [{ state: 'active' }, { pausedUntil: { not: null } }],
@@ -102,12 +103,14 @@ async function otherLoad(
     _count: { _all: true, estimatedTokens: true },
     _sum: { estimatedTokens: true },
   })
-  const daysOff = await loadDaysOff(db, timings)
+  // A schedule that follows another runs about when the first of its chain does.
+  const heads = await loadChainHeads(db, timings)
+  const daysOff = await loadDaysOff(db, [...timings, ...heads.values()])
   const load = { runs: emptyWeek(), tokens: emptyWeek() }
   for (const batch of chunk(timings, TIMINGS_PER_BATCH)) {
     for (const { _count: count, _sum: estimates, ...timing } of batch) {
       const tokens = (estimates.estimatedTokens ?? 0) + (count._all - count.estimatedTokens) * usualTokens
-      for (const minute of dueMinutes(timing, daysOff, from)) {
+      for (const minute of dueMinutes(heads.get(timing.after ?? '') ?? timing, daysOff, from)) {
         add(load.runs, minute, count._all)
         add(load.tokens, minute, tokens)
       }
@@ -121,12 +124,16 @@ async function otherLoad(
 /** The minutes of the week in which it will run. A timing that cannot be read has none. */
 function dueMinutes(terms: Forecastable, daysOff: DaysOff, from: Date): number[] {
   const [, slots] = attempt(() =>
-    stretchesOf(terms, { daysOff }, nextSlot(terms, later(from, -1)), later(from, SIZED_DAYS * DAY - 1)).flatMap(
-      ({ reason, first, through }) =>
-        reason ? [] : slotsOf(terms, later(first, -1), through, Number.POSITIVE_INFINITY),
+    stretchesOf(
+      terms,
+      { daysOff },
+      slotsFor(terms, daysOff).next(later(from, -1)),
+      later(from, SIZED_DAYS * DAY - 1),
+    ).flatMap(({ reason, first, through }) =>
+      reason ? [] : slotsFor(terms, daysOff).between(later(first, -1), through),
     ),
   )
-  return (slots ?? []).map((slot) => (slot.getTime() - from.getTime()) / MINUTE)
+  return (slots ?? []).map((slot) => Math.floor((slot.getTime() - from.getTime()) / MINUTE))
 }
 
 function emptyWeek(): number[] {

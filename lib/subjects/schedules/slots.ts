@@ -1,36 +1,21 @@
-import { earliest, later } from '@/lib/base/time'
-import { countRuns, lastRuns, nextRun, runsBetween } from '@/lib/cron/next'
-import type { Timing } from '@/lib/cron/read'
+import type { Tx } from '@/lib/db/client'
+import { type Slots, slotsOf } from '@/lib/timing/slots'
+import { dependsOnDaysOff, TIMING_FIELDS, type Timing } from '@/lib/timing/timing'
+import { type DaysOff, holdsDay, loadDaysOff } from './days-off'
 
-/** All that decides when a schedule is due. Both dates are inclusive. */
+/** All that decides when a schedule is due. */
 export interface Rhythm extends Timing {
-  startsAt?: Date | null
-  endsAt?: Date | null
+  calendarIds?: string[]
 }
 
-function notBeforeStart({ startsAt }: Rhythm, after: Date): Date {
-  return startsAt && startsAt > after ? later(startsAt, -1) : after
+export const RHYTHM_COLUMNS = [...TIMING_FIELDS, 'calendarIds'] as const
+
+export function slotsFor(rhythm: Rhythm, daysOff: DaysOff | undefined): Slots {
+  const { calendarIds } = rhythm
+  return slotsOf(rhythm, daysOff && calendarIds?.length ? (day) => holdsDay(daysOff, calendarIds, day) : undefined)
 }
 
-function notAfterEnd({ endsAt }: Rhythm, through: Date): Date {
-  return endsAt ? earliest(endsAt, through) : through
-}
-
-export function nextSlot(rhythm: Rhythm, after: Date): Date | null {
-  const slot = nextRun(rhythm, notBeforeStart(rhythm, after))
-  return slot && rhythm.endsAt && slot > rhythm.endsAt ? null : slot
-}
-
-/** The first `limit` slots after one instant, up to and including another. */
-export function slotsOf(rhythm: Rhythm, after: Date, through: Date, limit: number): Date[] {
-  return runsBetween(rhythm, notBeforeStart(rhythm, after), notAfterEnd(rhythm, through), limit)
-}
-
-/** The last `limit` slots after one instant, up to and including another, oldest first. */
-export function lastSlots(rhythm: Rhythm, after: Date, through: Date, limit: number): Date[] {
-  return lastRuns(rhythm, notBeforeStart(rhythm, after), notAfterEnd(rhythm, through), limit)
-}
-
-export function countSlots(rhythm: Rhythm, after: Date, through: Date): number {
-  return countRuns(rhythm, notBeforeStart(rhythm, after), notAfterEnd(rhythm, through))
+/** The days off that `slotsFor` needs. Most timings need none, and then nothing is read. */
+export function loadDaysOffForSlots(tx: Tx, rhythms: Rhythm[]): Promise<DaysOff> {
+  return loadDaysOff(tx, rhythms.filter(dependsOnDaysOff))
 }

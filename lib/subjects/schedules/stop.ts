@@ -1,6 +1,7 @@
 import { partition } from 'es-toolkit'
 import type { Studio } from '@/lib/context/studio'
 import type { PauseReason, Tx } from '@/lib/db/client'
+import { columnList } from '@/lib/db/rows'
 import { lockAgents } from '@/lib/subjects/agents/lock'
 import type { AlertKind } from '@/lib/subjects/alerts/kinds'
 import { raiseAlerts } from '@/lib/subjects/alerts/raise'
@@ -9,6 +10,7 @@ import { halt } from '@/lib/subjects/runs/life/attempt'
 import type { AgentRow, AttemptRow } from '@/lib/subjects/runs/row'
 import { deletePlannedAhead, selectUnsettled } from '@/lib/subjects/runs/sql'
 import type { RunReason } from '@/lib/subjects/runs/states'
+import { TIMING_KINDS } from '@/lib/timing/timing'
 import { changeSchedules, pausedFor, type ScheduleChange } from './change'
 import { alertOf, auditOf } from './notices'
 import type { ScheduleRow } from './row'
@@ -19,6 +21,8 @@ type Paused = Pick<
   ScheduleRow,
   'id' | 'workspaceId' | 'agentId' | 'missionId' | 'name' | 'pauseReason' | 'pauseNote' | 'pausedUntil'
 >
+
+const TIMING = columnList([...TIMING_KINDS, 'timezone', 'startsAt'])
 
 /** Owners are alerted to the pauses that no person chose. */
 const ALERT_BY_REASON: Partial<Record<PauseReason, AlertKind>> = {
@@ -59,15 +63,15 @@ export async function pauseUnreadable(studio: Studio, tx: Tx, { id, agentId }: A
     WITH due AS (
       SELECT id, greatest("updatedAt", least("nextSlotAt" - interval '1 ms', ${now})) AS since FROM schedules
       WHERE id = ${id}::uuid AND ("nextSlotAt" IS NOT NULL OR "pausedUntil" <= ${now}
-        OR "endsAt" <= ${now} AND state <> 'ended')),
+        OR least("endsAt", "onlySlotAt") <= ${now} AND state <> 'ended')),
     paused AS (
       UPDATE schedules SET state = 'paused', "pauseReason" = 'unreadable', "pausedAt" = ${now}, "pausedBy" = NULL,
         "pauseNote" = NULL, "pausedUntil" = NULL, "endsAt" = CASE WHEN "endsAt" > ${now} THEN "endsAt" END,
-        "nextSlotAt" = NULL, "plannedSlotAt" = NULL, "updatedAt" = since, revision = revision + 1
+        "nextSlotAt" = NULL, "plannedSlotAt" = NULL, "onlySlotAt" = NULL, "updatedAt" = since, revision = revision + 1
       FROM due WHERE schedules.id = due.id RETURNING schedules.*),
     period AS (
-      INSERT INTO schedule_periods ("scheduleId", number, since, state, cron, timezone, "pauseReason", deleted)
-      SELECT id, revision, "updatedAt", state, cron, timezone, "pauseReason", false FROM paused)
+      INSERT INTO schedule_periods ("scheduleId", number, since, state, ${TIMING}, "pauseReason", deleted)
+      SELECT id, revision, "updatedAt", state, ${TIMING}, "pauseReason", false FROM paused)
     SELECT id, "workspaceId", "agentId", "missionId", name, "pauseReason", "pauseNote", "pausedUntil" FROM paused`
   if (paused.length === 0) return
   await deletePlannedAhead(tx, [id], now)

@@ -6,23 +6,27 @@ import type { Agent, Schedule, Tx } from '@/lib/db/client'
 import { insertRows, patchRows } from '@/lib/db/rows'
 import { type Author, audit } from '@/lib/subjects/audit/record'
 import { selectUnsettled } from '@/lib/subjects/runs/sql'
-import { changeSchedules, firstSlotAfter, NOT_PAUSED, pausedFor, periodOf } from './change'
+import { isMoved, TIMING_KINDS, type TimingKind } from '@/lib/timing/timing'
+import { changeSchedules, NOT_PAUSED, pausedFor, periodOf, storedSlots } from './change'
 import { auditOf } from './notices'
 import type { DEFAULT_POLICIES } from './policies'
 import type { ScheduleRow } from './row'
+import { loadDaysOffForSlots } from './slots'
 import { haltRunsOfSchedules } from './stop'
 import { CLEAN_RECORD } from './track-record'
 
 // These store what has already been authorised and checked. The schedules' agents must be locked.
 
 /** What an owner decides about a schedule. */
-export type Terms = Pick<Schedule, 'missionId' | 'name' | 'cron' | 'timezone' | keyof typeof DEFAULT_POLICIES> & {
+export type Terms = Pick<Schedule, 'missionId' | 'name' | TimingKind | 'timezone' | keyof typeof DEFAULT_POLICIES> & {
   input: JsonObject
 }
 
 export type Pause = Pick<Schedule, keyof typeof NOT_PAUSED | 'withdrawnAt'>
 
 export interface Draft {
+  /** Given when another new schedule must know it. */
+  id?: string
   agent: Pick<Agent, 'id' | 'workspaceId' | 'schedulable'>
   terms: Terms
   /** Whether it comes from studio.yaml. */
@@ -36,16 +40,20 @@ export interface Edit {
   terms: Partial<Terms>
 }
 
-const UNTROUBLED = { ...CLEAN_RECORD, withdrawnAt: null, failingSince: null, inputProblem: null }
+const UNTROUBLED = { ...CLEAN_RECORD, withdrawnAt: null, failingSince: null, inputProblem: null, upstreamProblem: null }
 
 /** A schedule whose agent is not schedulable waits for it as `awaiting_agent`. */
 export async function insertSchedules(tx: Tx, author: Author, drafts: Draft[], now: Date): Promise<Schedule[]> {
-  const schedules = drafts.map(({ agent, terms, declared, pause }) => {
+  const daysOff = await loadDaysOffForSlots(
+    tx,
+    drafts.map(({ terms }) => terms),
+  )
+  const schedules = drafts.map(({ id = newId(), agent, terms, declared, pause }) => {
     const schedule: Schedule = {
       ...(terms as Pick<Schedule, keyof Terms>),
       ...NOT_PAUSED,
       ...UNTROUBLED,
-      id: newId(),
+      id,
       workspaceId: agent.workspaceId,
       agentId: agent.id,
       declared,
@@ -57,10 +65,11 @@ export async function insertSchedules(tx: Tx, author: Author, drafts: Draft[], n
       state: 'active',
       nextSlotAt: null,
       plannedSlotAt: null,
+      onlySlotAt: null,
       ...(!agent.schedulable && pausedFor('awaiting_agent', now)),
       ...(pause && { ...pause, state: 'paused' }),
     }
-    return { ...schedule, nextSlotAt: firstSlotAfter(schedule, now) }
+    return { ...schedule, ...storedSlots(schedule, daysOff, now) }
   })
   await insertRows(tx, 'schedules', schedules)
   await insertRows(
@@ -73,7 +82,10 @@ export async function insertSchedules(tx: Tx, author: Author, drafts: Draft[], n
     author,
     now,
     schedules.map((schedule) =>
-      auditOf(schedule, 'created', pickBy(pick(schedule, ['cron', 'timezone', 'deliver']), isNotNil)),
+      auditOf(schedule, 'created', {
+        ...pickBy(pick(schedule, [...TIMING_KINDS, 'timezone', 'deliver']), isNotNil),
+        ...(isMoved(schedule) && pick(schedule, ['onDayOff'])),
+      }),
     ),
   )
   return schedules
@@ -84,19 +96,27 @@ export function changedTerms({ schedule, terms }: Edit): Partial<Terms> {
   return pickBy(terms, (value, name) => value !== undefined && !isEqual(value, schedule[name]))
 }
 
+/** Whether an edit gives an ended schedule a future: a later end, or another time than the one that it ran at. */
+export function reopens(edit: Edit, now: Date): boolean {
+  const terms = changedTerms(edit)
+  const { state, endsAt, at } = { ...edit.schedule, ...terms }
+  const movesEnd = terms.endsAt !== undefined || terms.at !== undefined
+  return state === 'ended' && movesEnd && [endsAt, at].every((end) => !end || end > now)
+}
+
 /** Never undoes a pause. An edit that changes nothing writes nothing. */
 export async function editSchedules(studio: Studio, tx: Tx, author: Author, edits: Edit[], now: Date): Promise<void> {
   const effective = edits
     .map((edit) => ({ schedule: edit.schedule, terms: changedTerms(edit) }))
     .filter(({ terms }) => Object.keys(terms).length > 0)
   const changes = effective.map(({ schedule, terms }) => {
-    const reopened = schedule.state === 'ended' && terms.endsAt !== undefined && !(terms.endsAt && terms.endsAt <= now)
     const patch: Partial<Schedule> = {
       ...(terms as Partial<Schedule>),
       actorId: author.userId ?? schedule.actorId,
       ...(terms.input && { inputProblem: null }),
+      ...(terms.after !== undefined && { upstreamProblem: null }),
       // It may have been paused when it ended, so it does not start again by itself.
-      ...(reopened && { ...pausedFor('manual', now), pausedBy: author.name }),
+      ...(reopens({ schedule, terms }, now) && { ...pausedFor('manual', now), pausedBy: author.name }),
     }
     return { schedule, patch }
   })

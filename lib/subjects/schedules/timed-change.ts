@@ -4,6 +4,7 @@ import type { Studio } from '@/lib/context/studio'
 import type { Tx } from '@/lib/db/client'
 import { audit, ENGINE } from '@/lib/subjects/audit/record'
 import { changeSchedules, NOT_PAUSED, pausedFor, type ScheduleChange } from './change'
+import { endOf } from './forecast'
 import { auditOf } from './notices'
 import { type ScheduleRow, selectSchedules } from './row'
 
@@ -46,7 +47,8 @@ export async function applyTimedChanges<Row extends ScheduleRow>(
 
 /** The first change that was set for an instant which has now come: the end of a pause, or of the schedule. */
 function timedChange<Row extends ScheduleRow>(schedule: Row, now: Date): TimedChange<Row> | null {
-  const { pausedUntil, endsAt, withdrawnAt, state } = schedule
+  const { pausedUntil, withdrawnAt, state } = schedule
+  const endsAt = endOf(schedule)
   if (pausedUntil && pausedUntil <= now && !(endsAt && endsAt < pausedUntil)) {
     // A slot at the very end of a pause runs.
     const since = later(pausedUntil, -1)

@@ -1,13 +1,13 @@
 import { attempt } from 'es-toolkit'
 import { type Conditions, type Forecast, type Forecastable, forecastSlot, nextDifferentSlot } from './forecast'
-import { nextSlot } from './slots'
+import { slotsFor } from './slots'
 
 /** The slot that has come but whose run is still waiting out its spread, or else the next one. */
-export function firstComingSlot(schedule: Forecastable, { runsAhead }: Conditions, now: Date): Date | null {
+export function firstComingSlot(schedule: Forecastable, { runsAhead, daysOff }: Conditions, now: Date): Date | null {
   const waiting = runsAhead
     ?.get(schedule.id ?? '')
     ?.find(({ state, scheduledFor }) => state === 'planned' && scheduledFor <= now)
-  return waiting?.scheduledFor ?? nextSlot(schedule, now)
+  return waiting?.scheduledFor ?? slotsFor(schedule, daysOff).next(now)
 }
 
 /** The first slot that will run. Null if none will until somebody acts, or if the timing cannot be read. */

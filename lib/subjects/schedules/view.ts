@@ -7,12 +7,12 @@ import { inWords } from '@/lib/base/refusal'
 import type { JsonObject } from '@/lib/base/schemas'
 import { toIso } from '@/lib/base/time'
 import type { Studio } from '@/lib/context/studio'
-import { describeTiming } from '@/lib/cron/describe'
 import type { Schedule } from '@/lib/db/client'
 import { loadStartConditions } from '@/lib/subjects/agents/start-conditions'
 import type { StartConditions } from '@/lib/subjects/agents/start-guards'
 import { whyNotStart } from '@/lib/subjects/agents/start-guards'
 import { selectRecentRuns } from '@/lib/subjects/runs/sql'
+import { describeTiming } from '@/lib/timing/describe'
 import { loadConditions } from './conditions'
 import { deliverWarnings, loadResultWebhooks, type ResultWebhooks } from './deliver-rules'
 import { deliverOf } from './deliver-schemas'
@@ -23,6 +23,7 @@ import { type ScheduleAccess, whyNotDelete, whyNotEdit, whyNotPause, whyNotResum
 import type { ScheduleView } from './schemas'
 import { describeCurrentPause, troubleOf } from './trouble'
 import { nextRunOf, nextSkipOf } from './upcoming'
+import { loadUpstreamNames } from './upstream'
 
 const RECENT_RUNS = 12
 const SHOWN_AS_STORED = [
@@ -30,6 +31,9 @@ const SHOWN_AS_STORED = [
   'name',
   'missionId',
   'cron',
+  'every',
+  'after',
+  'onDayOff',
   'timezone',
   'state',
   'pauseReason',
@@ -53,7 +57,7 @@ export async function viewSchedules(studio: Studio, actor: Actor, schedules: Sch
   const missionIds = [...new Set(schedules.map(({ missionId }) => missionId))]
   const ids = schedules.map(({ id }) => id)
   const webhookIds = schedules.flatMap((schedule) => deliverOf(schedule)?.webhookIds ?? [])
-  const [accesses, missions, startConditionsOf, conditions, recent, webhooks] = await Promise.all([
+  const [accesses, missions, startConditionsOf, conditions, recent, webhooks, upstreamNames] = await Promise.all([
     accessToSchedules(db, actor, schedules),
     db.mission.findMany({ where: { id: { in: missionIds } }, select: { id: true, name: true } }),
     loadStartConditions(
@@ -65,6 +69,7 @@ export async function viewSchedules(studio: Studio, actor: Actor, schedules: Sch
     loadConditions(studio, db, schedules, now),
     selectRecentRuns(db, ids, RECENT_RUNS),
     loadResultWebhooks(db, actor.workspaceId, webhookIds),
+    loadUpstreamNames(db, actor, schedules),
   ])
   const missionsById = keyBy(missions, ({ id }) => id)
   const runsBySchedule = groupBy(recent, ({ scheduleId }) => scheduleId ?? '')
@@ -72,8 +77,11 @@ export async function viewSchedules(studio: Studio, actor: Actor, schedules: Sch
   return accesses.map((access) => {
     const { schedule, agent } = access
     const runs = runsBySchedule[schedule.id] ?? []
+    const afterName = upstreamNames.get(schedule.after ?? '')
     return {
       ...pick(schedule, SHOWN_AS_STORED),
+      at: toIso(schedule.at),
+      afterName: afterName ?? null,
       input: schedule.input as JsonObject,
       ...viewDeliver(studio, schedule, webhooks, locale),
       source: schedule.declared ? 'file' : 'dashboard',
@@ -84,7 +92,8 @@ export async function viewSchedules(studio: Studio, actor: Actor, schedules: Sch
       missionName: missionsById[schedule.missionId]?.name ?? '',
       agent: agent.slug,
       agentDisplayName: agent.displayName,
-      description: attempt(() => describeTiming(schedule, locale))[1] ?? schedule.cron,
+      description:
+        attempt(() => describeTiming(schedule, locale, afterName))[1] ?? schedule.cron ?? schedule.every ?? '',
       pause:
         schedule.state === 'paused'
           ? {

@@ -1,22 +1,22 @@
 import { pick, uniq } from 'es-toolkit'
 import type { Role } from '@/lib/base/actor'
 import type { JsonObject } from '@/lib/base/schemas'
-import type { Timing } from '@/lib/cron/read'
 import type { Agent } from '@/lib/db/client'
 import { DEFAULT_TIMEOUT_SECONDS } from '@/lib/protocol/job'
 import type { ApprovalColumns } from '@/lib/subjects/agents/approval'
 import { OPEN_FIELDS } from '@/lib/subjects/agents/builtin-definition'
+import type { TimingKind } from '@/lib/timing/timing'
 import type { AgentEntry, ScheduleEntry } from './file-schema'
 import { unescapeReferences } from './literal'
 import type { Path } from './problems'
-import { timingOf } from './rules'
+import { type DeclaredTiming, timingOf } from './rules'
 
-type Policies = Omit<ScheduleEntry, 'name' | 'cron' | 'timezone' | 'taskPrompt' | 'input' | 'calendars'>
+type Policies = Omit<ScheduleEntry, 'name' | TimingKind | 'timezone' | 'taskPrompt' | 'input' | 'calendars'>
 
 export interface DeclaredSchedule {
   path: Path
   name: string
-  timing: Timing
+  timing: DeclaredTiming
   input: JsonObject
   /** Where the input's keys are in the file, since `taskPrompt` may be written without `input`. */
   inputPath: Path
@@ -75,11 +75,11 @@ export function declareAgent({ mcpServers, ...written }: AgentEntry, path: Path,
 }
 
 function declareSchedule(entry: ScheduleEntry, path: Path, slug: string, now: Date): DeclaredSchedule {
-  const { name = slug, cron, timezone, taskPrompt, input, calendars, ...policies } = entry
+  const { name = slug, cron, every, at, after, timezone, taskPrompt, input, calendars, ...policies } = entry
   return {
     path,
     name,
-    timing: timingOf(cron, timezone, now),
+    timing: timingOf({ cron, every, at, after, timezone }, now),
     input: taskPrompt ? { taskPrompt } : (input ?? {}),
     inputPath: taskPrompt ? path : [...path, 'input'],
     policies,

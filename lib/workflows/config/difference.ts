@@ -1,6 +1,6 @@
 import type { Locale } from '@/lib/base/locale'
 import { type MessageKey, say } from '@/lib/base/phrase'
-
+import { reopens } from '@/lib/subjects/schedules/store'
 import type { Plan, SchedulePlan } from './plan'
 import { type AgentPlan, isRemoved } from './plan-agent'
 import type { ChangeView } from './schemas'
@@ -57,11 +57,10 @@ function scheduleChange(plan: SchedulePlan, now: Date): Change {
   return { action: stored ? 'change' : 'add', kind: 'schedule', name, fields, note: noteOn(plan, now) }
 }
 
-function noteOn({ agent, stored, terms, fields, pause }: SchedulePlan, now: Date): MessageKey | undefined {
+function noteOn({ agent, stored, terms, pause }: SchedulePlan, now: Date): MessageKey | undefined {
   if (pause) return 'config.note.pauseKept'
   if (!stored) return agent.after.schedulable ? undefined : 'config.note.awaiting'
-  const extended = fields.some(({ field }) => field === 'endsAt') && !(terms.endsAt && terms.endsAt <= now)
-  if (stored.state === 'ended' && extended) return 'config.note.reopened'
+  if (reopens({ schedule: stored, terms }, now)) return 'config.note.reopened'
   const arrives = stored.pauseReason === 'awaiting_agent' && agent.after.schedulable
   return stored.state === 'paused' && !arrives ? 'config.note.staysPaused' : undefined
 }

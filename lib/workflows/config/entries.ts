@@ -47,11 +47,13 @@ function builtinFields({ description, timeoutSeconds, definition }: AgentColumns
   }
 }
 
-export function scheduleFields(terms: Omit<Terms, 'missionId'>, calendarNames: Map<string, string>): JsonObject {
+/** `names` holds those of the calendars and of the schedules that are followed, by id. */
+export function scheduleFields(terms: Omit<Terms, 'missionId'>, names: Map<string, string>): JsonObject {
+  const { cron, every, at, after, timezone } = terms
   const policies = omitBy(pick(terms, POLICY_NAMES), (value, name) => value === DEFAULT_POLICIES[name])
-  const calendars = compact(terms.calendarIds.map((id) => calendarNames.get(id)))
+  const calendars = compact(terms.calendarIds.map((id) => names.get(id)))
   return {
-    ...pick(terms, ['cron', 'timezone']),
+    ...omitBy({ cron, every, at: at?.toISOString(), after: after && names.get(after), timezone }, isNil),
     ...inputFields(terms.input),
     ...mapValues(policies, (value) => (value instanceof Date ? value.toISOString() : value)),
     ...(calendars.length > 0 && { calendars }),

@@ -16,10 +16,10 @@ export async function exportConfig(studio: Studio, actor: Actor): Promise<{ yaml
   const stored = await loadConsistent(studio, actor.workspaceId)
   const schedulesByAgent = groupBy(stored.schedules, ({ agentId }) => agentId)
   const missionNames = namesById(stored.missions)
-  const calendarNames = namesById(stored.calendars)
+  const names = namesById([...stored.calendars, ...stored.upstreams])
 
   function scheduleEntry(schedule: Schedule): JsonObject {
-    return scheduleFields({ ...schedule, input: schedule.input as JsonObject }, calendarNames)
+    return scheduleFields({ ...schedule, input: schedule.input as JsonObject }, names)
   }
 
   function agentEntry(agent: Agent): JsonObject {

@@ -5,7 +5,12 @@ import { definitionSchema, mcpServerSchema, promptSchema } from '@/lib/subjects/
 import { agentApprovalSchema, agentLimitsSchema, agentPermissionsSchema } from '@/lib/subjects/agents/schemas'
 import { SLUG_PATTERN } from '@/lib/subjects/agents/slug'
 import { createProviderSchema, MAX_PROVIDERS } from '@/lib/subjects/providers/schemas'
-import { MAX_CALENDARS_PER_SCHEDULE, MAX_TIMEOUT_SECONDS, policyFields } from '@/lib/subjects/schedules/schemas'
+import {
+  MAX_CALENDARS_PER_SCHEDULE,
+  MAX_TIMEOUT_SECONDS,
+  policyFields,
+  timingFields,
+} from '@/lib/subjects/schedules/schemas'
 import { createToolServerSchema, MAX_TOOL_SERVERS } from '@/lib/subjects/tool-servers/schemas'
 
 /** Stands for an MCP server or a secret as Studio already holds it, which is how an export names one without showing it. */
@@ -16,14 +21,23 @@ function inAnyCase<Choices extends z.ZodEnum>(choices: Choices): z.ZodType<z.out
   return typed.pipe(choices as never).meta({ description: choices.description, examples: choices.options })
 }
 
-const scheduleEntrySchema = z.strictObject({
+export const scheduleEntrySchema = z.strictObject({
   name: nameSchema.optional().describe("Tells it from the agent's other schedules. Default: the agent's name"),
-  cron: z.string().describe("Five fields, in quotes: '0 9 * * MON'"),
+  cron: z.string().optional().describe("Five fields, in quotes: '0 9 * * MON'. Give one of cron, every, at and after"),
+  every: timingFields.every,
+  at: timingFields.at,
+  after: z
+    .string()
+    .trim()
+    .min(1)
+    .optional()
+    .describe('The schedule of this file that it follows: its name, or agent/name'),
   timezone: z.string().optional().describe('An IANA name, such as Europe/Paris. Default: UTC'),
   taskPrompt: promptSchema.optional().describe('Short for input: {taskPrompt: …}'),
   input: jsonObjectSchema.nullish().describe("What a person would submit in the agent's start form"),
   ...z.object(omit(policyFields, ['calendarIds'])).partial().shape,
   overlap: inAnyCase(policyFields.overlap).optional(),
+  onDayOff: inAnyCase(policyFields.onDayOff).optional(),
   missed: inAnyCase(policyFields.missed).optional(),
   calendars: z.array(nameSchema).max(MAX_CALENDARS_PER_SCHEDULE).nullish().describe('Calendars of days off, by name'),
 })

@@ -1,5 +1,6 @@
 import { isEqual, pickBy, union } from 'es-toolkit'
 import type { JsonObject } from '@/lib/base/schemas'
+import { TIMING_KINDS } from '@/lib/timing/timing'
 import type { DeclaredAgent, DeclaredBuiltin, DeclaredSchedule } from './declared'
 import { byName, fold } from './problems'
 import { type AgentRecord, agentValues, type FileRecord, scheduleValues, serverKey } from './start-file'
@@ -78,7 +79,10 @@ function mergeSchedule(
   return {
     ...mergeValues(entry, current, changed),
     path: entry.path,
-    timing: mergeValues(entry.timing, current.timing, changed),
+    timing: mergeValues(entry.timing, current.timing, (key) =>
+      // A schedule has one kind of timing, so all four come from the same side.
+      key === 'timezone' ? changed(key) : TIMING_KINDS.some(changed),
+    ),
     policies: mergeValues(entry.policies, current.policies, changed),
   }
 }

@@ -12,8 +12,9 @@ import { addedWebhookIds, deliverWarnings, whyNotAddWebhook } from '@/lib/subjec
 import { deliverOf } from '@/lib/subjects/schedules/deliver-schemas'
 import { whyNotIncludePreviousResult } from '@/lib/subjects/schedules/input-check'
 import { DEFAULT_POLICIES } from '@/lib/subjects/schedules/policies'
-import { nextSlot } from '@/lib/subjects/schedules/slots'
 import type { Pause, Terms } from '@/lib/subjects/schedules/store'
+import { readTiming } from '@/lib/timing/read'
+import { slotsOf } from '@/lib/timing/slots'
 import type { DeclaredAgent, DeclaredSchedule } from './declared'
 import { differingFields, scheduleFields } from './entries'
 import { remainingPause } from './kept-pauses'
@@ -34,12 +35,16 @@ import {
   withConnections,
 } from './plan-connections'
 import { byName, didYouMean, type Fault, fault, fold, quoted } from './problems'
+import type { DeclaredTiming } from './rules'
 import type { ChangeView } from './schemas'
 import { finderOf, namesById, type Stored } from './stored'
+import { cycleFaults, fullNameOf, identifySchedules } from './upstreams'
 
 export interface SchedulePlan {
   agent: AgentPlan
   stored: Schedule | undefined
+  /** The stored one's, or the one that it will get. */
+  id: string
   mission: string
   terms: Omit<Terms, 'missionId'>
   fields: ChangeView['fields']
@@ -86,6 +91,9 @@ export function planChanges(entries: DeclaredAgent[], stored: Stored, occasion: 
   const [findCalendar, calendarNames] = [finderOf(stored.calendars), namesById(stored.calendars)]
   const keptPauses = new Map(stored.keptPauses.map((pause) => [`${pause.agentId}/${pause.name}`, pause]))
   const newMissions = new Map<string, string>()
+  const identities = identifySchedules(entries, stored.upstreams)
+  const names = new Map([...calendarNames, ...identities.names])
+  plan.faults.push(...cycleFaults(entries))
 
   function missionNamed(name: string): string {
     const known = findMission(name)?.name ?? newMissions.get(fold(name))
@@ -105,7 +113,7 @@ export function planChanges(entries: DeclaredAgent[], stored: Stored, occasion: 
   }
 
   function fieldsOf(terms: SchedulePlan['terms'], mission: string | undefined): JsonObject {
-    return { mission, ...scheduleFields(terms, calendarNames) }
+    return { mission, ...scheduleFields(terms, names) }
   }
 
   function checkDeliver({ path, policies }: DeclaredSchedule, mission: string, before?: Schedule): void {
@@ -118,12 +126,35 @@ export function planChanges(entries: DeclaredAgent[], stored: Stored, occasion: 
     plan.warnings.push(...deliverWarnings(deliverOf(policies), missionId, stored.webhooks, hasSmtp).map(toFault))
   }
 
+  /** An interval that the file gives no start keeps the one that it has, so that applying it again changes nothing. */
+  function timingTerms(
+    { path, timing, policies }: DeclaredSchedule,
+    before?: Schedule,
+  ): DeclaredTiming & Pick<Terms, 'startsAt'> {
+    const after = timing.after && identities.idOf(timing.after)
+    if (after === undefined)
+      plan.faults.push(fault([...path, 'after'], 'timing.refusal.unknownName', { name: quoted(timing.after ?? '') }))
+    const implied = timing.every ? (before?.every && before.startsAt) || readTiming(timing, now).startsAt : null
+    return { ...timing, after: after ?? null, startsAt: policies.startsAt ?? implied }
+  }
+
   function planSchedule(agent: AgentPlan, entry: DeclaredSchedule, mission: string, before?: Schedule): void {
-    const { path, name, timing, input, policies } = entry
-    const terms = { ...DEFAULT_POLICIES, ...policies, ...timing, name, input, calendarIds: uniq(calendarIdsOf(entry)) }
+    const { path, name, input, policies } = entry
+    const terms = {
+      ...DEFAULT_POLICIES,
+      ...policies,
+      ...timingTerms(entry, before),
+      name,
+      input,
+      calendarIds: uniq(calendarIdsOf(entry)),
+    }
     const had = before && fieldsOf({ ...before, input: before.input as JsonObject }, missionNames.get(before.missionId))
     const fields = differingFields(had ?? {}, fieldsOf(terms, mission))
     if (before && before.name !== name) fields.push({ field: 'name', from: before.name, to: name })
+    // The schedule that it follows was removed, and another now has its name.
+    if (before && fields.length === 0 && before.after !== terms.after) {
+      fields.push({ field: 'after', from: null, to: entry.timing.after })
+    }
 
     const form = agent.after.kind === 'remote' ? ((agent.stored?.form ?? null) as Form | null) : null
     const problems = checkInput(form, input).map(({ field, key, values }) =>
@@ -135,11 +166,15 @@ export function planChanges(entries: DeclaredAgent[], stored: Stored, occasion: 
     plan[isEqual(before?.input, input) ? 'warnings' : 'faults'].push(...unknownPlaceholderFaults(entry))
     const refusal = whyNotIncludePreviousResult(agent.after, terms)
     if (refusal) plan.faults.push(fault([...path, 'includePreviousResult'], refusal.key, refusal.details.values))
-    if (terms.endsAt && !nextSlot(terms, now)) plan.warnings.push(fault([...path, 'endsAt'], 'config.stored.over'))
+    if (terms.endsAt && !terms.after && !slotsOf(terms).next(now))
+      plan.warnings.push(fault([...path, 'endsAt'], 'config.stored.over'))
+    if (terms.at && terms.at <= now && !isEqual(before?.at, terms.at))
+      plan.warnings.push(fault([...path, 'at'], 'timing.refusal.past'))
+    const id = before?.id ?? (identities.idOf(fullNameOf(agent.slug, entry)) as string)
     const kept = keptPauses.get(`${agent.stored?.id}/${fold(name)}`)
     const pause = kept && remainingPause(kept, agent.after.schedulable, now)
     if (fields.length > 0)
-      plan.schedules.push({ agent, stored: before, mission, terms, fields, rejected: problems.length > 0, pause })
+      plan.schedules.push({ agent, stored: before, id, mission, terms, fields, rejected: problems.length > 0, pause })
   }
 
   function planAgent(agent: AgentPlan, entry?: DeclaredAgent): void {

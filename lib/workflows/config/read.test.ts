@@ -45,7 +45,7 @@ test('the example is read with its timings, inputs and guards', () => {
 })
 
 test('a schedule that names no zone is in UTC', () => {
-  expect(agentsOf(withSchedule("cron: '@daily'"))[0]?.schedules[0]?.timing).toEqual({
+  expect(agentsOf(withSchedule("cron: '@daily'"))[0]?.schedules[0]?.timing).toMatchObject({
     cron: '0 0 * * *',
     timezone: 'UTC',
   })
@@ -88,7 +88,7 @@ test.each([
   [withSchedule("cron: '@daily'", 'taskPrompt: a', 'input: { b: c }'), /^6:7 .*cannot have both/],
   [withSchedule("cron: '@daily'", 'taskPrompt: Use ${TOKEN}'), /^5:19 .*environment reference/],
   [withSchedule("cron: '@daily'", `input: { text: ${'x'.repeat(300_000)} }`), /input is too large/],
-  [withSchedule('timezone: UTC'), /^3:5 “cron” is required/],
+  [withSchedule('timezone: UTC'), /^3:5 The schedule has no timing/],
   ['agents: [{ name: a }, { name: A }]', /^1:31 Duplicate agent/],
   ['agents: [{ name: a, model: m }]', /^1:21 .*only for built-in agents/],
   ["agents: [{ name: a, systemPrompt: b, schedule: { cron: '@daily' } }]", /Add a taskPrompt/],

@@ -5,6 +5,7 @@ import { type DeclaredAgent, declareAgent } from './declared'
 import { BadConfig, type Fault, type Problem } from './problems'
 import { type Circumstances, checkRules } from './rules'
 import { checkShape } from './shape'
+import { resolveUpstreams } from './upstreams'
 import { readYaml } from './yaml-source'
 
 export interface Config {
@@ -29,6 +30,8 @@ export function readConfig(text: string, circumstances: Circumstances, locale: L
   const { connections, faults: refusals } = declareConnections(file, circumstances)
   if (refusals.length > 0) throw new BadConfig(refusals.map(locate), locale)
   const agents = file.agents.map((entry, index) => declareAgent(entry, ['agents', index], circumstances.now))
+  const unresolved = resolveUpstreams(agents)
+  if (unresolved.length > 0) throw new BadConfig(unresolved.map(locate), locale)
   return { workspace: file.workspace, connections, agents, locate: locateLater(text) }
 }
 

@@ -1,8 +1,8 @@
-import { attempt, isNil, isPlainObject } from 'es-toolkit'
+import { attempt, isNil, isPlainObject, pick } from 'es-toolkit'
 import { z } from 'zod'
 import { StudioError } from '@/lib/base/errors'
 import { instantSchema, type JsonObject } from '@/lib/base/schemas'
-import { readTiming, readZone, type Timing } from '@/lib/cron/read'
+import { readZone } from '@/lib/cron/read'
 import { checkInput } from '@/lib/forms/check'
 import {
   BUILTIN_FORM,
@@ -13,7 +13,10 @@ import {
 } from '@/lib/subjects/agents/builtin-definition'
 import { isInputTooLarge } from '@/lib/subjects/schedules/input-check'
 import { MAX_INPUT_BYTES } from '@/lib/subjects/schedules/schemas'
+import { readTiming, type TypedTiming } from '@/lib/timing/read'
+import { ON_DAY_OFF, TIMING_KINDS, type Timing, type TimingKind } from '@/lib/timing/timing'
 import { takesReferences } from './connections'
+import { scheduleEntrySchema } from './file-schema'
 import { type Fault, fault, fold, keyFault, type Path, quoted } from './problems'
 
 const MAX_AGENTS = 10_000
@@ -22,11 +25,17 @@ const MAX_SCHEDULES = 20_000
 const BUILTIN_ONLY = [...OPEN_FIELDS, 'mcpServers', 'timeoutSeconds', 'description']
 const httpUrlSchema = z.url({ protocol: /^https?$/ })
 
+const typedKindsSchema = z.object(pick(scheduleEntrySchema.shape, TIMING_KINDS))
+const SCHEDULE_KEYS = new Set(Object.keys(scheduleEntrySchema.shape))
+
 export interface Circumstances {
   now: Date
   /** Given when Studio starts with the file, the only time that its references can be checked. */
   env?: Record<string, string | undefined>
 }
+
+/** The dates and `onDayOff` are among an entry's policies. */
+export type DeclaredTiming = Pick<Required<Timing>, TimingKind | 'timezone'>
 
 type Placed = [path: Path, entry: JsonObject]
 
@@ -46,8 +55,9 @@ export function* checkRules(data: unknown, circumstances: Circumstances): Genera
 }
 
 /** A zone in the expression counts as given, and UTC is for an entry that names none. */
-export function timingOf(cron: string, timezone: string | undefined, now: Date): Timing {
-  return readTiming(cron, timezone ?? (/^\W*(CRON_)?TZ=/i.test(cron) ? null : 'UTC'), now)
+export function timingOf(typed: TypedTiming, now: Date): DeclaredTiming {
+  const timezone = typed.timezone ?? (/^\W*(CRON_)?TZ=/i.test(typed.cron ?? '') ? null : 'UTC')
+  return pick(readTiming({ ...typed, timezone }, now), [...TIMING_KINDS, 'timezone'])
 }
 
 function* checkAgent([path, agent]: Placed, { now }: Circumstances): Generator<Fault> {
@@ -74,11 +84,19 @@ function* checkAgent([path, agent]: Placed, { now }: Circumstances): Generator<F
   }
 }
 
-function* checkTiming([path, { cron, timezone, startsAt, endsAt }]: Placed, now: Date): Generator<Fault> {
+function* checkTiming([path, entry]: Placed, now: Date): Generator<Fault> {
+  const { timezone, startsAt, endsAt } = entry
   const zone = typeof timezone === 'string' ? timezone : undefined
   const zoneFaults = zone === undefined ? [] : refusalOf(path, () => readZone(zone))
   yield* zoneFaults
-  if (typeof cron === 'string') yield* refusalOf(path, () => timingOf(cron, zoneFaults[0] ? undefined : zone, now))
+  const kinds = typedKindsSchema.safeParse(entry).data
+  // A misspelt key is reported as such, and not also as a missing timing.
+  const isMisspelt =
+    TIMING_KINDS.every((kind) => !(kind in entry)) && Object.keys(entry).some((key) => !SCHEDULE_KEYS.has(key))
+  const onDayOff = ON_DAY_OFF.find((choice) => choice === fold(String(entry.onDayOff)))
+  if (kinds && !isMisspelt) {
+    yield* refusalOf(path, () => timingOf({ ...kinds, onDayOff, timezone: zoneFaults[0] ? undefined : zone }, now))
+  }
   const [start, end] = [startsAt, endsAt].map((instant) => instantSchema.safeParse(instant).data)
   if (start && end && end <= start) yield fault([...path, 'endsAt'], 'config.rule.endsFirst')
 }

@@ -11,6 +11,7 @@ const SYNONYMS = new Map(
   Object.entries({
     tz: 'timezone',
     expression: 'cron',
+    interval: 'every',
     instructions: 'systemPrompt',
     slug: 'name',
     id: 'name',

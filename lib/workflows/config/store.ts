@@ -34,10 +34,17 @@ export async function storePlan(studio: Studio, tx: Tx, actor: Actor, plan: Plan
   const current = await currentRowsOf(studio, tx, plan, now)
   const edits: Edit[] = []
   const drafts: Draft[] = []
-  for (const { agent, stored, mission, terms: rest, pause } of plan.schedules) {
+  for (const { agent, stored, id, mission, terms: rest, pause } of plan.schedules) {
     const terms = { ...rest, missionId: missionIds.get(mission) as string }
     if (stored) edits.push({ schedule: current(stored), terms })
-    else drafts.push({ agent: { ...rowOf(agent), schedulable: agent.after.schedulable }, terms, declared: true, pause })
+    else
+      drafts.push({
+        id,
+        agent: { ...rowOf(agent), schedulable: agent.after.schedulable },
+        terms,
+        declared: true,
+        pause,
+      })
   }
   const removed = plan.removed.map(({ schedule }) => current(schedule))
   await keepPauses(tx, removed)

@@ -16,15 +16,19 @@ export interface StoredAgent extends DeclaredAgent {
 }
 
 /** The stored agents as entries of a file, which would change nothing. They have no place in one, so no path. */
-export function storedEntries({ agents, schedules, missions, calendars }: Stored): StoredAgent[] {
+export function storedEntries({ agents, schedules, missions, calendars, upstreams }: Stored): StoredAgent[] {
   const schedulesByAgent = groupBy(schedules, ({ agentId }) => agentId)
   const [missionNames, calendarNames] = [namesById(missions), namesById(calendars)]
+  const upstreamNames = namesById(upstreams)
 
   function scheduleEntry(schedule: Schedule): StoredAgent['schedules'][number] {
     return {
       path: [],
       name: schedule.name,
-      timing: pick(schedule, ['cron', 'timezone']),
+      timing: {
+        ...pick(schedule, ['cron', 'every', 'at', 'timezone']),
+        after: upstreamNames.get(schedule.after ?? '') ?? null,
+      },
       input: schedule.input as JsonObject,
       inputPath: [],
       policies: { ...pick(schedule, POLICY_NAMES), deliver: deliverOf(schedule) },

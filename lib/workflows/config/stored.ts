@@ -6,6 +6,7 @@ import { loadResultWebhooks, type ResultWebhooks } from '@/lib/subjects/schedule
 import type { DeclaredAgent } from './declared'
 import { selectKeptPauses } from './kept-pauses'
 import { fold } from './problems'
+import { loadUpstreams, type Upstream } from './upstreams'
 
 /** What a file is compared with. */
 export interface Stored {
@@ -18,6 +19,7 @@ export interface Stored {
   /** Oldest first. */
   missions: Pick<Mission, 'id' | 'name'>[]
   calendars: Pick<Calendar, 'id' | 'name'>[]
+  upstreams: Upstream[]
   webhooks: ResultWebhooks
   catalog: Catalog
 }
@@ -39,10 +41,12 @@ export async function loadStored(tx: Tx, workspaceId: string, file: DeclaredAgen
   const written = agents.flatMap(
     ({ id, slug }) => entries.get(slug)?.schedules.map(({ name }) => ({ agentId: id, name })) ?? [],
   )
+  const schedules = await loadSchedules(tx, { workspaceId, agentId: only && { in: agents.map(({ id }) => id) } })
   return {
     agents,
     keptPauses: await selectKeptPauses(tx, written),
-    schedules: await loadSchedules(tx, { workspaceId, agentId: only && { in: agents.map(({ id }) => id) } }),
+    schedules,
+    upstreams: await loadUpstreams(tx, workspaceId, file, schedules),
     missions: await tx.mission.findMany(named),
     calendars: await tx.calendar.findMany(named),
     webhooks: await loadResultWebhooks(tx, workspaceId),

@@ -5,6 +5,8 @@ export interface DueTimes {
   nextSlotAt: Date | null
   /** The next end of a timed pause or of a schedule. */
   nextChangeAt: Date | null
+  /** Whether a schedule has yet to get its run for the end of one that it follows. */
+  hasUpstreamEndings: boolean
   nextCheckAt: Date | null
   /** When a request is next escalated or expired, or its answer sent. */
   nextRequestAt: Date | null
@@ -27,8 +29,9 @@ function firstDue(state: 'planned' | 'starting'): Prisma.Sql {
 export async function selectDueTimes(tx: Tx): Promise<DueTimes> {
   const [due] = await tx.$queryRaw<[DueTimes]>`
     SELECT (SELECT min("nextSlotAt") FROM schedules) AS "nextSlotAt",
-      least((SELECT min("pausedUntil") FROM schedules), (SELECT min("endsAt") FROM schedules WHERE state <> 'ended'))
-        AS "nextChangeAt",
+      least((SELECT min("pausedUntil") FROM schedules),
+        (SELECT min(least("endsAt", "onlySlotAt")) FROM schedules WHERE state <> 'ended')) AS "nextChangeAt",
+      EXISTS (SELECT FROM upstream_endings) AS "hasUpstreamEndings",
       (SELECT min("checkAt") FROM runs) AS "nextCheckAt",
       (SELECT min("checkAt") FROM run_requests) AS "nextRequestAt",
       (SELECT min("outputsDueAt") FROM runs) AS "nextOutputsAt",

@@ -1,9 +1,9 @@
 import { MINUTE } from '@/lib/base/time'
-import type { Timing } from '@/lib/cron/read'
 import { type Db, Prisma, type Tx } from '@/lib/db/client'
-import { anyOf } from '@/lib/db/rows'
+import { anyOf, columnList } from '@/lib/db/rows'
 import type { RunState } from '@/lib/subjects/runs/states'
 import { TIMING_THEN } from '@/lib/subjects/schedules/forecast-sql'
+import { RHYTHM_COLUMNS, type Rhythm } from '@/lib/subjects/schedules/slots'
 import {
   allOf,
   askedForSql,
@@ -154,7 +154,7 @@ export async function selectStepFigures(
 }
 
 /** Rows that stand for the same slots of different schedules. */
-export interface CrossingStretch extends Timing {
+export interface CrossingStretch extends Rhythm {
   /** The step in which the first slot was due, or -1 if that was before the first bound. */
   step: number
   state: RunState
@@ -171,7 +171,7 @@ export function selectCrossingStretches(tx: Tx, selection: RunSelection, bounds:
       SELECT "scheduleId", "scheduledFor", "missedThrough", "slotCount", state, step
       FROM runs, width_bucket("dueAt", ${instants(bounds)}) AS step
       WHERE ${isStretchSql(selection)} AND step < width_bucket("missedThrough", ${instants(bounds)})) runs ${TIMING_THEN}
-    GROUP BY 1, 2, 3, 4, 5, timing.cron, timing.timezone`
+    GROUP BY 1, 2, 3, 4, 5, ${columnList(RHYTHM_COLUMNS, 'timing.')}`
 }
 
 export function inOneSnapshot<Result>(db: Db, read: (tx: Tx) => Promise<Result>): Promise<Result> {

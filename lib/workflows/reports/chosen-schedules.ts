@@ -1,10 +1,10 @@
 import type { Actor } from '@/lib/base/actor'
 import { containing } from '@/lib/base/paging'
-import type { Timing } from '@/lib/cron/read'
 import { Prisma, type Tx } from '@/lib/db/client'
-import { anyOf } from '@/lib/db/rows'
+import { anyOf, columnList } from '@/lib/db/rows'
 import { visibleMissionIds } from '@/lib/subjects/access/missions'
 import type { ScheduleFilter } from '@/lib/subjects/schedules/schemas'
+import { RHYTHM_COLUMNS, type Rhythm } from '@/lib/subjects/schedules/slots'
 import { allOf } from '@/lib/workflows/history/selection-sql'
 
 /**
@@ -33,15 +33,14 @@ export async function selectAgentIds(tx: Tx, chosen: Prisma.Sql): Promise<string
   return ids
 }
 
-type SharedTiming = Timing & { ids: string[] }
+type SharedTiming = Rhythm & { ids: string }
 
-/** Up to `limit` of the chosen schedules that have a slot to come, grouped by their timing. */
-export async function selectIdsByTiming(tx: Tx, chosen: Prisma.Sql, limit: number): Promise<SharedTiming[]> {
-  const [{ timings }] = await tx.$queryRaw<[{ timings: SharedTiming[] }]>`
-    SELECT coalesce(json_agg(timing), '[]') AS timings FROM (
-      SELECT cron, timezone, array_agg(id) AS ids FROM (
-        SELECT id, cron, timezone FROM schedules
-        WHERE ${chosen} AND "deletedAt" IS NULL AND num_nonnulls("nextSlotAt", "pausedUntil") > 0 LIMIT ${limit}) live
-      GROUP BY cron, timezone) timing`
-  return timings
+/** Up to `limit` of the chosen schedules that have a slot to come, grouped by their timing. Commas separate the ids. */
+export function selectIdsByTiming(tx: Tx, chosen: Prisma.Sql, limit: number): Promise<SharedTiming[]> {
+  const rhythm = columnList(RHYTHM_COLUMNS)
+  return tx.$queryRaw`
+    SELECT ${rhythm}, string_agg(id::text, ',') AS ids FROM (
+      SELECT id, ${rhythm} FROM schedules
+      WHERE ${chosen} AND "deletedAt" IS NULL AND num_nonnulls("nextSlotAt", "pausedUntil") > 0 LIMIT ${limit}) live
+    GROUP BY ${rhythm}`
 }

@@ -3,12 +3,12 @@ import { attempt, chunk, sortBy, uniq } from 'es-toolkit'
 import type { Actor } from '@/lib/base/actor'
 import { later } from '@/lib/base/time'
 import type { Studio } from '@/lib/context/studio'
-import { nextRun } from '@/lib/cron/next'
 import type { Db } from '@/lib/db/client'
 import { anyOf, selectRows } from '@/lib/db/rows'
 import { loadConditions } from '@/lib/subjects/schedules/conditions'
 import { visibleTo } from '@/lib/subjects/schedules/find'
 import { FORECAST_COLUMNS, type Forecastable } from '@/lib/subjects/schedules/forecast'
+import { loadDaysOffForSlots, slotsFor } from '@/lib/subjects/schedules/slots'
 import { nextRunOf } from '@/lib/subjects/schedules/upcoming'
 import { chooseSchedules, selectIdsByTiming } from './chosen-schedules'
 import type { Overview } from './schemas'
@@ -93,11 +93,12 @@ async function rankByPlannedRun(db: Db, actor: Actor, now: Date, take: number): 
 /** A stored next slot that falls inside a freeze says nothing of what runs first after it, so this asks each timing. */
 async function rankFrom(db: Db, actor: Actor, freezeEnd: Date): Promise<Ranking> {
   const timings = await selectIdsByTiming(db, await chooseSchedules(db, actor, {}), Math.max(...ROUNDS))
+  const daysOff = await loadDaysOffForSlots(db, timings)
   const withSlots = timings.flatMap(({ ids, ...timing }) => {
-    const [, slot] = attempt(() => nextRun(timing, later(freezeEnd, -1)))
+    const [, slot] = attempt(() => slotsFor(timing, daysOff).next(later(freezeEnd, -1)))
     return slot ? { ids, slot } : []
   })
   return sortBy(withSlots, [({ slot }) => slot.getTime()]).flatMap(
-    ({ ids, slot }): Ranking => ids.map((id) => [id, slot]),
+    ({ ids, slot }): Ranking => ids.split(',').map((id) => [id, slot]),
   )
 }

@@ -4,8 +4,10 @@ import { LRUCache } from 'lru-cache'
 import { DAY, HOUR, later, MINUTE } from '@/lib/base/time'
 import { readZone } from '@/lib/cron/read-zone'
 import { instantOf, localDay } from '@/lib/cron/zone'
+import type { DaysOff } from '@/lib/subjects/schedules/days-off'
 import { type Conditions, type Forecastable, type Hindrance, stretchesOf } from '@/lib/subjects/schedules/forecast'
-import { type Rhythm, slotsOf } from '@/lib/subjects/schedules/slots'
+import { type Rhythm, slotsFor } from '@/lib/subjects/schedules/slots'
+import { dependsOnDaysOff, keyOf } from '@/lib/timing/timing'
 import type { Timeline, TimelineLoadQuery } from './schemas'
 
 /** A timeline's day or week: from one local midnight, up to but not including another. */
@@ -39,14 +41,20 @@ export function cellOf({ from, cellMs }: Period, instant: number): number {
 }
 
 /** In milliseconds. A timing that cannot be read has none; the planner pauses its schedule and tells the owners. */
-export function slotsIn({ from, to }: Period, rhythm: Rhythm): number[] {
-  const question = `${[from, to, rhythm.startsAt, rhythm.endsAt].map(Number)} ${rhythm.timezone} ${rhythm.cron}`
-  const slots =
-    knownSlots.get(question) ??
-    attempt(() => slotsOf(rhythm, later(from, -1), later(to, -1), Number.POSITIVE_INFINITY).map(Number))[1] ??
-    []
+export function slotsIn({ from, to }: Period, rhythm: Rhythm, daysOff: DaysOff | undefined): number[] {
+  const find = (): number[] =>
+    attempt(() => slotsFor(rhythm, daysOff).between(later(from, -1), later(to, -1)).map(Number))[1] ?? []
+  // A calendar may change at any time, so what depends on one is not kept.
+  if (rhythm.calendarIds?.length && dependsOnDaysOff(rhythm)) return find()
+  const question = `${[from, to].map(Number)} ${keyOf(rhythm)}`
+  const slots = knownSlots.get(question) ?? find()
   knownSlots.set(question, slots)
   return slots
+}
+
+/** Those of the slots, which must be in order, from one instant through another. */
+export function slotsWithin(slots: number[], first: Date, through: Date): number[] {
+  return slots.slice(sortedIndex(slots, Number(first)), sortedIndex(slots, Number(through) + 1))
 }
 
 /** Sorts slots, which must be in order, by what will become of them. */
@@ -59,6 +67,6 @@ export function byStretch(
   if (start === undefined || end === undefined) return []
   return stretchesOf(schedule, conditions, new Date(start), new Date(end)).map(({ reason, first, through }) => ({
     reason,
-    slots: slots.slice(sortedIndex(slots, Number(first)), sortedIndex(slots, Number(through) + 1)),
+    slots: slotsWithin(slots, first, through),
   }))
 }

@@ -44,14 +44,14 @@ export async function getTimelineLoad(studio: Studio, actor: Actor, query: Timel
     if (worked > MAX_LOAD_SLOTS) break
     if (done++ % TIMINGS_PER_BATCH === 0) await setImmediate()
     const terms = { ...timing, workspaceId, agentId: timing.agentId ?? undefined }
-    const slots = slotsIn(period, timing)
+    const slots = slotsIn(period, timing, daysOff)
     const countAt = counterOf(timing)
     for (const stretch of byStretch(terms, conditions, slots)) {
       if (stretch.reason) continue
       for (const slot of stretch.slots) {
         const count = countAt(slot)
         const cell = cellOf(period, slot)
-        const minute = (slot - fromMs) / MINUTE
+        const minute = Math.floor((slot - fromMs) / MINUTE)
         cells[cell] = (cells[cell] ?? 0) + count
         if (!timing.isSpread) minutes[minute] = (minutes[minute] ?? 0) + count
       }

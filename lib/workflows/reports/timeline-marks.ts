@@ -3,6 +3,7 @@ import type { Locale } from '@/lib/base/locale'
 import { later, SECOND } from '@/lib/base/time'
 import type { Schedule } from '@/lib/db/client'
 import { RUN_REASONS } from '@/lib/subjects/runs/states'
+import type { DaysOff } from '@/lib/subjects/schedules/days-off'
 import {
   type Conditions,
   followingSlot,
@@ -12,9 +13,9 @@ import {
 } from '@/lib/subjects/schedules/forecast'
 import type { SkippedStretch } from '@/lib/subjects/schedules/forecast-sql'
 import { labelHindrance } from '@/lib/subjects/schedules/hindrance'
-import { lastSlots } from '@/lib/subjects/schedules/slots'
+import { slotsFor } from '@/lib/subjects/schedules/slots'
 import { firstComingSlot } from '@/lib/subjects/schedules/upcoming'
-import { byStretch, cellOf, type Period, slotsIn } from './period'
+import { byStretch, cellOf, type Period, slotsIn, slotsWithin } from './period'
 import type { Mark } from './schemas'
 import type { RunCell } from './timeline-sql'
 
@@ -44,10 +45,10 @@ export function toMarks(tallies: Tally[], period: Period, locale: Locale): Mark[
   })
 }
 
-export function pastTallies(cells: RunCell[], stretches: SkippedStretch[], period: Period): Tally[] {
+export function pastTallies(cells: RunCell[], stretches: SkippedStretch[], daysOff: DaysOff, period: Period): Tally[] {
   const runs = cells.filter(({ isStretch }) => !isStretch).map((cell) => ({ ...cell, kind: cell.state }))
-  const skipped = stretches.flatMap(({ id, cron, timezone, scheduledFor, missedThrough, reason }) =>
-    slotsIn(period, { cron, timezone, startsAt: scheduledFor, endsAt: missedThrough }).map(
+  const skipped = stretches.flatMap(({ id, scheduledFor, missedThrough, reason, ...rhythm }) =>
+    slotsWithin(slotsIn(period, rhythm, daysOff), scheduledFor, missedThrough).map(
       (atMs): Tally => ({ atMs, kind: 'skipped', reason, count: 1, runId: id }),
     ),
   )
@@ -61,8 +62,10 @@ export function comingTallies(schedule: Schedule, conditions: Conditions, period
     if (!first) return []
     const justBefore = later(period.from, -1)
     // A spread may carry the last slot before the period into it.
-    const carried = lastSlots(schedule, later(justBefore, -schedule.spreadSeconds * SECOND), justBefore, 1).map(Number)
-    const ahead = [...carried, ...slotsIn(period, schedule)].filter((slot) => slot > Number(now))
+    const carried = slotsFor(schedule, conditions.daysOff)
+      .last(later(justBefore, -schedule.spreadSeconds * SECOND), justBefore, 1)
+      .map(Number)
+    const ahead = [...carried, ...slotsIn(period, schedule, conditions.daysOff)].filter((slot) => slot > Number(now))
     const slots = first <= now ? [Number(first), ...ahead] : ahead
     return byStretch(schedule, conditions, slots).flatMap(({ reason, slots: same }) => {
       if (UNDRAWN.includes(reason)) return []
@@ -77,7 +80,7 @@ export function comingTallies(schedule: Schedule, conditions: Conditions, period
 function startsOf(schedule: Schedule, conditions: Conditions, slots: number[]): number[] {
   return slots.map((slot, index) => {
     if (index === 0) return Number(forecastSlot(schedule, conditions, new Date(slot)).startAt)
-    const following = slots[index + 1] ?? Number(followingSlot(schedule, new Date(slot)))
-    return slot + spreadMs(schedule, following - slot)
+    const following = slots[index + 1] ?? followingSlot(schedule, conditions, new Date(slot))
+    return slot + spreadMs(schedule, slot, following)
   })
 }

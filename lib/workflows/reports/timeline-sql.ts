@@ -1,6 +1,7 @@
 import { Prisma, type Schedule, type Tx } from '@/lib/db/client'
 import { columnList } from '@/lib/db/rows'
 import type { RunReason, RunState } from '@/lib/subjects/runs/states'
+import { RHYTHM_COLUMNS } from '@/lib/subjects/schedules/slots'
 
 export interface RunCell {
   scheduleId: string
@@ -61,16 +62,7 @@ export function selectPauses(tx: Tx, scheduleIds: string[], before: Date, limit:
     WHERE state = 'paused' ORDER BY number`
 }
 
-const TERM_NAMES = [
-  'cron',
-  'timezone',
-  'startsAt',
-  'endsAt',
-  'calendarIds',
-  'state',
-  'pausedUntil',
-  'withdrawnAt',
-] as const
+const TERM_NAMES = [...RHYTHM_COLUMNS, 'state', 'pausedUntil', 'withdrawnAt'] as const
 const TERMS = columnList(TERM_NAMES)
 
 export interface SharedTerms extends Pick<Schedule, (typeof TERM_NAMES)[number]> {
@@ -101,32 +93,32 @@ export function selectSharedTerms(
   return tx.$queryRaw`
     WITH steady AS (
       SELECT ${TERMS}, "spreadSeconds" >= 60 AS "isSpread", NULL::uuid AS "agentId",
-        ${after}::timestamptz AS after, ${through}::timestamptz AS through, count(*) AS count
+        ${after}::timestamptz AS beyond, ${through}::timestamptz AS through, count(*) AS count
       FROM schedules WHERE ${live} AND ${isSteady} GROUP BY ${TERMS}, "isSpread"),
     changed AS (
       SELECT id, revision, "updatedAt", ${TERMS}, "spreadSeconds", "agentId" FROM schedules WHERE ${live} AND NOT ${isSteady}),
     terms AS (
       SELECT id, ${TERMS}, "spreadSeconds" >= 60 AS "isSpread",
         CASE WHEN "agentId" = ANY(${agentIds}::uuid[]) THEN "agentId" END AS "agentId",
-        greatest(${now}::timestamptz, ${after}::timestamptz) AS after, ${through}::timestamptz AS through
+        greatest(${now}::timestamptz, ${after}::timestamptz) AS beyond, ${through}::timestamptz AS through
       FROM changed WHERE state = 'active' OR "pausedUntil" IS NOT NULL
       UNION ALL
-      SELECT id, p.cron, p.timezone, p."startsAt", p."endsAt", p."calendarIds", p.state, NULL, NULL, p."spreadSeconds" >= 60,
+      SELECT id, ${columnList(RHYTHM_COLUMNS, 'p.')}, p.state, NULL, NULL, p."spreadSeconds" >= 60,
         NULL, greatest(p.since, ${after}::timestamptz), least(next.since, ${now}::timestamptz, ${through}::timestamptz)
       FROM changed
       JOIN schedule_periods p ON p."scheduleId" = id AND (p.number = revision OR "updatedAt" > ${after})
       LEFT JOIN schedule_periods next ON next."scheduleId" = id AND next.number = p.number + 1
       WHERE p.state = 'active'),
-    spans AS (SELECT * FROM terms WHERE after < through)
+    spans AS (SELECT * FROM terms WHERE beyond < through)
     SELECT ${TERMS}, "isSpread", "agentId",
       json_agg(json_build_array(
-        round(date_part('epoch', after) * 1000), round(date_part('epoch', through) * 1000), count)) AS spans,
+        round(date_part('epoch', beyond) * 1000), round(date_part('epoch', through) * 1000), count)) AS spans,
       max(count)::int AS schedules,
       ((SELECT coalesce(sum(count), 0) FROM steady) + (SELECT count(DISTINCT id) FROM spans))::int AS "allSchedules"
     FROM (
       SELECT * FROM steady
       UNION ALL
-      SELECT ${TERMS}, "isSpread", "agentId", after, through, count(*) FROM spans
-      GROUP BY ${TERMS}, "isSpread", "agentId", after, through) alike
-    GROUP BY ${TERMS}, "isSpread", "agentId" ORDER BY sum(count) DESC, cron, timezone LIMIT ${limit}`
+      SELECT ${TERMS}, "isSpread", "agentId", beyond, through, count(*) FROM spans
+      GROUP BY ${TERMS}, "isSpread", "agentId", beyond, through) alike
+    GROUP BY ${TERMS}, "isSpread", "agentId" ORDER BY sum(count) DESC, ${TERMS} LIMIT ${limit}`
 }

@@ -3,9 +3,10 @@ import type { Actor } from '@/lib/base/actor'
 import type { Studio } from '@/lib/context/studio'
 import type { Db, Schedule } from '@/lib/db/client'
 import { loadConditions } from '@/lib/subjects/schedules/conditions'
-import { resumesAt } from '@/lib/subjects/schedules/forecast'
+import { endOf, resumesAt } from '@/lib/subjects/schedules/forecast'
 import { selectStretches } from '@/lib/subjects/schedules/forecast-sql'
 import { listSchedules } from '@/lib/subjects/schedules/list'
+import { loadDaysOffForSlots } from '@/lib/subjects/schedules/slots'
 import { loadFreezes } from '@/lib/subjects/workspace/freeze-history'
 import { type Period, periodOf, viewPeriod } from './period'
 import type { Band, Timeline, TimelineQuery } from './schemas'
@@ -35,6 +36,7 @@ export async function getTimeline(studio: Studio, actor: Actor, query: TimelineQ
     ...[...past.values()].flatMap(({ cells }) => cells.flatMap(({ isStretch, runId }) => (isStretch ? runId : []))),
     ...(await selectRunsBefore(db, ids, period.from)).map(({ id }) => id),
   ])
+  const pastDaysOff = await loadDaysOffForSlots(db, stretches)
   const freezes = await loadFreezes(db, [actor.workspaceId], period.from, period.to)
   const frozen = (freezes.get(actor.workspaceId) ?? []).flatMap(({ frozenAt, frozenUntil, freezeNote }) =>
     band('frozen', { from: frozenAt, to: frozenUntil, note: freezeNote }, period),
@@ -49,9 +51,9 @@ export async function getTimeline(studio: Studio, actor: Actor, query: TimelineQ
       const { cells = [], unreadBefore } = past.get(id) ?? {}
       const own = ({ scheduleId }: { scheduleId: string }): boolean => scheduleId === id
       // A pause's period has no end yet while it lasts, or when the next period begins after this timeline's end.
-      const pauseEnd = schedule.updatedAt < period.to ? (resumesAt(schedule) ?? schedule.endsAt) : null
+      const pauseEnd = schedule.updatedAt < period.to ? (resumesAt(schedule) ?? endOf(schedule)) : null
       const tallies = [
-        ...pastTallies(cells, stretches.filter(own), period),
+        ...pastTallies(cells, stretches.filter(own), pastDaysOff, period),
         ...comingTallies(schedule, conditions, period, now),
       ]
       const outages = stretches.filter(own).filter(({ reason }) => reason === 'missed')

@@ -4,9 +4,9 @@ import { v7 as newId } from 'uuid'
 import { expect, test } from 'vitest'
 import { seedHistory } from '@/bench/seed'
 import { DAY, HOUR, later, MINUTE } from '@/lib/base/time'
-import { runsBetween } from '@/lib/cron/next'
 import { insertRows } from '@/lib/db/rows'
 import { FINAL_STATES, isFinal } from '@/lib/subjects/runs/states'
+import { slotsFor } from '@/lib/subjects/schedules/slots'
 import { moveDeltas } from '@/lib/workflows/history/tally-sql'
 import { createTestStudio, TEST_START } from '@/test/studio'
 
@@ -91,14 +91,14 @@ test('totals, their steps and the list agree with a plain count, whatever is wri
       actorId: (askedByMember ? member : t.admin).userId,
     }
     if (manual || !stretch) return { ...row, dueAt, ...columnsOf(outcome, dueAt) }
-    const slots = runsBetween({ cron, timezone }, dueAt, later(dueAt, 500 * DAY), stretch)
+    const slots = slotsFor({ cron, timezone }).between(dueAt, later(dueAt, 500 * DAY), stretch)
     const slotsColumns = { dueAt: slots[0], scheduledFor: slots[0], missedThrough: slots.at(-1), slotCount: stretch }
     return { ...row, ...slotsColumns, state: 'skipped', reason: 'missed', open: false }
   }
 
   function slotsOf({ dueAt, missedThrough, scheduleId }): Date[] {
     const timing = TIMINGS[schedules.findIndex(({ id }) => id === scheduleId)]
-    return [dueAt, ...(missedThrough ? runsBetween(timing, dueAt, missedThrough, Number.POSITIVE_INFINITY) : [])]
+    return [dueAt, ...(missedThrough ? slotsFor(timing).between(dueAt, missedThrough) : [])]
   }
 
   async function check(stored, { asMember, timezone, agent, schedule, mission, outcome, from, to }) {

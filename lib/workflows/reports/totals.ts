@@ -5,7 +5,8 @@ import type { Studio } from '@/lib/context/studio'
 import { readZone } from '@/lib/cron/read-zone'
 import type { Tx } from '@/lib/db/client'
 import type { RunFilter } from '@/lib/subjects/runs/schemas'
-import { countSlots } from '@/lib/subjects/schedules/slots'
+import type { DaysOff } from '@/lib/subjects/schedules/days-off'
+import { loadDaysOffForSlots, slotsFor } from '@/lib/subjects/schedules/slots'
 import { selectionOf } from '@/lib/workflows/history/filter'
 import type { RunSelection } from '@/lib/workflows/history/selection-sql'
 import type { Figure } from '@/lib/workflows/history/tally-sql'
@@ -64,7 +65,8 @@ export async function getRunTotals(
     figures: await selectStepFigures(tx, selection, bounds, piecesBetween(bounds, grainsMs)),
     stretches: await selectCrossingStretches(tx, selection, bounds),
   }))
-  return summarise([...figures, ...stretches.flatMap((stretch) => shareOut(stretch, bounds))], steps)
+  const daysOff = await loadDaysOffForSlots(studio.db, stretches)
+  return summarise([...figures, ...stretches.flatMap((stretch) => shareOut(stretch, daysOff, bounds))], steps)
 }
 
 /** Roughly when the selected runs were due: by whole days, and then by whole hours if that leaves few days. */
@@ -85,7 +87,7 @@ async function extentOf(tx: Tx, selection: RunSelection, period: Span): Promise<
 }
 
 /** Counts each slot of a stretch in the step where it fell, and leaves out those beyond the bounds. */
-function shareOut(stretch: CrossingStretch, bounds: number[]): Counted[] {
+function shareOut(stretch: CrossingStretch, daysOff: DaysOff, bounds: number[]): Counted[] {
   const { state, scheduledFor, missedThrough, slotCount, rows } = stretch
   const shares: Counted[] = []
   let after = scheduledFor
@@ -93,7 +95,7 @@ function shareOut(stretch: CrossingStretch, bounds: number[]): Counted[] {
   for (let step = stretch.step; shared < slotCount && step < bounds.length - 1; step++) {
     const through = new Date((bounds[step + 1] as number) - 1)
     const left = slotCount - shared
-    const within = through < missedThrough ? attempt(() => countSlots(stretch, after, through))[1] : null
+    const within = through < missedThrough ? attempt(() => slotsFor(stretch, daysOff).count(after, through))[1] : null
     const slots = Math.min(left, (within ?? left) + (step === stretch.step ? 1 : 0))
     if (step >= 0) shares.push({ step, state, runs: slots * rows })
     after = through

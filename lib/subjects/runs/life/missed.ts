@@ -8,9 +8,13 @@ export const MAX_BACKLOG = 100
 
 type Slot = Pick<RunRow, 'dueAt' | 'nextDueAt' | 'missed' | 'catchUpSeconds'>
 
-/** How long a slot may be caught up, or its start retried. A manual run has no next slot, and gets the least. */
-export function graceMs({ dueAt, nextDueAt, catchUpSeconds }: Slot): number {
+/**
+ * How long a slot may be caught up, or its start retried. A slot that no other follows gets the most. A manual run has
+ * no policy for missed slots, and gets the least.
+ */
+export function graceMs({ dueAt, nextDueAt, missed, catchUpSeconds }: Slot): number {
   if (catchUpSeconds) return catchUpSeconds * SECOND
+  if (missed && !nextDueAt) return DAY
   return clamp(nextDueAt ? (nextDueAt.getTime() - dueAt.getTime()) / 2 : 0, 2 * MINUTE, DAY)
 }
 

@@ -2,21 +2,27 @@ import { Cron } from 'croner'
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { DAY, HOUR, MINUTE } from '@/lib/base/time'
-import cases from './fixtures/runs.json'
-import { countRuns, lastRuns, nextRun, nextRuns, runsBetween } from './next'
-import { readTiming } from './read'
+import cases from '@/lib/cron/fixtures/runs.json'
+import { readCron } from '@/lib/cron/read'
+import { slotsOf } from './slots'
+
+const nextRun = (timing, after) => slotsOf(timing).next(after)
+const nextRuns = (timing, after, count) => slotsOf(timing).following(after, count)
+const countRuns = (timing, ...span) => slotsOf(timing).count(...span)
+const lastRuns = (timing, ...span) => slotsOf(timing).last(...span)
+const runsBetween = (timing, ...span) => slotsOf(timing).between(...span)
 
 const iso = (runs) => runs.map((run) => run.toISOString())
 
 test.each(cases)('$cron in $timezone: $note', ({ cron, timezone, after, next }) => {
   const start = new Date(after)
-  expect(iso(nextRuns(readTiming(cron, timezone, start), start, 5))).toEqual(next)
+  expect(iso(nextRuns(readCron(cron, timezone, start), start, 5))).toEqual(next)
 })
 
 test('counting runs gives what listing them does, across clock changes', () => {
   for (const { cron, timezone, after, next } of cases) {
     const start = new Date(after)
-    const timing = readTiming(cron, timezone, start)
+    const timing = readCron(cron, timezone, start)
     const ends = next.flatMap((run) => [new Date(Date.parse(run) - 1), new Date(run)])
     expect(
       ends.map((end) => countRuns(timing, start, end)),
@@ -91,7 +97,7 @@ describe('against a walk through real time, minute by minute', () => {
     const property = fc.property(fc.constantFrom(...stretches), ...fields, place, (stretch, minute, hour, index) => {
       const after = new Date(stretch.minutes[index].instant)
       const through = new Date(stretch.minutes.at(-1).instant)
-      const timing = readTiming(`${minute.text} ${hour.text} * * *`, stretch.timezone, after)
+      const timing = readCron(`${minute.text} ${hour.text} * * *`, stretch.timezone, after)
       const expected = expectedRuns(stretch.minutes, minute, hour)
         .map(({ instant }) => new Date(instant))
         .filter((run) => run > after)
@@ -111,7 +117,19 @@ test('days and months fall as croner has them', () => {
   const property = fc.property(days, months, weekdays, instants, (day, month, weekday, after) => {
     const cron = `30 9 ${day} ${month} ${weekday}`
     const expected = new Cron(cron, { utcOffset: 0, mode: '5-part' }).nextRuns(8, after)
-    expect(iso(nextRuns(readTiming(cron, 'UTC', after), after, 8))).toEqual(iso(expected))
+    expect(iso(nextRuns(readCron(cron, 'UTC', after), after, 8))).toEqual(iso(expected))
   })
   fc.assert(property, { seed: 2, numRuns: 300 })
+})
+
+test.each([
+  ['* * * * *', 1440, 1440, 60],
+  ['*/45 * * * *', 48, 48, 15 * 60],
+  ['0 1,23 * * *', 2, 2, 2 * 3600],
+  ['0 9,17 * * MON', 2 / 7, 2, 8 * 3600],
+  ['0 9 1 * *', 12 / 365, 1, 28 * 86_400],
+  ['0 0 29 2 *', 1 / 1461, 1, 1461 * 86_400],
+])('the pace of %s', (cron, average, most, gap) => {
+  const pace = slotsOf({ cron, timezone: 'Europe/Paris' }).pace(new Date('2027-01-01T00:00Z'))
+  expect(pace).toEqual({ average: expect.closeTo(average, 3), most, shortestGapMs: gap * 1000 })
 })
