@@ -18,9 +18,6 @@ const QUEUE_OPTIONS = {
 
 const JOBS_PER_PAGE = 1000
 
-/** A waiting job of a restored backup is taken too, to be ended. */
-export const TO_BE_TAKEN = { OR: [{ waiting: false }, { abandoned: true }] }
-
 export function createBuiltinQueue(boss: PgBoss): Promise<void> {
   return boss.createQueue(BUILTIN_QUEUE, QUEUE_OPTIONS)
 }
@@ -49,9 +46,12 @@ export async function dequeueJobs(boss: PgBoss, tx: Tx, runIds: string[]): Promi
 
 /** Queues every job that does not wait again, since neither a backup nor the data of an older version has the queue. */
 export async function requeueJobs({ boss, db }: Pick<Studio, 'boss' | 'db'>): Promise<void> {
+  // A run that was quarantined or deleted while it waited has left a job that nothing else would wake and remove.
+  await db.$executeRaw`
+    UPDATE builtin_jobs SET waiting = false WHERE waiting AND NOT EXISTS (SELECT FROM runs WHERE id = "runId" AND open)`
   for (let afterId: string | undefined = NIL; afterId; ) {
     const page: { runId: string }[] = await db.builtinJob.findMany({
-      where: { runId: { gt: afterId }, ...TO_BE_TAKEN },
+      where: { runId: { gt: afterId }, waiting: false },
       select: { runId: true },
       orderBy: { runId: 'asc' },
       take: JOBS_PER_PAGE,

@@ -43,12 +43,12 @@ export function takeUp(studio: Studio, attempt: JobAttempt): Promise<TakenJob | 
 
 async function hold(tx: Tx, runId: string, now: Date): Promise<TakenJob | undefined> {
   const [job] = await tx.$queryRaw<TakenJob[]>`
-    UPDATE builtin_jobs j SET holder = ${newId()}::uuid, waiting = false, "endedSteps" = steps.ended,
+    UPDATE builtin_jobs j SET holder = ${newId()}::uuid, "endedSteps" = steps.ended,
       crashes = CASE WHEN steps.ended = j."endedSteps" THEN j.crashes ELSE 0 END + (j.holder IS NOT NULL)::int
     FROM agents a, runs r, (
       SELECT coalesce(max(number), 0) AS count, count(*) FILTER (WHERE status IN ('succeeded', 'failed'))::int AS ended
       FROM run_steps WHERE "runId" = ${runId}::uuid) steps
-    WHERE j."runId" = ${runId}::uuid AND (j.abandoned OR NOT j.waiting) AND a.id = j."agentId" AND r.id = j."runId"
+    WHERE j."runId" = ${runId}::uuid AND NOT j.waiting AND a.id = j."agentId" AND r.id = j."runId"
     RETURNING j."runId", j."agentId", j.request, j.holder, j.abandoned, j.crashes, ${STOP_WANTED} AS "stopWanted",
       a."workspaceId", a.definition, a."promptVersion", a."approvalMode"::text, a."approvalRequired",
       coalesce(r."startedAt", ${now})

@@ -1,7 +1,9 @@
+import { createMcpHandler } from '@modelcontextprotocol/server'
 import { expect, test } from 'vitest'
-import { DAY, MINUTE } from '@/lib/base/time'
+import { DAY, MINUTE, SECOND } from '@/lib/base/time'
 import { createBuiltinStudio } from '@/test/builtin'
-import { serveTools } from '@/test/mcp'
+import { serveMcp, serveTools } from '@/test/mcp'
+import { createToolServer } from '@/test/mcp-tools'
 import { serveProvider } from '@/test/provider'
 import { BUILTIN_QUEUE } from './queue'
 
@@ -13,7 +15,12 @@ async function requestsOf(t, id: string, count: number) {
 }
 
 test('held calls wait for days through a restart while the others run, and then only what was approved runs', async () => {
-  const { url, calls } = await serveTools()
+  const calls = []
+  const tools = createMcpHandler(() => createToolServer((name) => calls.push(name)))
+  let refusals: number | undefined
+  const { url } = await serveMcp(async (request) =>
+    refusals === undefined ? tools.fetch(request) : new Response(String(refusals++), { status: 503 }),
+  )
   const echo = (text: string) => ['echo', { text }]
   const { ai, requests } = await serveProvider('anthropic', [
     { text: 'I will write to both.', calls: [echo('Ann'), ['refuse', {}], echo('Bob')] },
@@ -38,9 +45,15 @@ test('held calls wait for days through a restart while the others run, and then 
   expect(await boss.findJobs(BUILTIN_QUEUE)).toEqual([])
   expect(calls).toEqual(['refuse'])
 
+  // The verdicts outlast both the rule that asked for them and an outage of the server.
   await db.agent.updateMany({ data: { approvalMode: 'none' } })
+  refusals = 0
   await t.call(t.admin, 'answerRequest', { id, requestId: ann.id, approve: true, input: { text: 'Anne' } })
   await t.call(t.admin, 'answerRequest', { id, requestId: bob.id, approve: false, note: 'Bob has left.' })
+  await expect.poll(() => refusals).toBeGreaterThan(0)
+  await t.advance(SECOND)
+  refusals = undefined
+  await t.advanceUntil(() => requests.length === 2)
   const [question] = await requestsOf(t, id, 1)
   expect(requests[1].body.messages.at(-1).content).toMatchObject([
     { content: expect.stringMatching(/replaced yours: {"text":"Anne"}\n\nAnne$/) },

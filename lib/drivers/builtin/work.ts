@@ -13,6 +13,7 @@ import type { TakenJob } from './jobs'
 import { type Journal, type JournalStudio, loadConversation, openJournal } from './journal'
 import { runSteps, type Waiting } from './loop'
 import { createRedact } from './redact'
+import { reopen } from './reopen'
 import { localeOf, toReport } from './report'
 import { createToolbox, type Toolbox } from './toolbox'
 
@@ -45,7 +46,8 @@ export async function workOn(
     const ended = nextStep(conversation, maxSteps)
     signal.throwIfAborted()
     toolbox = createToolbox({ ...studio, log }, { workspaceId, definition, approval: job, signal, redact })
-    const opening = toolbox.open()
+    const isUnderWay = conversation.length > 0 && ended.kind !== 'end'
+    const opening = isUnderWay ? reopen(toolbox, clock, deadline, signal) : toolbox.open()
     // A job whose last reply is stored needs its servers only to learn the secrets that its result must not show.
     if (ended.kind === 'end')
       return opening.then(

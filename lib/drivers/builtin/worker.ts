@@ -9,7 +9,7 @@ import { createDraftWriter } from './drafts'
 import { HandedBack, INTERRUPTED, JobEnded, STOPPED } from './ending'
 import type { TakenJob } from './jobs'
 import { createPacer } from './pacer'
-import { BUILTIN_QUEUE, requeueJobs, TO_BE_TAKEN, takeJobs } from './queue'
+import { BUILTIN_QUEUE, requeueJobs, takeJobs } from './queue'
 import { localeOf, toReport } from './report'
 import { selectJobStatuses } from './sql'
 import { endingAtTakeUp, takeUp } from './take-up'
@@ -110,7 +110,7 @@ export function createBuiltinWorker(studio: Studio): BuiltinWorker {
     requeued = true
     // This comes before supervision, since after an outage this node's own jobs would look abandoned too.
     await tendHeldJobs()
-    if (!(await db.builtinJob.findFirst({ where: TO_BE_TAKEN, select: { runId: true } }))) return null
+    if (!(await db.builtinJob.findFirst({ where: { waiting: false }, select: { runId: true } }))) return null
     await boss.supervise(BUILTIN_QUEUE)
     const taken = await takeJobs(boss, JOBS_PER_FETCH)
     for (const attempt of taken) hold(attempt)

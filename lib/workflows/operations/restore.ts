@@ -57,7 +57,7 @@ export async function restoreBackup(transfer: Transfer, file: string): Promise<R
       await haltRunsOfAgents({ boss, log }, tx, agentIds, 'frozen', clock.now())
       await tx.node.updateMany({ data: { stopped: true } })
       // The original may have done the built-in jobs, even those that waited, so all of them end as interrupted.
-      await tx.builtinJob.updateMany({ data: { abandoned: true } })
+      await tx.builtinJob.updateMany({ data: { abandoned: true, waiting: false } })
       // A backup holds no queues. A node queues unsent runs and built-in jobs again when it starts, but not alerts.
       const unsent = await tx.alertMessage.findMany({
         where: { state: 'pending' },
