@@ -96,6 +96,11 @@ async function selectAsJson<Row>(tx: Tx, query: Prisma.Sql): Promise<Row[]> {
   return rows
 }
 
+/** Until the transaction ends. With the default, the sums of 10,000 schedules would spill to disk. */
+export async function allowManyGroups(tx: Tx): Promise<void> {
+  await tx.$executeRaw`SET LOCAL work_mem = '32MB'`
+}
+
 export interface SubjectSums extends UsageSums {
   subjectId: string | null
   model: string | null

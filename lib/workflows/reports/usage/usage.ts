@@ -12,7 +12,15 @@ import { inOneSnapshot } from '@/lib/workflows/history/totals-sql'
 import { viewFigures } from './figures'
 import { spanOf, stepsOf } from './period'
 import type { Usage, UsageFilter, UsageItem, usageQuerySchema } from './schemas'
-import { type SubjectSums, selectExtent, selectNames, selectStepSums, selectSubjectSums, type UsageScope } from './sql'
+import {
+  allowManyGroups,
+  type SubjectSums,
+  selectExtent,
+  selectNames,
+  selectStepSums,
+  selectSubjectSums,
+  type UsageScope,
+} from './sql'
 
 const MAX_EXPORTED_ITEMS = 50_000
 
@@ -33,6 +41,7 @@ export async function getUsage(
   const now = clock.now().getTime()
   // One snapshot makes the items add up to the total.
   const { span, step, starts, subjects, sums } = await inOneSnapshot(db, async (tx) => {
+    await allowManyGroups(tx)
     const { first, prunedThrough } = await selectExtent(tx, actor.workspaceId)
     const span = spanOf(filter, prunedThrough)
     const { bounds, ...steps } = stepsOf(span, { from: first?.getTime() ?? now, to: now + 1 })
