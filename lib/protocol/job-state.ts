@@ -46,7 +46,9 @@ export function toReport(
   const awaited = ending ? undefined : findAwaitingStep(cases ?? [], hasEnded)
   const status = ending ?? (awaited || word === 'awaiting' ? 'awaiting' : word ? 'running' : undefined)
   const needsExplaining = status === 'failed' || status === 'cancelled' || status === 'awaiting'
-  const said = compact([awaited?.detail, job?.information?.message, aside.message, awaited?.title])
+  // A step that has a form is named by its request.
+  const title = awaited?.awaiting ? undefined : awaited?.title
+  const said = compact([awaited?.detail, job?.information?.message, aside.message, title])
   // A code may help to trace a failure, but adds nothing to the news that a job waits.
   const message = said.find((text) => status !== 'awaiting' || !isCode(text))
   return withoutGaps({

@@ -35,6 +35,6 @@ test.each([
   [{ reason: 'human_input' }, { message: 'Awaiting review' }, 'Awaiting review'],
   [{ reason: 'Check the total' }, { message: 'Awaiting review' }, 'Check the total'],
 ])('a step that awaits with %j, beside %j, says %s', (awaiting, aside, message) => {
-  const steps = [{ id: 'review', title: 'human_review', status: 'awaiting', awaiting }]
+  const steps = [{ id: 'review', title: 'Human review', status: 'awaiting', awaiting }]
   expect(toReport({ cases: [{ id: 'case', steps }] }, aside).message).toBe(message)
 })
