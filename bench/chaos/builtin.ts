@@ -32,15 +32,15 @@ export async function startBuiltinLoad(nodes: Rest[], standIns: StandIns, firstS
 
   async function startRuns(): Promise<void> {
     await sleep(Math.max(0, firstSlot - LEAD_MS - Date.now()))
+    const starts: Promise<unknown>[] = []
     for (let number = 0; starting; number++) {
       const taskPrompt = `task-${number}`
       // A start whose answer is lost may exist all the same, and is then found in the list of runs.
-      await sample(nodes)<'executeAgent'>(`POST /api/agents/${AGENT}/execute`, { input: { taskPrompt } }).then(
-        ({ runId }) => accepted.set(runId, taskPrompt),
-        noop,
-      )
+      const start = sample(nodes)<'executeAgent'>(`POST /api/agents/${AGENT}/execute`, { input: { taskPrompt } })
+      starts.push(start.then(({ runId }) => accepted.set(runId, taskPrompt), noop))
       await sleep(START_EVERY_MS)
     }
+    await Promise.all(starts)
   }
 
   async function answerDue(node: Rest): Promise<void> {

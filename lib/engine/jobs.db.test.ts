@@ -1,9 +1,14 @@
 import { expect, test } from 'vitest'
 import { HOUR, MINUTE, SECOND } from '@/lib/base/time'
-import { applyReport } from '@/lib/workflows/execution/pushes'
+import { afterReport } from '@/lib/subjects/runs/life/report'
 import { historyOf, runsOf, setSchedulable } from '@/test/history'
 import { failure } from '@/test/scripted-agent'
 import { createTestStudio } from '@/test/studio'
+
+async function applyReport({ db, recorder }, id: string, report) {
+  const { agentId } = await db.run.findUniqueOrThrow({ where: { id } })
+  await recorder({ id, agentId, decide: (run, now) => ({ patch: afterReport(run, report, now) }) })
+}
 
 /** Stops one second before a slot at 08:10, with the next ten minutes later. */
 async function setUp(terms = {}, columns = {}) {

@@ -15,13 +15,12 @@ const OUTAGE_PATIENCE_SECONDS = 60
 
 type Heard = Pick<RunRow, 'id' | 'agentId' | 'open' | 'state' | 'cost'> & { agent: { offersOutputs: boolean } }
 
-/** What an agent that runs inside Studio says of its job. */
-export async function applyReport(studio: RecorderStudio, runId: string, report: JobReport): Promise<void> {
-  await recordReport(studio, await findRun(studio, { id: runId }), report)
-}
-
-/** The same, in the caller's transaction, for a job that must be let go of in the commit that suspends its run. */
-export function applyReportsWithin(studio: Studio, tx: Tx, reports: (AgentRow & { report: JobReport })[]): Promise<void> {
+/** What agents that run inside Studio say of their jobs, stored in the commit that lets go of those jobs. */
+export function applyReportsWithin(
+  studio: Studio,
+  tx: Tx,
+  reports: (AgentRow & { report: JobReport })[],
+): Promise<void> {
   const findings = reports.map(({ id, agentId, report }) => ({
     id,
     agentId,
