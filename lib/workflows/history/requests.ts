@@ -50,7 +50,8 @@ export async function viewRequestsOf(
 ): Promise<Pick<RunDetail, 'requests' | 'settledRequests'>> {
   const { db, clock } = studio
   const ofRun = Prisma.sql`"runId" = ${run.id}::uuid`
-  const open = await selectRequests(db, Prisma.sql`${ofRun} AND state = 'open' ORDER BY id`)
+  // A request that was opened since the run was read would contradict it, and is left to the next read.
+  const open = run.waitsFor ? await selectRequests(db, Prisma.sql`${ofRun} AND state = 'open' ORDER BY id`) : []
   const settled = await selectRequestHeads(
     db,
     Prisma.sql`${ofRun} AND state <> 'open' ORDER BY id DESC LIMIT ${MOST_SETTLED_OF_RUN}`,
