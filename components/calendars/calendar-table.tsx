@@ -42,12 +42,12 @@ export function CalendarTable({ calendars, today }: { calendars: CalendarView[];
         </span>
       ),
     },
-    { header: t('columns.days'), width: 'w-52', cell: (calendar) => <Days calendar={calendar} /> },
-    { header: t('columns.next'), width: 'w-60', cell: (calendar) => <NextDay calendar={calendar} today={today} /> },
-    { header: t('columns.usedBy'), width: 'w-36', cell: ({ scheduleCount: count }) => t('usedBy', { count }) },
+    { header: t('columns.days'), width: 'w-44', cell: (calendar) => <Days calendar={calendar} /> },
+    { header: t('columns.next'), width: 'w-52', cell: (calendar) => <NextDay calendar={calendar} today={today} /> },
+    { header: t('columns.usedBy'), width: 'w-32', cell: ({ scheduleCount: count }) => t('usedBy', { count }) },
     {
       header: t('columns.changed'),
-      width: 'w-44',
+      width: 'w-40',
       hideBelow: 'lg',
       cell: ({ updatedAt }) => <Time value={updatedAt} />,
     },

@@ -1,6 +1,7 @@
 import type { Locale } from '@/lib/base/locale'
 import { say } from '@/lib/base/phrase'
 import { isCode } from '@/lib/protocol/text'
+import { describeDayOff } from './day-off'
 import type { RunRow, Wait } from './row'
 import type { RunReason } from './states'
 
@@ -17,6 +18,7 @@ export function describeRun({ state, reason, detail, waitsFor }: Described, loca
     waitsFor && (reason === 'awaiting' || reason === 'overlap')
       ? say(locale, `reasons.person.${reason}`, { what: describeWait(waitsFor, locale) })
       : reason && say(locale, `reasons.sentence.${reason}`)
+  if (reason === 'excluded' && detail) return `${cause} ${describeDayOff(detail, locale)}`
   // These details are Studio's own account of a built-in run, and not something that an agent said.
   if (reason === 'provider_error' || reason === 'step_limit') return [cause, detail].filter(Boolean).join(' ')
   const quoted = detail && say(locale, `reasons.${kindOfDetail(reason, detail)}`, { text: detail })

@@ -129,9 +129,9 @@ function ofRun(run: RunRow, { minute, now, locale, forecast }: Question): Findin
   return { ...told, outcome: state === 'cancelled' && !run.startedAt ? 'cancelled' : 'ran' }
 }
 
-function ofForecast({ slot, dueAt, startAt, reason }: Forecast, locale: Locale): Finding {
+function ofForecast({ slot, dueAt, startAt, reason, dayName }: Forecast, locale: Locale): Finding {
   const held = startAt > dueAt ? say(locale, 'explain.startsAfterFreeze') : null
-  const causes = [describeDelay(slot, dueAt, locale), reason ? describeHindrance(reason, locale) : held]
+  const causes = [describeDelay(slot, dueAt, locale), reason ? describeHindrance(reason, locale, dayName) : held]
   return { outcome: 'upcoming', reason, dueAt, causes }
 }
 

@@ -4,7 +4,7 @@ import { holdExpiresAt } from '@/lib/subjects/runs/life/wait'
 import type { RunRow } from '@/lib/subjects/runs/row'
 import type { RunReason } from '@/lib/subjects/runs/states'
 import { type Freeze, fellInFreeze } from '@/lib/subjects/workspace/freeze'
-import { type DaysOff, isDayOff, nextDayOffChange } from './days-off'
+import { type DaysOff, isDayOff, nameOfDayOff, nextDayOffChange } from './days-off'
 import { isUnreadable } from './readable'
 import { RHYTHM_COLUMNS, type Rhythm, slotsFor } from './slots'
 
@@ -58,6 +58,8 @@ export interface Forecast {
   startAt: Date
   /** Null when it will run. */
   reason: Hindrance | null
+  /** The name of the day off on which it is skipped, if that has one. */
+  dayName?: string | null
 }
 
 /** Slots in a row that have the same forecast: `first`, and the others up to and including `through`. */
@@ -79,6 +81,9 @@ export function forecastSlot(schedule: Forecastable, conditions: Conditions, slo
   // A slot that ran while the clock was ahead keeps that run, and gets no other.
   if (stored && stored.state !== 'planned') return hindered('already_run')
   const own = stored ? stored.reason : ownHindrance(schedule, conditions, slot)
+  if (own === 'excluded') {
+    return { ...hindered(own), dayName: conditions.daysOff && nameOfDayOff(conditions.daysOff, schedule, slot) }
+  }
   if (own) return hindered(own)
 
   const freezes = conditions.freezes?.get(workspaceId) ?? []

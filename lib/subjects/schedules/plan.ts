@@ -6,7 +6,7 @@ import { fateOfSlot, MAX_BACKLOG, MISSED_AFTER_MS } from '@/lib/subjects/runs/li
 import type { RunPatch, StartRow } from '@/lib/subjects/runs/row'
 import { loadFreezes } from '@/lib/subjects/workspace/freeze-history'
 import type { Slots } from '@/lib/timing/slots'
-import { loadDaysOff } from './days-off'
+import { loadDaysOff, nameOfDayOff } from './days-off'
 import { type Conditions, followingSlot, forecastSlot, type Stretch, spreadMs, stretchesOf } from './forecast'
 import type { ScheduleRow } from './row'
 import { slotsFor } from './slots'
@@ -62,12 +62,24 @@ export function planSlots(schedule: ScheduleRow, conditions: Conditions, now: Da
     Math.max(fates.lastIndexOf('missed') + 1, fates.lastIndexOf('backlog') + 1 - MAX_BACKLOG),
   )
   const skipped = stretches.flatMap((stretch) => recordSkipped(slots, runAt, stretch, kept[0]?.scheduledFor, now))
+  const runs = [...skipped, ...(fates.includes('backlog') ? lineUp(kept, now) : kept)]
   const last = timely.at(-1) ?? slots.last(first, through, 1)[0] ?? first
   return {
-    runs: [...skipped, ...(fates.includes('backlog') ? lineUp(kept, now) : kept)],
+    runs: runs.map((run) => withDayName(run, schedule, conditions)),
     nextSlotAt: slots.next(last),
     plannedSlotAt: last,
   }
+}
+
+/** The run keeps the name of its day off, so that no later change to the calendar alters what it says. */
+function withDayName(run: NewRun, schedule: ScheduleRow, { daysOff }: Conditions): NewRun {
+  const { reason, scheduledFor, missedThrough } = run
+  if (reason !== 'excluded' || !daysOff || !scheduledFor) return run
+  const name = nameOfDayOff(daysOff, schedule, scheduledFor)
+  // A row that stands for many slots may span days with different names.
+  return name && name === nameOfDayOff(daysOff, schedule, missedThrough ?? scheduledFor)
+    ? { ...run, detail: name }
+    : run
 }
 
 /** Returns the reason if the stretch is skipped on purpose, by a day off or a freeze. It is then not called missed. */

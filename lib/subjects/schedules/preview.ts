@@ -145,11 +145,11 @@ function comingSlots(proposal: Forecastable, conditions: Conditions, now: Date):
 
 function viewSlots(slots: Forecast[], { timezone }: Timing, now: Date, locale: Locale): SchedulePreview['next'] {
   const offsets = [now, ...slots.map(({ slot }) => slot)].map((instant) => offsetAt(instant.getTime(), timezone))
-  return slots.map(({ slot, startAt, reason }, index) => ({
+  return slots.map(({ slot, startAt, reason, dayName }, index) => ({
     slot: slot.toISOString(),
     at: startAt.toISOString(),
     reason,
-    note: reason && labelHindrance(reason, locale),
+    note: reason && labelHindrance(reason, locale, dayName),
     dayOff: reason === 'excluded',
     clockChange: offsets[index] !== offsets[index + 1],
   }))

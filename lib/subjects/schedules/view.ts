@@ -143,12 +143,12 @@ function viewDeliver(
 
 function viewSkip(skip: Forecast | null, locale: Locale): ScheduleView['nextSkip'] {
   if (!skip?.reason) return null
-  const { slot, reason } = skip
+  const { slot, reason, dayName } = skip
   return {
     at: slot.toISOString(),
     reason,
-    note: labelHindrance(reason, locale),
-    message: describeHindrance(reason, locale),
+    note: labelHindrance(reason, locale, dayName),
+    message: describeHindrance(reason, locale, dayName),
   }
 }
 

@@ -65,7 +65,7 @@ export async function planCalendars(
   return { plans, faults }
 }
 
-export function calendarChanges(plans: CalendarPlan[]): ChangeView[] {
+export function calendarChanges(plans: CalendarPlan[]): Omit<ChangeView, 'note'>[] {
   return plans
     .filter(({ fields }) => fields.length > 0)
     .map(({ name, isNew, fields }) => ({
@@ -73,7 +73,6 @@ export function calendarChanges(plans: CalendarPlan[]): ChangeView[] {
       kind: 'calendar',
       name,
       fields,
-      note: null,
     }))
 }
 

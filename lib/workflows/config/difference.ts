@@ -1,6 +1,7 @@
 import type { Locale } from '@/lib/base/locale'
 import { type MessageKey, say } from '@/lib/base/phrase'
 import { reopens } from '@/lib/subjects/schedules/store'
+import { calendarChanges } from './calendars'
 import type { Plan, SchedulePlan } from './plan'
 import { type AgentPlan, isRemoved } from './plan-agent'
 import type { ChangeView } from './schemas'
@@ -12,6 +13,7 @@ export function changesOf(plan: Plan, now: Date, locale: Locale): ChangeView[] {
     ...plan.connections.map(
       ({ id, kind, name, fields }): Change => ({ action: id ? 'change' : 'add', kind, name, fields }),
     ),
+    ...calendarChanges(plan.calendars),
     ...plan.newMissions.map((name): Change => ({ action: 'add', kind: 'mission', name, fields: [] })),
     ...plan.agents.map(agentChange),
     ...plan.schedules.map((schedule) => scheduleChange(schedule, now)),

@@ -5,12 +5,13 @@ import { type Actor, requireAdmin } from '@/lib/base/actor'
 import type { JsonObject } from '@/lib/base/schemas'
 import type { Studio } from '@/lib/context/studio'
 import type { Agent, Schedule } from '@/lib/db/client'
+import { exportCalendars } from './calendars'
 import { agentFields, scheduleFields } from './entries'
 import { escapeReferences } from './literal'
 import { loadStored, namesById, type Stored, selectVersion } from './stored'
 import { connectionEntries, loadConnections } from './stored-connections'
 
-/** The providers, tool servers and declared agents, as a file that holds no secret and changes nothing when applied. */
+/** The providers, tool servers, calendars and declared agents, as a file that holds no secret and changes nothing when applied. */
 export async function exportConfig(studio: Studio, actor: Actor): Promise<{ yaml: string }> {
   requireAdmin(actor)
   const stored = await loadConsistent(studio, actor.workspaceId)
@@ -36,6 +37,7 @@ export async function exportConfig(studio: Studio, actor: Actor): Promise<{ yaml
   const file = escapeReferences({
     workspace: actor.workspaceSlug,
     ...connections,
+    calendars: await exportCalendars(studio.db, actor.workspaceId),
     agents: stored.agents.map(agentEntry),
   })
   // Quoted wherever YAML 1.1 would read another value, since other tools may process the file.

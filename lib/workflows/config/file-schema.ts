@@ -12,6 +12,7 @@ import {
   timingFields,
 } from '@/lib/subjects/schedules/schemas'
 import { createToolServerSchema, MAX_TOOL_SERVERS } from '@/lib/subjects/tool-servers/schemas'
+import { calendarEntriesSchema } from './calendar-entries'
 
 /** Stands for an MCP server or a secret as Studio already holds it, which is how an export names one without showing it. */
 export const STORED = 'stored'
@@ -73,6 +74,7 @@ export const fileSchema = z
     workspace: nameSchema.toLowerCase().optional().describe("The workspace's slug; optional while there is only one"),
     providers: z.array(createProviderSchema).max(MAX_PROVIDERS).nullish().describe('AI providers, for agents to name'),
     toolServers: z.array(toolServerEntrySchema).max(MAX_TOOL_SERVERS).nullish().describe('MCP servers, by address'),
+    calendars: calendarEntriesSchema,
     agents: z.array(agentEntrySchema),
   })
   .meta({ title: 'studio.yaml', description: "A workspace's declared agents and schedules" })

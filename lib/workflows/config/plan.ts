@@ -15,6 +15,7 @@ import { DEFAULT_POLICIES } from '@/lib/subjects/schedules/policies'
 import type { Pause, Terms } from '@/lib/subjects/schedules/store'
 import { readTiming } from '@/lib/timing/read'
 import { slotsOf } from '@/lib/timing/slots'
+import type { CalendarPlan } from './calendars'
 import type { DeclaredAgent, DeclaredSchedule } from './declared'
 import { differingFields, scheduleFields } from './entries'
 import { remainingPause } from './kept-pauses'
@@ -57,6 +58,7 @@ export interface SchedulePlan {
 /** All that applying a file would do. It lists only what differs. */
 export interface Plan {
   connections: ConnectionPlan[]
+  calendars: CalendarPlan[]
   newMissions: string[]
   agents: AgentPlan[]
   schedules: SchedulePlan[]
@@ -83,7 +85,16 @@ const AN_ADMIN = { role: 'admin', userId: null } as const
 export function planChanges(entries: DeclaredAgent[], stored: Stored, occasion: Occasion): Plan {
   const { secrets, now, onHost, hasSmtp, mayDeclareServer } = occasion
   const { connections, faults } = planConnections(occasion.connections.wanted, occasion.connections.stored)
-  const plan: Plan = { connections, newMissions: [], agents: [], schedules: [], removed: [], faults, warnings: [] }
+  const plan: Plan = {
+    connections,
+    calendars: [],
+    newMissions: [],
+    agents: [],
+    schedules: [],
+    removed: [],
+    faults,
+    warnings: [],
+  }
   const catalog = withConnections(stored.catalog, connections)
   const unlisted = new Map(stored.agents.map((agent) => [agent.slug, agent]))
   const schedulesByAgent = groupBy(stored.schedules, ({ agentId }) => agentId)

@@ -1,5 +1,6 @@
 import { once } from 'es-toolkit'
 import type { Locale } from '@/lib/base/locale'
+import { type DeclaredCalendar, declareCalendars } from './calendar-entries'
 import { type DeclaredConnection, declareConnections } from './connections'
 import { type DeclaredAgent, declareAgent } from './declared'
 import { BadConfig, type Fault, type Problem } from './problems'
@@ -11,6 +12,7 @@ import { readYaml } from './yaml-source'
 export interface Config {
   workspace?: string
   connections: DeclaredConnection[]
+  calendars: DeclaredCalendar[]
   agents: DeclaredAgent[]
   /** Places in the file a fault that only the stored data reveals. */
   locate(fault: Fault): Problem
@@ -28,11 +30,13 @@ export function readConfig(text: string, circumstances: Circumstances, locale: L
   if (!file || problems.length + others.length > 0) throw new BadConfig([...problems, ...others], locale)
 
   const { connections, faults: refusals } = declareConnections(file, circumstances)
+  const { calendars, faults: badDays } = declareCalendars(file.calendars, circumstances.now)
+  refusals.push(...badDays)
   if (refusals.length > 0) throw new BadConfig(refusals.map(locate), locale)
   const agents = file.agents.map((entry, index) => declareAgent(entry, ['agents', index], circumstances.now))
   const unresolved = resolveUpstreams(agents)
   if (unresolved.length > 0) throw new BadConfig(unresolved.map(locate), locale)
-  return { workspace: file.workspace, connections, agents, locate: locateLater(text) }
+  return { workspace: file.workspace, connections, calendars, agents, locate: locateLater(text) }
 }
 
 /** Parses the text again if there is a fault to place, since a large file's tree takes too much memory to keep. */

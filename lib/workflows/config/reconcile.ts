@@ -9,6 +9,7 @@ import { lockMembers } from '@/lib/subjects/access/locks'
 import { lockAgents } from '@/lib/subjects/agents/lock'
 import { SHORT_STEP_MS, waitForGap } from '@/lib/subjects/runs/gap'
 import { reserveAgents } from '@/lib/workflows/registration/sql'
+import { agentsFollowing, type CalendarPlan, planCalendars, storeCalendars } from './calendars'
 import type { DeclaredAgent } from './declared'
 import { changesOf, removalsOf } from './difference'
 import { type Occasion, type Plan, planChanges } from './plan'
@@ -103,7 +104,7 @@ async function planAndStore(job: Job): Promise<Plan> {
     return await db.$transaction((tx) => storeDraft(job, tx, draft, version), PATIENT)
   } catch (error) {
     if (!(error instanceof StaleDraft)) throw error
-    return db.$transaction((tx) => storeWhole(job, tx), PATIENT)
+    return db.$transaction((tx) => storeWhole(job, tx, draft), PATIENT)
   }
 }
 
@@ -119,7 +120,7 @@ async function storeDraft(job: Job, tx: Tx, { intent, plan: drafted }: Draft, ve
   const changed = [...drafted.agents, ...[...drafted.schedules, ...drafted.removed].map(({ agent }) => agent)]
   const slugs = new Set(changed.map(({ slug }) => slug))
   const entries = intent.entries.filter(({ slug }) => slugs.has(slug))
-  await lock(job, tx, [...slugs])
+  await lock(job, tx, drafted.calendars, [...slugs])
   if (version !== (await selectVersion(tx, workspaceId))) throw new StaleDraft()
 
   const stored = await loadStored(tx, workspaceId, entries, [...slugs])
@@ -130,8 +131,8 @@ async function storeDraft(job: Job, tx: Tx, { intent, plan: drafted }: Draft, ve
   return store(job, tx, { intent, plan: { ...fresh, newMissions, warnings: drafted.warnings } })
 }
 
-async function storeWhole(job: Job, tx: Tx): Promise<Plan> {
-  await lock(job, tx)
+async function storeWhole(job: Job, tx: Tx, stale: Draft): Promise<Plan> {
+  await lock(job, tx, stale.plan.calendars)
   return store(job, tx, await draftWhole(job, tx))
 }
 
@@ -139,10 +140,11 @@ async function store({ studio, actor, consent }: Job, tx: Tx, { intent, plan }: 
   requireConsent(plan, consent)
   await intent.storeAlso?.(tx)
   if (sizeOf(plan) > 0) await storePlan(studio, tx, actor, plan, studio.clock.now())
+  await storeCalendars(studio, tx, actor, plan.calendars)
   return plan
 }
 
-async function planFor({ studio, actor }: Job, tx: Tx, intent: Intent, stored: Stored): Promise<Plan> {
+async function planFor({ studio, actor, config }: Job, tx: Tx, intent: Intent, stored: Stored): Promise<Plan> {
   const { entries, connections: wanted, mayDeclareServer } = intent
   const occasion = {
     secrets: studio.secrets,
@@ -155,27 +157,32 @@ async function planFor({ studio, actor }: Job, tx: Tx, intent: Intent, stored: S
       stored: wanted.length > 0 ? await loadConnections(tx, studio.secrets, actor.workspaceId) : [],
     },
   }
-  const plan = planChanges(entries, stored, occasion)
+  const { plans: calendars, faults } = await planCalendars(tx, actor, config.calendars, occasion.now)
+  if (faults.length > 0) throw new UnplacedFaults(faults)
+  const added = calendars.filter(({ isNew }) => isNew)
+  const plan = planChanges(entries, { ...stored, calendars: [...stored.calendars, ...added] }, occasion)
   if (plan.faults.length > 0) throw new UnplacedFaults(plan.faults)
-  return plan
+  return { ...plan, calendars }
 }
 
 /** The members' lock covers the owners of new missions, and makes nodes that start together apply one after another. */
-async function lock({ studio, actor: { workspaceId }, config }: Job, tx: Tx, only?: string[]): Promise<void> {
+async function lock(
+  { studio, actor: { workspaceId }, config }: Job,
+  tx: Tx,
+  calendars: CalendarPlan[],
+  only?: string[],
+): Promise<void> {
   await lockMembers(tx, workspaceId)
   await reserveAgents(tx, workspaceId, only ?? config.agents.map(({ slug }) => slug), studio.clock.now())
   const agents = await tx.agent.findMany({
     where: concernedAgents(workspaceId, config.agents, only),
     select: { id: true },
   })
-  await lockAgents(
-    tx,
-    agents.map(({ id }) => id),
-  )
+  await lockAgents(tx, [...agents.map(({ id }) => id), ...(await agentsFollowing(tx, workspaceId, calendars))])
 }
 
-function sizeOf({ connections, newMissions, agents, schedules, removed }: Plan): number {
-  return connections.length + newMissions.length + agents.length + schedules.length + removed.length
+function sizeOf({ connections, calendars, newMissions, agents, schedules, removed }: Plan): number {
+  return connections.length + calendars.length + newMissions.length + agents.length + schedules.length + removed.length
 }
 
 /** Whether the plan stops runs. Such a change must take effect before the next slot, so it cannot wait for a gap. */
