@@ -3,10 +3,11 @@ import { isFailure, type RunReason } from '@/lib/subjects/runs/states'
 import type { ScheduleView } from '@/lib/subjects/schedules/schemas'
 
 /** A page that shows why something happened, or lets it be put right. */
-export type Cause = 'agent' | 'approvals' | 'calendars' | 'changes' | 'editor' | 'failures' | 'status'
+export type Cause = 'agent' | 'approvals' | 'calendars' | 'changes' | 'editor' | 'failures' | 'mission' | 'status'
 
 const CAUSES: Partial<Record<RunReason | NonNullable<ScheduleView['pauseReason']>, Cause>> = {
   token_budget: 'agent',
+  cost_budget: 'mission',
   no_capacity: 'agent',
   agent_disabled: 'agent',
   no_provider: 'agent',
@@ -31,10 +32,12 @@ export function causeOfReason(reason: string | null): Cause | undefined {
 }
 
 /** Within the workspace. */
-export function pathOf(cause: Cause, { id, agent, recentRuns }: ScheduleView): string {
+export function pathOf(cause: Cause, { id, agent, missionId, recentRuns }: ScheduleView): string {
   switch (cause) {
     case 'agent':
       return `agents/${encodeURIComponent(agent)}`
+    case 'mission':
+      return `missions/${missionId}`
     case 'changes':
       return `schedules/${id}#changes`
     case 'editor':

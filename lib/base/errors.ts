@@ -14,6 +14,7 @@ export const STATUS_BY_CODE = {
   too_large: 413,
   rate_limited: 429,
   token_budget: 429,
+  cost_budget: 429,
   queue_full: 429,
   internal: 500,
   no_provider: 503,

@@ -59,7 +59,14 @@ export interface JobCase {
 export interface JobReport {
   status?: 'running' | 'awaiting' | 'succeeded' | 'failed' | 'cancelled'
   /** A more exact cause than "the agent said that it failed". */
-  reason?: 'interrupted' | 'token_budget' | 'step_limit' | 'provider_error' | 'rejected' | 'approval_expired'
+  reason?:
+    | 'interrupted'
+    | 'token_budget'
+    | 'cost_budget'
+    | 'step_limit'
+    | 'provider_error'
+    | 'rejected'
+    | 'approval_expired'
   message?: string
   cost?: number
   /** Merged into the stored cases by id, and their steps likewise. */

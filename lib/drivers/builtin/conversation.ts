@@ -1,7 +1,6 @@
 import type { ModelMessage, ToolResultPart } from 'ai'
 import { sortBy } from 'es-toolkit'
 import type { JsonObject } from '@/lib/base/schemas'
-import { estimateTokens } from '@/lib/drivers/models/estimate'
 import type { ToolAnswer } from '@/lib/drivers/tools/mcp'
 import type { JobRequest, RequestAnswer } from '@/lib/protocol/requests'
 import { storable } from '@/lib/protocol/text'
@@ -208,12 +207,4 @@ export function toMessages(entries: Entry[]): ModelMessage[] {
 
 function toResultPart({ toolCallId, toolName, text, failed }: AnswerEntry): ToolResultPart {
   return { type: 'tool-result', toolCallId, toolName, output: { type: failed ? 'error-text' : 'text', value: text } }
-}
-
-/** The input of the next model call: what the provider counted last time, and an estimate of what has been added. */
-export function estimateInput(conversation: Entry[], estimateTools: () => number): number {
-  const position = conversation.findLastIndex(({ kind }) => kind === 'prompt' || kind === 'reply')
-  const from = conversation[position] as PromptEntry | ReplyEntry
-  const before = from.kind === 'reply' ? from.inputTokens : estimateTokens(from.system) + estimateTools()
-  return before + estimateTokens(toMessages(conversation.slice(position)))
 }

@@ -1,5 +1,6 @@
 import type { Phrase } from '@/lib/base/phrase'
 import type { JobReport } from '@/lib/protocol/job'
+import type { Budget } from './reservation'
 
 /** How a job ended, before it is put into words and cleared of secrets. */
 export interface Ending extends Pick<JobReport, 'reason' | 'result' | 'nothingNew'> {
@@ -34,6 +35,10 @@ export function outOfSteps(why: Phrase): JobEnded {
 }
 
 /** Not a failure, just as for a remote job that is stopped for its budget: it must not count towards a pause. */
-export function outOfTokens(why: Phrase, result?: string): JobEnded {
-  return new JobEnded({ status: 'cancelled', reason: 'token_budget', why, result })
+export function outOfBudget(of: Budget['of'], why: Phrase, result?: string): JobEnded {
+  return new JobEnded({ status: 'cancelled', reason: of === 'day' ? 'token_budget' : 'cost_budget', why, result })
+}
+
+export function isOutOfBudget(error: unknown): boolean {
+  return error instanceof JobEnded && ['token_budget', 'cost_budget'].includes(error.ending.reason ?? '')
 }

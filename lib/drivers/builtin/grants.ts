@@ -1,50 +1,46 @@
 import { later, MINUTE, SECOND } from '@/lib/base/time'
-import { INTERRUPTED, JobEnded, outOfTokens, STOPPED } from './ending'
+import { INTERRUPTED, JobEnded, outOfBudget, STOPPED } from './ending'
+import { type Budget, type Fit, fitCall, type ModelCall, type Reservation } from './reservation'
 
-/** A model call that may write fewer tokens than this is not worth the cost of its input. */
-const MIN_OUTPUT_TOKENS = 16
-/** With more of the budget left than this, a job that runs out is too large, and smaller ones may still fit. */
+/** With more of a budget left than this, a job that runs out is too large, and smaller ones may still fit. */
 const LAST_SHARE = 0.1
 const ASK_AGAIN_MS = SECOND
 
 /** The call that a job wants to make next. */
-export type CallRequest = { kind: 'model'; inputTokens: number; maxOutputTokens: number } | { kind: 'tool' }
+export type CallRequest = ({ kind: 'model' } & ModelCall) | { kind: 'tool' }
 
-/** An agent's limits, and what counts against them. */
-export interface AgentLoad {
-  maxTokensPerDay: number
-  tokensToday: number
-  /** By its jobs, for their model calls under way. */
-  reservedTokens: number
+/** The limits on a job, and what counts against them. */
+export interface Load {
+  stopWanted: boolean
+  budgets: Budget[]
   maxActionsPerMinute: number
   recentActions: number
   oldestActionAt: Date | null
 }
 
 export type Verdict =
-  | { kind: 'granted'; reservedTokens: number }
+  | { kind: 'granted'; reservation?: Reservation }
   | { kind: 'wait'; until: Date }
-  | { kind: 'refused'; end: JobEnded; closesDay?: boolean }
+  | { kind: 'refused'; end: JobEnded; closes?: Budget }
 
 /** For a node that has lost its job to another. Its report of this end is not stored either. */
 export const LOST: Verdict = { kind: 'refused', end: new JobEnded(INTERRUPTED) }
 
 /** Says whether a job may make a call. */
-export function judgeRequest(request: CallRequest, job: { stopWanted: boolean }, load: AgentLoad, now: Date): Verdict {
-  if (job.stopWanted) return { kind: 'refused', end: new JobEnded(STOPPED) }
+export function judgeRequest(request: CallRequest, load: Load, now: Date): Verdict {
+  if (load.stopWanted) return { kind: 'refused', end: new JobEnded(STOPPED) }
   if (request.kind === 'tool') {
-    if (load.recentActions < load.maxActionsPerMinute) return { kind: 'granted', reservedTokens: 0 }
+    if (load.recentActions < load.maxActionsPerMinute) return { kind: 'granted' }
     return { kind: 'wait', until: later(load.oldestActionAt ?? now, MINUTE) }
   }
+  const fit = fitCall(request, load.budgets)
+  if (fit.kind === 'taken') return { kind: 'wait', until: later(now, ASK_AGAIN_MS) }
+  return fit.kind === 'fits' ? { kind: 'granted', reservation: fit } : refusalFor(fit)
+}
 
-  const left = Math.max(0, Math.floor(load.maxTokensPerDay - load.tokensToday))
-  const needed = request.inputTokens + Math.min(MIN_OUTPUT_TOKENS, request.maxOutputTokens)
-  if (left < needed) {
-    const end = outOfTokens({ key: 'builtin.tokensShort', values: { needed, left } })
-    return { kind: 'refused', end, closesDay: left > 0 && left <= load.maxTokensPerDay * LAST_SHARE }
-  }
-  // Other jobs usually return much of what they reserved, so waiting for them is better than cutting the reply short.
-  const reservedTokens = Math.min(left, request.inputTokens + request.maxOutputTokens)
-  if (reservedTokens > left - load.reservedTokens) return { kind: 'wait', until: later(now, ASK_AGAIN_MS) }
-  return { kind: 'granted', reservedTokens }
+function refusalFor({ budget, needed, left }: Extract<Fit, { kind: 'short' }>): Verdict {
+  const { of, limit } = budget
+  const values = { of, needed: needed.toNumber(), left: left.toNumber() }
+  const end = outOfBudget(of, { key: of === 'day' ? 'builtin.tokensShort' : 'builtin.capShort', values })
+  return { kind: 'refused', end, closes: left.gt(0) && left.lte(limit.mul(LAST_SHARE)) ? budget : undefined }
 }

@@ -5,6 +5,7 @@ import type { Studio } from '@/lib/context/studio'
 import type { ConversationEntry, RunStep } from '@/lib/db/client'
 import { MAX_RESULT_LENGTH } from '@/lib/protocol/job-state'
 import { MAX_LABEL_LENGTH } from '@/lib/protocol/text'
+import type { Charge } from '@/lib/subjects/runs/cost'
 import { type Committer, commitPatiently } from './committer'
 import type { Entry, PromptEntry } from './conversation'
 import { visibleDraft } from './declaration'
@@ -12,6 +13,7 @@ import type { DraftWriter } from './drafts'
 import type { CallRequest, Verdict } from './grants'
 import type { TakenJob } from './jobs'
 import { excerpt } from './report'
+import type { Reservation } from './reservation'
 import type { JobUpdate, StepRow } from './updates'
 
 const MAX_KEPT_ARGUMENTS_LENGTH = 1000
@@ -23,7 +25,7 @@ const GRANT_LASTS_MS = 10 * SECOND
 export type StepDetails = Partial<Pick<RunStep, 'provider' | 'model'>> & { tool?: string; arguments?: string }
 
 export type StepOutcome = Pick<RunStep, 'status'> &
-  Partial<Pick<RunStep, 'inputTokens' | 'cachedInputTokens' | 'cacheWriteTokens' | 'outputTokens'>> & {
+  Partial<Pick<RunStep, 'inputTokens' | 'cachedInputTokens' | 'cacheWriteTokens' | 'outputTokens' | 'cost'>> & {
     answer?: string
   }
 
@@ -36,14 +38,14 @@ export interface Journal {
   append(entry: Entry): void
   /**
    * Waits until the call may be made and its step is stored, so that after a crash the trace shows what may have
-   * happened. Returns the tokens reserved, or throws `JobEnded` if the job is not to go on. `entry` is appended
+   * happened. Returns a model call's reservation, or throws `JobEnded` if the job is not to go on. `entry` is appended
    * in the commit that grants the call.
    */
-  beginStep(request: CallRequest, details: StepDetails, entry?: Entry): Promise<number>
+  beginStep(request: CallRequest, details: StepDetails, entry?: Entry): Promise<Reservation | undefined>
   /** Begins the step of a tool call that will not be made, and so needs no grant. */
   beginRefusedStep(details: StepDetails): void
   /** Ends the step under way, if there is one. `charge` replaces a model call's reservation. */
-  endStep(outcome: StepOutcome, charge?: number): void
+  endStep(outcome: StepOutcome, charge?: Charge): void
   /** Sets the text that the run's page shows while a model call is under way. */
   setDraft(text: string): void
   /** Resolves once all of the above is stored. */
@@ -134,7 +136,7 @@ export function openJournal(
         else if (clock.now() <= later(step.startedAt, GRANT_LASTS_MS)) {
           if (entry) conversation.push(entry)
           begin({ ...step, startedAt: clock.now() })
-          return verdict.reservedTokens
+          return verdict.reservation
         }
       }
     },

@@ -1,26 +1,14 @@
 import { jsonSchema, type ToolSet } from 'ai'
 import { sortBy } from 'es-toolkit'
-import { estimateTokens } from '@/lib/drivers/models/estimate'
 import type { JobRequest, RequestAnswer } from '@/lib/protocol/requests'
 import { MAX_OUTPUT_TOKENS } from './allowance'
-import {
-  estimateInput,
-  nextStep,
-  type PromptEntry,
-  type ReplyEntry,
-  type RequestEntry,
-  toAnswer,
-  toMessages,
-} from './conversation'
-import { type Ending, failure, HandedBack, outOfTokens } from './ending'
+import { nextStep, type PromptEntry, type ReplyEntry, type RequestEntry, toAnswer, toMessages } from './conversation'
+import { type Ending, failure, HandedBack, outOfBudget } from './ending'
 import type { Journal } from './journal'
 import { askModel, type Line, type Reply } from './model'
 import { type Move, nextMove, type Rules } from './moves'
 import { QUESTION_DECLARATION } from './question'
 import type { OfferedTool } from './toolbox'
-
-/** Providers add instructions of their own to a request that offers tools. */
-const TOOL_PREAMBLE_TOKENS = 500
 
 type Declared = Map<string, Pick<OfferedTool, 'description' | 'inputSchema'>>
 
@@ -68,9 +56,7 @@ async function callModel({ line, journal, tools: offered, questionTool }: Work):
     messages: toMessages(conversation),
     tools: declare(tools),
     onText: journal.setDraft,
-    inputTokens: estimateInput(conversation, () =>
-      tools.size > 0 ? TOOL_PREAMBLE_TOKENS + estimateTokens([...tools]) : 0,
-    ),
+    countedTokens: conversation.findLast((entry) => entry.kind === 'reply')?.inputTokens,
   })
   requireWhole(reply, line)
   const { text, messages, inputTokens } = reply
@@ -94,9 +80,13 @@ function declare(tools: Declared): ToolSet {
 }
 
 /** A reply that was cut short may hold half of a tool call, so none of its calls is made. */
-function requireWhole({ finishReason, rationed, text }: Reply, { maxOutputTokens = MAX_OUTPUT_TOKENS }: Line): void {
+function requireWhole(
+  { finishReason, rationedBy: of, text }: Reply,
+  { maxOutputTokens = MAX_OUTPUT_TOKENS }: Line,
+): void {
   if (finishReason === 'length') {
-    if (rationed) throw outOfTokens({ key: 'builtin.cutByBudget' }, text)
+    if (of)
+      throw outOfBudget(of, { key: of === 'day' ? 'builtin.cutByBudget' : 'builtin.cutByCap', values: { of } }, text)
     throw failure({ key: 'builtin.provider.cut', values: { most: maxOutputTokens } }, text)
   }
   if (finishReason === 'content-filter' || finishReason === 'error')

@@ -4,17 +4,23 @@ import { expect, test } from 'vitest'
 import { say } from '@/lib/base/phrase'
 import type { ProviderKind } from '@/lib/base/provider-kinds'
 import { later, MINUTE, SECOND } from '@/lib/base/time'
+import { measureInput } from '@/lib/drivers/models/input-size'
 import { totalOf } from '@/lib/drivers/models/usage'
 import { defaultConnection } from '@/lib/subjects/providers/connection'
 import { createManualClock } from '@/test/clock'
 import { freePort } from '@/test/ports'
 import { type Script, serveProvider, type Turn } from '@/test/provider'
-import { type JobEnded, outOfTokens } from './ending'
+import { type JobEnded, outOfBudget } from './ending'
 import { askModel, type Line, MAX_FAILED_ATTEMPTS, MAX_PAID_ATTEMPTS } from './model'
 
 const START = new Date('2028-01-03T08:00:00Z')
 const TASK: ModelMessage = { role: 'user', content: 'Count.' }
-const INPUT_TOKENS = 40
+const QUESTION = {
+  system: 'You count.',
+  messages: [TASK],
+  tools: { now: { inputSchema: jsonSchema({ type: 'object' }) } },
+}
+const { estimate: INPUT_TOKENS } = await measureInput(QUESTION, {})
 const dropped: Turn = (response) => response.destroy()
 
 async function serve(provider: string, kind: ProviderKind, script: Script, model = 'small') {
@@ -27,19 +33,17 @@ function createJob({ timeoutMs = 60 * MINUTE, budget = 1e6 } = {}) {
   const manual = createManualClock(START)
   const charges: number[] = []
   const allowance: Line['allowance'] = {
-    async reserve(inputTokens, maxOutputTokens) {
-      const room = budget - sum(charges) - inputTokens
-      if (room <= 0) throw outOfTokens({ key: 'builtin.cutByBudget' })
-      return Math.min(room, maxOutputTokens)
+    async reserve({ estimate }, maxOutputTokens) {
+      const room = budget - sum(charges) - estimate
+      if (room <= 0) throw outOfBudget('day', { key: 'builtin.cutByBudget' })
+      return { maxOutputTokens: Math.min(room, maxOutputTokens), settle: (usage) => void charges.push(totalOf(usage)) }
     },
-    settle: (usage) => void charges.push(totalOf(usage)),
   }
   const clock = { ...manual, sleep: async (milliseconds: number) => manual.pass(milliseconds) }
-  const tools = { now: { inputSchema: jsonSchema({ type: 'object' }) } }
   const ask = (line: Pick<Line, 'target'> & Partial<Line>, messages = [TASK]) =>
     askModel(
       { clock, allowance, deadline: later(START, timeoutMs), signal: new AbortController().signal, ...line },
-      { system: 'You count.', messages, tools, inputTokens: INPUT_TOKENS },
+      { ...QUESTION, messages },
     )
   async function whyFailed(line: Parameters<typeof ask>[0]): Promise<string> {
     const { ending } = (await ask(line).catch((error: unknown) => error)) as JobEnded
@@ -109,7 +113,7 @@ test('a dropped connection costs the input, and a budget that it uses up is not 
   const spare = await serve('Spare', 'openai', [{ text: 'Two.' }])
   const cases = [
     [1e6, null, MAX_PAID_ATTEMPTS],
-    [100, null, 2],
+    [2 * INPUT_TOKENS + 10, null, 2],
     [MAX_PAID_ATTEMPTS * INPUT_TOKENS + 10, spare.target, MAX_PAID_ATTEMPTS],
   ] as const
   for (const [budget, fallback, attempts] of cases) {
@@ -136,7 +140,7 @@ test('GPT-5.6 behind a gateway gets what it asks for, with no wait, and is refus
   const reply = await job.ask(line)
   await job.ask(line, [TASK, ...reply.messages, TASK])
   expect(requests[0]?.body).toMatchObject({ max_completion_tokens: 500, reasoning_effort: 'none' })
-  expect([job.elapsedMs(), job.charges, reply.rationed]).toEqual([0, [0, 0, 110, 110], false])
+  expect([job.elapsedMs(), job.charges, reply.rationedBy]).toEqual([0, [0, 0, 110, 110], undefined])
 })
 
 test.for<[string, Turn]>([

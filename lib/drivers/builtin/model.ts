@@ -8,13 +8,15 @@ import {
   type ModelRequest,
   workaroundsOf,
 } from '@/lib/drivers/models/call'
+import { type Input, measureInput } from '@/lib/drivers/models/input-size'
 import { writtenBy } from '@/lib/drivers/models/prompt'
 import { inputOf, totalOf } from '@/lib/drivers/models/usage'
 import { workaroundFor } from '@/lib/drivers/models/workarounds'
 import type { ReasoningEffort } from '@/lib/subjects/agents/builtin-definition'
 import type { ModelTarget } from '@/lib/subjects/providers/connection'
 import { type Allowance, MAX_OUTPUT_TOKENS } from './allowance'
-import { failure, JobEnded } from './ending'
+import { failure, isOutOfBudget } from './ending'
+import type { Reservation } from './reservation'
 
 /** A fault that is not the provider being busy is seldom mended by waiting, and some such tries are paid for. */
 export const MAX_FAILED_ATTEMPTS = 6
@@ -24,13 +26,11 @@ const LONGEST_WAIT_BEFORE_FALLBACK_MS = 2 * MINUTE
 /** The last try comes this long before the run's timeout, so that the run ends with the provider's error. */
 const LAST_TRY_MARGIN_MS = 5 * SECOND
 
-export type Question = Pick<ModelRequest, 'system' | 'messages' | 'tools' | 'inputTokens' | 'onText'>
+export type Question = Input & Pick<ModelRequest, 'onText'>
 
-export interface Reply extends ModelReply, Pick<ModelTarget, 'provider' | 'model'> {
+export interface Reply extends ModelReply, Pick<ModelTarget, 'provider' | 'model'>, Pick<Reservation, 'rationedBy'> {
   /** What the question turned out to cost, cached or not. */
   inputTokens: number
-  /** Whether the budget left it less room than a reply may take. */
-  rationed: boolean
 }
 
 export interface Line {
@@ -92,24 +92,27 @@ async function askWithRetries(
 ): Promise<Reply | Unanswered> {
   const { clock, allowance, signal, reasoningEffort, maxOutputTokens: limit = MAX_OUTPUT_TOKENS } = line
   const { provider, model } = target
+  const input = await measureInput(question, target)
   let workarounds = workaroundsOf(target, question.messages)
   let paidFor = paidForEarlier
   const counts = { all: 0, failed: 0, paid: 0 }
 
   for (;;) {
     signal.throwIfAborted()
-    const maxOutputTokens = await allowance.reserve(question.inputTokens, limit, target).catch((error: unknown) => {
-      // The budget is not to blame when the provider's own failures have used it up.
-      throw paidFor && error instanceof JobEnded && error.ending.reason === 'token_budget' ? failure(paidFor) : error
-    })
-    const request = { ...question, maxOutputTokens, reasoningEffort, workarounds, signal }
+    const { maxOutputTokens, rationedBy, settle } = await allowance
+      .reserve(input, limit, target)
+      .catch((error: unknown) => {
+        // The budget is not to blame when the provider's own failures have used it up.
+        throw paidFor && isOutOfBudget(error) ? failure(paidFor) : error
+      })
+    const request = { ...question, inputTokens: input.estimate, maxOutputTokens, reasoningEffort, workarounds, signal }
     const outcome = await (silentUntil
       ? callUnlessSilent(clock, silentUntil, target, request)
       : callModel(target, request))
     const { usage } = outcome
-    allowance.settle(usage, 'fault' in outcome ? outcome.fault.toPhrase(target) : outcome.text)
+    settle(usage, 'fault' in outcome ? outcome.fault.toPhrase(target) : outcome.text)
     if (!('fault' in outcome)) {
-      return { ...outcome, provider, model, inputTokens: inputOf(usage), rationed: maxOutputTokens < limit }
+      return { ...outcome, provider, model, inputTokens: inputOf(usage), rationedBy }
     }
 
     signal.throwIfAborted()

@@ -8,9 +8,9 @@ import {
   type RunStep,
   type Tx,
 } from '@/lib/db/client'
-import { columnList } from '@/lib/db/rows'
+import { anyOf, columnList } from '@/lib/db/rows'
 import type { Limits } from '@/lib/subjects/agents/limits'
-import type { AgentLoad } from './grants'
+import type { Load } from './grants'
 
 /** A request to stop is stored in the run before the driver is called, so every node can read it there. */
 export const STOP_WANTED = Prisma.sql`(NOT r.open OR r."stopReason" IS NOT NULL)`
@@ -28,9 +28,25 @@ export function selectJobStatuses(tx: Tx, runIds: string[]): Promise<JobStatus[]
     FROM builtin_jobs j JOIN runs r ON r.id = j."runId" WHERE j."runId" = ANY(${runIds}::uuid[])`
 }
 
-export interface AgentState extends Pick<Agent, 'id' | 'workspaceId' | keyof Limits>, Omit<AgentLoad, keyof Limits> {
+export interface JobState extends Pick<Run, 'workspaceId' | 'missionId'> {
+  holder: string | null
+  stopWanted: boolean
+  reservedTokens: number
+  /** These two are decimals, as text. */
+  reservedCost: string | null
+  usageCost: string | null
+  /** Whether its workspace or its mission has a monthly cap. */
+  capped: boolean
+}
+
+export interface AgentState
+  extends Pick<Agent, 'id' | 'workspaceId' | 'maxCostPerRun' | keyof Limits>,
+    Pick<Load, 'recentActions' | 'oldestActionAt'> {
+  tokensToday: number
+  /** By its jobs, for their model calls under way. */
+  reservedTokens: number
   /** Those of the given jobs that still exist, by run id. */
-  jobs: Record<string, { holder: string | null; reservedTokens: number; stopWanted: boolean }>
+  jobs: Record<string, JobState>
 }
 
 /** All that decides whether these jobs may make a call. */
@@ -40,12 +56,17 @@ export function selectAgentStates(
   now: Date,
 ): Promise<AgentState[]> {
   return tx.$queryRaw`
-    SELECT a.id, a."workspaceId", a."maxActionsPerMinute", a."maxTokensPerDay", a."maxConcurrentTasks", actions.*,
+    SELECT a.id, a."workspaceId", a."maxActionsPerMinute", a."maxTokensPerDay", a."maxConcurrentTasks",
+      a."maxCostPerRun", actions.*,
       coalesce((SELECT tokens FROM token_days WHERE "agentId" = a.id AND day = ${startOfUtcDay(now)}), 0) AS "tokensToday",
       (SELECT coalesce(sum("reservedTokens"), 0)::float FROM builtin_jobs WHERE "agentId" = a.id) AS "reservedTokens",
       (SELECT coalesce(json_object_agg(
           j."runId", json_build_object(
-            'holder', j.holder, 'reservedTokens', j."reservedTokens", 'stopWanted', ${STOP_WANTED})), '{}')
+            'holder', j.holder, 'reservedTokens', j."reservedTokens", 'stopWanted', ${STOP_WANTED},
+            'reservedCost', j."reservedCost"::text, 'usageCost', r."usageCost"::text,
+            'workspaceId', r."workspaceId", 'missionId', r."missionId", 'capped', coalesce(
+              (SELECT "maxCostPerMonth" FROM workspaces WHERE id = r."workspaceId"),
+              (SELECT "maxCostPerMonth" FROM missions WHERE id = r."missionId")) IS NOT NULL)), '{}')
         FROM builtin_jobs j JOIN runs r ON r.id = j."runId"
         WHERE j."runId" = ANY(${jobs.map(({ runId }) => runId)}::uuid[]) AND j."agentId" = a.id) AS jobs
     FROM agents a, LATERAL (
@@ -54,10 +75,19 @@ export function selectAgentStates(
     WHERE a.id = ANY(${jobs.map(({ agentId }) => agentId)}::uuid[])`
 }
 
+/** The dollars that model calls under way hold, but for those of these runs, by workspace and by mission. */
+export async function selectReservedCosts(tx: Tx, exceptRunIds: string[]): Promise<Map<string, Prisma.Decimal>> {
+  const sums = await tx.$queryRaw<{ id: string; cost: Prisma.Decimal }[]>`
+    SELECT subject.id, sum("reservedCost") AS cost
+    FROM builtin_jobs, LATERAL (SELECT unnest(ARRAY["workspaceId", "missionId"]) AS id FROM runs WHERE id = "runId") subject
+    WHERE "reservedCost" > 0 AND NOT ${anyOf('runId', exceptRunIds)} GROUP BY 1`
+  return new Map(sums.map(({ id, cost }) => [id, cost]))
+}
+
 export interface JobWrites {
   entries: ConversationEntry[]
   steps: Partial<RunStep>[]
-  reservations: Pick<BuiltinJob, 'runId' | 'reservedTokens'>[]
+  reservations: Pick<BuiltinJob, 'runId' | 'reservedTokens' | 'reservedCost'>[]
   runs: Pick<Run, 'id' | 'promptVersion' | 'provider' | 'model'>[]
 }
 
@@ -77,7 +107,7 @@ export async function writeJobs(tx: Tx, { entries, steps, reservations, runs }: 
         DO UPDATE SET (${columnList(STEP_COLUMNS)}) = ROW(${columnList(STEP_COLUMNS, 'excluded.')}))`,
     reservations.length > 0 &&
       Prisma.sql`reservations AS (
-        UPDATE builtin_jobs SET "reservedTokens" = given."reservedTokens"
+        UPDATE builtin_jobs SET "reservedTokens" = given."reservedTokens", "reservedCost" = given."reservedCost"
         FROM ${records('builtin_jobs', reservations)} given WHERE builtin_jobs."runId" = given."runId")`,
     runs.length > 0 &&
       Prisma.sql`models AS (

@@ -20,16 +20,14 @@ test('jobs that share a commit are held to the limits between them, and a repeat
   }
 
   expect(await askAll({ kind: 'tool' }, 1)).toEqual(['granted', 'wait', 'wait'])
-  expect(await askAll({ kind: 'model', inputTokens: 100, maxOutputTokens: 300 }, 2)).toEqual([
-    'granted',
-    'granted',
-    'wait',
-  ])
+  expect(
+    await askAll({ kind: 'model', input: { estimate: 50, bound: 100 }, maxOutputTokens: 300, price: null }, 2),
+  ).toEqual(['granted', 'granted', 'wait'])
   expect(await db.runStep.count()).toBe(3)
 
-  await commit({ ...jobs[0], charge: 150 })
+  await commit({ ...jobs[0], charge: { tokens: 150, cost: null } })
   const outcomes = await Promise.allSettled([
-    commit({ ...jobs[0], charge: 150 }),
+    commit({ ...jobs[0], charge: { tokens: 150, cost: null } }),
     commit({ ...jobs[1], departure: {} }),
     commit({ ...jobs[2], steps: [{ runId: jobs[2].runId, number: 1 }] }),
   ])

@@ -63,7 +63,7 @@ export async function workOn(
         toPrompt({ systemPrompt, version: job.promptVersion, questionTool, serverInstructions, briefing, taskPrompt }),
       )
     }
-    const allowance = createAllowance(journal, locale, signal)
+    const allowance = createAllowance(journal, clock, locale, signal)
     const line = { target, fallback, maxOutputTokens, reasoningEffort, deadline, clock, signal, allowance }
     return runSteps({
       ...{ line, journal, tools, questionTool, maxSteps, redact, locale, closing },

@@ -205,7 +205,7 @@ test.for<Turn>([{ usage: null }, { usage: [0, 0] }, { usage: [1e308, 1e308] }])(
   'estimates the usage for %j',
   async (turn) => {
     const { reply } = await serve('openai-compatible', [{ text: 'word '.repeat(100), ...turn }])
-    expect((await reply()).usage).toEqual({ ...NO_USAGE, input: 40, output: 101 })
+    expect((await reply()).usage).toEqual({ ...NO_USAGE, input: 40, output: 102 })
   },
 )
 

@@ -68,24 +68,24 @@ export async function callModel(target: ModelTarget, request: ModelRequest): Pro
   const web = createWeb(Math.max(MAX_ANSWER_BYTES, maxOutputTokens * STREAM_BYTES_PER_TOKEN))
   const draft: Draft = { content: [], received: '' }
   const estimate = once(
-    (): Usage => ({
+    async (): Promise<Usage> => ({
       ...NO_USAGE,
       input: inputTokens,
-      output: Math.min(estimateTokens(draft.received), maxOutputTokens),
+      output: Math.min(await estimateTokens(draft.received), maxOutputTokens),
     }),
   )
   try {
     const finishReason = await generate(web, target, request, draft)
     const { content, ...reply } = readContent(draft.content)
     const messages = content.length > 0 ? [signed(content, target, request.workarounds)] : []
-    return { ...reply, finishReason, messages, usage: readUsage(draft.usage, estimate) }
+    return { ...reply, finishReason, messages, usage: await readUsage(draft.usage, estimate) }
   } catch (error) {
     const connected = web.sentCount() > 0
     const fault = signal.aborted ? new ProviderFault('late', 'lasting') : toFault(error, connected)
     if (!fault) throw error
     // Providers do not bill a request that they answer with an error before the model writes.
     const isFree = !connected || (['refused', 'status', 'reported'].includes(fault.type) && !draft.received)
-    return { fault, usage: isFree ? NO_USAGE : estimate() }
+    return { fault, usage: isFree ? NO_USAGE : await estimate() }
   } finally {
     await web.close()
   }

@@ -41,6 +41,18 @@ export async function beginStarts(tx: Tx, burstId: string, now: Date, only?: str
   return new Set(agentIds)
 }
 
+/**
+ * Sends a workspace's pre-approved starts through the guards again, for a caller that cannot lock all its agents. A row
+ * that is locked is passed over, since it is beginning or being voided already.
+ */
+export async function voidPreapprovedStarts(tx: Tx, workspaceId: string): Promise<void> {
+  await tx.$executeRaw`
+    DELETE FROM preapproved_starts WHERE ctid = ANY(ARRAY(
+      SELECT ctid FROM preapproved_starts
+      WHERE "begunAt" IS NULL AND "agentId" IN (SELECT id FROM agents WHERE "workspaceId" = ${workspaceId}::uuid)
+      FOR UPDATE SKIP LOCKED))`
+}
+
 /** Writes the starts that have begun to their runs, and voids the others. The agents must be locked. */
 export async function settlePreapprovedStarts(tx: Tx, agents: Prisma.Sql): Promise<void> {
   const removed = await tx.$queryRaw<(PreapprovedStarts & { begunAt: Date | null })[]>`

@@ -3,6 +3,7 @@ import type { DrivenAgent } from '@/lib/context/driver'
 import type { Studio } from '@/lib/context/studio'
 import { type Agent, Prisma, type Tx } from '@/lib/db/client'
 import { HAS_NAMED_PROVIDER } from '@/lib/subjects/providers/sql'
+import { spentCapsColumn } from '@/lib/subjects/workspace/cap-sql'
 import { effectiveLimits, type Limits } from './limits'
 import type { StartConditions } from './start-guards'
 
@@ -22,7 +23,8 @@ export function conditionColumns(now: Date): Prisma.Sql {
   return Prisma.sql`${CALLED_AGENT}, a.startable, a.enabled, w."frozenAt", w."frozenUntil",
     a."maxActionsPerMinute", a."maxTokensPerDay", a."maxConcurrentTasks", ${HAS_NAMED_PROVIDER} AS "hasNamedProvider",
     coalesce((SELECT greatest(tokens, "shortOf") FROM token_days
-      WHERE "agentId" = a.id AND day = ${startOfUtcDay(now)}), 0) AS "tokensToday"`
+      WHERE "agentId" = a.id AND day = ${startOfUtcDay(now)}), 0) AS "tokensToday",
+    ${spentCapsColumn(now)} AS "spentCaps"`
 }
 
 /** Adds what comes from Studio's settings rather than from the database. */

@@ -12,6 +12,7 @@ export const RUN_REASONS = [
   'overlap',
   'missed',
   'token_budget',
+  'cost_budget',
   'no_capacity',
   'action_rate',
   'agent_disabled',

@@ -5,6 +5,7 @@ import type { Tx } from '@/lib/db/client'
 import { budgetResetsAt } from '@/lib/subjects/agents/budget'
 import { obstacleTo } from '@/lib/subjects/agents/start-guards'
 import { loadGates } from '@/lib/subjects/runs/gates'
+import { capResetsAt, spentCapOf } from '@/lib/subjects/workspace/caps'
 import { loadFreezes } from '@/lib/subjects/workspace/freeze-history'
 import { loadDaysOff } from './days-off'
 import type { Conditions, Forecastable, Obstacle } from './forecast'
@@ -31,7 +32,7 @@ export async function loadConditions(
   }
 }
 
-/** Loads what forbids each agent's starts, by admission's own rule. Only a spent budget has a known end. */
+/** Loads what forbids the starts of these agents, and those in their workspaces' missions, by admission's own rule. */
 export async function loadObstacles(
   studio: Studio,
   tx: Tx,
@@ -41,7 +42,12 @@ export async function loadObstacles(
   const obstacles = new Map<string, Obstacle>()
   for (const [id, gate] of await loadGates(studio, tx, agentIds, now)) {
     const reason = obstacleTo({ origin: 'schedule' }, { ...gate, frozenAt: null }, now)
-    if (reason) obstacles.set(id, { reason, until: reason === 'token_budget' ? budgetResetsAt(now) : null })
+    const spent = reason === 'cost_budget' ? spentCapOf(gate) : null
+    const until = reason === 'token_budget' ? budgetResetsAt(now) : spent && capResetsAt(spent.cap, now)
+    if (reason) obstacles.set(id, { reason, until })
+    for (const [subjectId, cap] of Object.entries(gate.spentCaps ?? {})) {
+      obstacles.set(subjectId, { reason: 'cost_budget', until: capResetsAt(cap, now) })
+    }
   }
   return obstacles
 }

@@ -38,6 +38,7 @@ const MEANINGS: Record<RunReason, Meaning> = {
 
   overlap: 'broken',
   token_budget: 'broken',
+  cost_budget: 'broken',
   no_capacity: 'broken',
   action_rate: 'broken',
   agent_disabled: 'broken',

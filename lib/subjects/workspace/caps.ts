@@ -1,4 +1,7 @@
+import { StudioError } from '@/lib/base/errors'
 import { forecastMonth, utcMonthOf } from '@/lib/base/month'
+import type { Refusal } from '@/lib/base/refusal'
+import { secondsUntil } from '@/lib/base/time'
 import type { CostMonth, Prisma } from '@/lib/db/client'
 
 /** The share of a budget or a cap at which people are warned. */
@@ -13,7 +16,12 @@ export interface CapMonth extends Omit<CostMonth, 'month'> {
 /** A workspace's caps that are spent, in dollars, by the id of the workspace or the mission. Null if none is. */
 export type SpentCaps = Record<string, number> | null
 
-export type CapAlert = 'cap_spent' | 'cap_near' | 'cap_forecast'
+interface SpentCap {
+  of: 'workspace' | 'mission'
+  cap: number
+}
+
+type CapAlert = 'cap_spent' | 'cap_near' | 'cap_forecast'
 
 export function capOf({ maxCostPerMonth }: { maxCostPerMonth: Prisma.Decimal | null }): number | null {
   return maxCostPerMonth?.toNumber() ?? null
@@ -35,7 +43,7 @@ export function isForecastOver({ cost, cap }: CapMonth, now: Date): boolean {
 export function spentCapOf(
   { workspaceId, spentCaps }: { workspaceId: string; spentCaps: SpentCaps },
   missionId = '',
-): { of: 'workspace' | 'mission'; cap: number } | null {
+): SpentCap | null {
   const cap = spentCaps?.[workspaceId] ?? spentCaps?.[missionId]
   return cap === undefined ? null : { of: spentCaps?.[workspaceId] === undefined ? 'mission' : 'workspace', cap }
 }
@@ -43,6 +51,15 @@ export function spentCapOf(
 /** When a spent cap allows starts again. A cap of 0 never does. */
 export function capResetsAt(cap: number, now: Date): Date | null {
   return cap > 0 ? utcMonthOf(now).to : null
+}
+
+export function capRefusal(spent: SpentCap | null, now: Date): Refusal {
+  if (!spent) return null
+  const resetsAt = capResetsAt(spent.cap, now)
+  return new StudioError('cost_budget', 'errors.capSpent', {
+    values: { ...spent, renews: resetsAt ? 'yes' : 'no' },
+    retryAfterSeconds: resetsAt ? secondsUntil(resetsAt, now) : undefined,
+  })
 }
 
 /** What has become true of a cap with a change to it or to its spending. `before` is undefined for a new cap. */

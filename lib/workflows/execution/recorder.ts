@@ -14,6 +14,7 @@ import {
   type StartRow,
 } from '@/lib/subjects/runs/row'
 import { selectRecordedRows } from '@/lib/subjects/runs/sql'
+import { chargeCosts } from './charge'
 import { saveRunChanges } from './save-changes'
 
 /** `Studio` with the recorder, for code that stores agents' answers and reports. */
@@ -127,6 +128,10 @@ export async function recordFindings(studio: Studio, tx: Tx, findings: Finding[]
     change.deliverAt = change.patch.deliveryId === null ? undefined : deliverAt
   }
   await saveRunChanges(studio, tx, [...changes.values()], now)
+  const costs = [...changes.values()].flatMap(({ run, patch: { cost } }) =>
+    cost === undefined ? [] : { before: run, after: { ...run, cost } },
+  )
+  await chargeCosts(studio, tx, costs, now)
   await noteReachability(tx, findings, now)
 }
 

@@ -65,7 +65,7 @@ export async function requestRun(
     const run = { ...UNSCHEDULED, ...order, id: newId(), agentId: agent.id, workspaceId, actorId, dueAt: now }
     const gates = await openGates(studio, tx, [run], now)
     const gate = gates.of(agent.id)
-    enforce(whyNotStartNow(actor, agent, gate, now))
+    enforce(whyNotStartNow(actor, agent, gate, now, run.missionId))
     const patch = gates.consider(run)
     requireRoomToWait(patch, gate)
     gates.take(run, patch)

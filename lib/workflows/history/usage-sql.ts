@@ -1,16 +1,6 @@
 import type { Prisma, Tx } from '@/lib/db/client'
 import { COST, IS_PRICED } from './cost-sql'
 
-/** Added as decimals, so that ten records of 0.1 make 1. */
-export async function addUsageCosts(tx: Tx, costs: { runId: string; costUsd: string }[]): Promise<void> {
-  await tx.$executeRaw`
-    UPDATE runs SET "usageCost" = coalesce("usageCost"::numeric, 0) + added.cost FROM (
-      SELECT "runId", sum("costUsd") AS cost
-      FROM json_to_recordset(${JSON.stringify(costs)}::json) AS record("runId" uuid, "costUsd" numeric)
-      GROUP BY "runId") added
-    WHERE id = "runId"`
-}
-
 export interface ScheduleUsage {
   scheduleId: string | null
   scheduleName: string | null

@@ -85,7 +85,10 @@ export async function viewRuns(studio: Studio, actor: Actor, runs: ListedRow[]):
       blocked: {
         stop: inWords(whyNotStop(access), locale),
         release: inWords(whyNotRelease(access), locale),
-        rerun: inWords(whyNotStart(access, startConditionsOf(agent.id), clock.now()) ?? whyNotRerun(access), locale),
+        rerun: inWords(
+          whyNotStart(access, startConditionsOf(agent.id), clock.now(), missionId) ?? whyNotRerun(access),
+          locale,
+        ),
         review: inWords(whyNotApprove(access), locale),
       },
     }

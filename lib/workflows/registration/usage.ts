@@ -13,8 +13,9 @@ import {
 } from '@/lib/protocol/usage'
 import { lockAgents } from '@/lib/subjects/agents/lock'
 import type { AgentKey } from '@/lib/subjects/auth/keys'
-import { chargeTokens } from '@/lib/workflows/execution/charge-tokens'
-import { addUsageCosts } from '@/lib/workflows/history/usage-sql'
+import { amountOf } from '@/lib/subjects/providers/price'
+import type { Charge } from '@/lib/subjects/runs/cost'
+import { chargeRuns } from '@/lib/workflows/execution/charge'
 
 /** Keeps an agent's usage records and charges their tokens and costs, once per key, however late they come. */
 export async function recordUsage(studio: Studio, key: AgentKey, body: unknown): Promise<{ results: UsageResult[] }> {
@@ -24,22 +25,24 @@ export async function recordUsage(studio: Studio, key: AgentKey, body: unknown):
     const agent = await lockOwnAgent(tx, key, slug)
     const { results, rows } = await judge(tx, agent, records, now)
     await tx.usageRecord.createMany({ data: rows })
-    const costs = rows.flatMap(({ runId, rejection, costUsd }) =>
-      runId && !rejection && costUsd ? { runId, costUsd } : [],
+    const charges = rows.flatMap((row) =>
+      row.runId && !row.rejection ? { runId: row.runId, ...chargeOf(row, agent) } : [],
     )
-    if (costs.length > 0) await addUsageCosts(tx, costs)
-    const charges = rows.flatMap(({ runId, rejection, unit, quantity }) =>
-      runId && !rejection && isTokenUnit(unit) ? { runId, tokens: Number(quantity) } : [],
-    )
-    if (charges.length > 0) {
-      if (!agent.reportsUsage) await tx.agent.updateMany({ where: { id: agent.id }, data: { reportsUsage: true } })
-      await chargeTokens(studio, tx, agent, charges, now)
+    if (!agent.reportsUsage && charges.some(({ tokens }) => tokens !== null)) {
+      await tx.agent.updateMany({ where: { id: agent.id }, data: { reportsUsage: true } })
     }
+    await chargeRuns(studio, tx, [agent], charges, now)
     return results
   })
   // A spent budget leaves jobs to be stopped.
   studio.wake()
   return { results }
+}
+
+/** A record costs what it says, or else its tokens at the price that an admin gave. */
+function chargeOf({ unit, quantity, costUsd }: Prisma.UsageRecordCreateManyInput, { tokenPrice }: Agent): Charge {
+  const tokens = isTokenUnit(unit) ? Number(quantity) : null
+  return { tokens, cost: costUsd ?? (tokens === null || tokenPrice === null ? null : amountOf(tokens, tokenPrice)) }
 }
 
 async function lockOwnAgent(tx: Tx, { workspaceId, keyId }: AgentKey, slug: string): Promise<Agent> {
