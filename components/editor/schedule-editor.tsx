@@ -18,6 +18,7 @@ import { Form } from '@/components/ui/form'
 import { Input } from '@/components/ui/input'
 import { Notice } from '@/components/ui/notice'
 import { useReaderZone } from '@/components/ui/time'
+import { MonthEstimate } from '@/components/usage/month-estimate'
 import type { Result } from '@/lib/base/result'
 import type { JsonObject } from '@/lib/base/schemas'
 import { currentZoneName } from '@/lib/cron/zone'
@@ -61,7 +62,7 @@ export function ScheduleEditor({ editing, mission, ...initial }: ScheduleEditorP
   const [agent, setAgent] = useState(initial.agent ?? null)
   const [missionId, setMissionId] = useState(mission?.id ?? null)
   const [draft, setDraft] = useState(source ? draftFrom(source) : NEW_DRAFT)
-  const [trial, setTrial] = useState<StartResult>()
+  const [trial, setTrial] = useState<StartResult & { agent?: string }>()
   const input = useStartInput(agent?.name ?? null, missionId, source?.input)
 
   const change = (changes: Partial<Draft>): void => setDraft((before) => ({ ...before, ...changes }))
@@ -111,7 +112,7 @@ export function ScheduleEditor({ editing, mission, ...initial }: ScheduleEditorP
   async function startTrial(): Promise<void> {
     save.reset()
     const result = await tryOnce.submit(undefined)
-    if (result?.ok) setTrial(result.value)
+    if (result?.ok) setTrial({ ...result.value, agent: agent?.name })
   }
 
   function chooseAgent(chosen: AgentView): void {
@@ -167,6 +168,13 @@ export function ScheduleEditor({ editing, mission, ...initial }: ScheduleEditorP
           {preview?.sizing && (
             <Section title={t('parts.sizing')}>
               <SizingCard sizing={preview.sizing} draft={draft} change={change} />
+              <MonthEstimate
+                runs={preview.runsInMonth}
+                agent={agent?.name}
+                scheduleId={scheduleId}
+                missionId={missionId ?? undefined}
+                trialId={trial?.agent === agent?.name ? trial?.runId : undefined}
+              />
             </Section>
           )}
         </div>

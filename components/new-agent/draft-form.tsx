@@ -10,6 +10,7 @@ import { useWorkspace } from '@/components/data/use-workspace'
 import { hasRecipients } from '@/components/editor/deliver-draft'
 import { DeliverFields } from '@/components/editor/deliver-fields'
 import type { DraftProps } from '@/components/editor/draft'
+import { usePreview } from '@/components/editor/use-preview'
 import { Deliveries } from '@/components/results/deliveries'
 import { Button, ButtonLink } from '@/components/ui/button'
 import { Checkbox } from '@/components/ui/choice'
@@ -17,6 +18,7 @@ import { Dialog } from '@/components/ui/dialog'
 import { Form } from '@/components/ui/form'
 import { Notice } from '@/components/ui/notice'
 import { useReaderZone } from '@/components/ui/time'
+import { MonthEstimate } from '@/components/usage/month-estimate'
 import { currentZoneName } from '@/lib/cron/zone'
 import type { AgentDraft, DraftStore } from './stored-draft'
 import { TaskFields } from './task-fields'
@@ -38,7 +40,8 @@ export function DraftForm({ draft, change, onDiscard, onSaved }: DraftFormProps)
   const zone = draft.schedule.timezone ?? readerZone
   const { tryIt, save } = useDraftActions(draft, zone)
   const { values, scheduled, runId } = draft
-  const { deliver } = draft.schedule
+  const { cron, calendarIds, deliver } = draft.schedule
+  const previewing = usePreview({ cron, timezone: zone, calendarIds })
   const agentProps: AgentValuesProps = {
     values,
     change: (changes) => change((old) => ({ values: { ...old.values, ...changes } })),
@@ -112,7 +115,7 @@ export function DraftForm({ draft, change, onDiscard, onSaved }: DraftFormProps)
           onChange={() => change(() => ({ scheduled: !scheduled }))}
         />
         {scheduled && draft.timingUnread && <Notice tone="warning">{t('flow.when.unread')}</Notice>}
-        {scheduled && <WhenFields {...scheduleProps} zone={zone} />}
+        {scheduled && <WhenFields {...scheduleProps} zone={zone} previewing={previewing} />}
       </FormStep>
       {scheduled && (
         <FormStep number={5} title={t('flow.deliver.title')} description={t('flow.deliver.text')}>
@@ -128,6 +131,7 @@ export function DraftForm({ draft, change, onDiscard, onSaved }: DraftFormProps)
           <p className="min-w-0 flex-1 basis-64 text-muted text-sm">{t('flow.try.hint')}</p>
         </div>
         {runId && <TryResult key={runId} runId={runId} />}
+        {scheduled && <MonthEstimate runs={previewing.preview?.runsInMonth ?? null} trialId={runId ?? undefined} />}
         {runId && scheduled && hasRecipients(deliver) && (
           <Deliveries runId={runId} trialRecipients={pick(deliver, ['emails', 'webhookIds'])} />
         )}

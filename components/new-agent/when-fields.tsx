@@ -3,16 +3,21 @@ import type { ReactNode } from 'react'
 import type { DraftProps } from '@/components/editor/draft'
 import { PresetFields } from '@/components/editor/preset-fields'
 import { CronField, DaysOff, ZoneField } from '@/components/editor/timing-fields'
-import { usePreview } from '@/components/editor/use-preview'
+import type { PreviewState } from '@/components/editor/use-preview'
 import { Disclosure } from '@/components/ui/disclosure'
 import { Notice } from '@/components/ui/notice'
 import { Time } from '@/components/ui/time'
 
+interface WhenFieldsProps extends DraftProps {
+  zone: string
+  previewing: PreviewState
+}
+
 /** The schedule editor's timing, with all that needs a knowledge of cron folded away. */
-export function WhenFields({ draft, change, zone }: DraftProps & { zone: string }): ReactNode {
+export function WhenFields({ draft, change, zone, previewing }: WhenFieldsProps): ReactNode {
   const t = useTranslations('agents.flow.when')
-  const { cron, calendarIds } = draft
-  const { preview, problem, failed } = usePreview({ cron, timezone: zone, calendarIds })
+  const { cron } = draft
+  const { preview, problem, failed } = previewing
   const first = preview?.next.find(({ note }) => !note)
   const fieldProps = { draft, change, zone, problem }
   return (

@@ -68,6 +68,7 @@ const previewedSlotSchema = z.object({
 
 export const schedulePreviewSchema = cronPreviewSchema.extend({
   next: z.array(previewedSlotSchema),
+  runsInMonth: z.int().nullable().describe('In the 30 days from its first run. Null when no run is to come'),
   sizing: sizingSchema.nullable().describe('Null without an agent, or when no run is to come'),
   asksDuration: z.boolean().describe("The agent's jobs cannot be followed, and its timeout would cover the next slot"),
 })

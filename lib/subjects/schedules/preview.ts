@@ -1,3 +1,4 @@
+import { sumBy } from 'es-toolkit'
 import type { z } from 'zod'
 import type { Actor } from '@/lib/base/actor'
 import type { Locale } from '@/lib/base/locale'
@@ -14,7 +15,14 @@ import { sayWarning, timingWarnings, type Warning } from '@/lib/timing/warnings'
 import { loadConditions } from './conditions'
 import { type DaysOff, endOfDay } from './days-off'
 import { visibleTo } from './find'
-import { type Conditions, type Forecast, type Forecastable, forecastSlot, nextDifferentSlot } from './forecast'
+import {
+  type Conditions,
+  type Forecast,
+  type Forecastable,
+  forecastSlot,
+  nextDifferentSlot,
+  stretchesOf,
+} from './forecast'
 import { labelHindrance } from './hindrance'
 import {
   type CronPreview,
@@ -31,6 +39,7 @@ import { loadChainHeads } from './upstream-sql'
 
 /** The most skipped slots that a preview lists, since more would push the real runs out of sight. */
 const LISTED_SKIPS = 3
+const ESTIMATED_SPAN = 30 * DAY
 const WARNED_SPAN = 366 * DAY
 
 type Query = z.output<typeof schedulePreviewQuerySchema>
@@ -90,6 +99,7 @@ export async function previewSchedule(studio: Studio, actor: Actor, query: Query
   return {
     ...outline(timing, pace, now, locale, warnings, upstreamName),
     next: viewSlots(comingSlots(proposal, conditions, now), timing, now, locale),
+    runsInMonth: firstRun && countRunsInMonth(sized, daysOff, firstRun.slot),
     sizing:
       agent && firstRun
         ? await sizeSchedule(studio, agent, { ...candidate, from: startOfUtcDay(firstRun.slot) })
@@ -118,6 +128,12 @@ function outline(
       suggestion: warning.suggestion,
     })),
   }
+}
+
+function countRunsInMonth(terms: Forecastable, daysOff: DaysOff, firstSlot: Date): number {
+  const slots = slotsFor(terms, daysOff)
+  const stretches = stretchesOf(terms, { daysOff }, firstSlot, later(firstSlot, ESTIMATED_SPAN - 1))
+  return sumBy(stretches, ({ reason, first, through }) => (reason ? 0 : slots.count(later(first, -1), through)))
 }
 
 /** The next runs, and among them the first few skips. If no run is to come, the next slots show the rhythm instead. */
