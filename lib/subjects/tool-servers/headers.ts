@@ -1,6 +1,6 @@
 import { invalid } from '@/lib/base/errors'
 
-export const MAX_HEADERS = 20
+const MAX_HEADERS = 20
 
 const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]{1,100}$/
 const HEADER_VALUE = /^[\t\x20-\x7e]+$/

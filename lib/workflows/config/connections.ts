@@ -17,7 +17,7 @@ export const CONNECTION_KINDS = {
   toolServer: { list: 'toolServers', address: ['url'], secrets: ['headers', 'oauthClient'] },
 } as const
 
-export type ConnectionKind = keyof typeof CONNECTION_KINDS
+type ConnectionKind = keyof typeof CONNECTION_KINDS
 
 export interface Connection {
   kind: ConnectionKind

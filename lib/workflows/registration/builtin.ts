@@ -28,7 +28,7 @@ export function builtinFieldsOf(agent: Agent): Partial<BuiltinFields> {
   }
 }
 
-export function nameTaken(slug: string): StudioError {
+function nameTaken(slug: string): StudioError {
   return new StudioError('conflict', 'agents.errors.nameTaken', { field: 'name', values: { slug } })
 }
 
