@@ -65,8 +65,8 @@ export interface JobReport {
     | 'cost_budget'
     | 'step_limit'
     | 'provider_error'
-    | 'rejected'
-    | 'approval_expired'
+    | 'call_rejected'
+    | 'call_expired'
   message?: string
   cost?: number
   /** Merged into the stored cases by id, and their steps likewise. */

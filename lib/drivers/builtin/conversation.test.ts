@@ -61,11 +61,15 @@ test.each<[string, Entry[], object]>([
     [says('', 'a'), works('a'), says('[TASK_FAILED]\nThe list is stale.')],
     { status: 'failed', message: 'The task could not be done. The list is stale.' },
   ],
-  ['a rejected call', [...rejectedCall, says('Not sent')], { ...unfinished, reason: 'rejected', result: 'Not sent' }],
+  [
+    'a rejected call',
+    [...rejectedCall, says('Not sent')],
+    { ...unfinished, reason: 'call_rejected', result: 'Not sent' },
+  ],
   [
     'an expired call beside one that worked',
     [says('', 'a', 'a'), withheld('expired'), works('a'), says('[NOTHING_NEW]')],
-    { ...unfinished, reason: 'approval_expired' },
+    { ...unfinished, reason: 'call_expired' },
   ],
   [
     'a rejected call, declared done',

@@ -162,7 +162,7 @@ function outcomeOf(lastReply: string, answers: AnswerEntry[], withheld: AnswerEn
   // An expiry comes first, since nobody chose it, and so it must raise an alert.
   const missing = withheld.find(({ instead }) => instead === 'expired') ?? withheld[0]
   if (missing && declared !== 'done') {
-    const reason = missing.instead === 'expired' ? 'approval_expired' : 'rejected'
+    const reason = missing.instead === 'expired' ? 'call_expired' : 'call_rejected'
     return {
       status: 'cancelled',
       reason,

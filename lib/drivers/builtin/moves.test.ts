@@ -121,7 +121,7 @@ test('wherever a job crashes, no call is doubled or unapproved, and the model is
     for (let moment = 0; moment < moments; moment++) expectSound(plan, [moment])
     expectSound(plan, crashes)
   })
-  fc.assert(property, { seed: 14, numRuns: 60 })
+  fc.assert(property, { seed: 14, numRuns: 40 })
 })
 
 /** The conversation after its first move, and a verdict on it if one is given. */

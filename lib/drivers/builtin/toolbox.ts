@@ -56,6 +56,8 @@ interface ToolboxJob {
   workspaceId: string
   definition: Pick<Definition, 'mcpServers' | 'toolServers' | 'tools' | 'askQuestions'>
   approval?: ApprovalRule
+  /** Whether it has been taken up with work done and more to do. */
+  goesOn?: boolean
   signal: AbortSignal
   /** The secrets of the workspace's servers are added to it. */
   redact: Redactor
@@ -75,6 +77,7 @@ type OpenSource = Source & Offer
 export function createToolbox(studio: ToolStudio, job: ToolboxJob): Toolbox {
   const { workspaceId, definition, approval, signal, redact } = job
   const { mcpServers = {}, toolServers = [], tools: wanted, askQuestions } = definition
+  const patience = { clock: studio.clock, signal, goesOn: job.goesOn }
   let sources: Source[] = []
 
   async function findSources(): Promise<Source[]> {
@@ -92,13 +95,13 @@ export function createToolbox(studio: ToolStudio, job: ToolboxJob): Toolbox {
         name,
         allowed: server.tools ?? null,
         required: server.tools ?? [],
-        session: withPatience(() => createMcpSession(server, signal), studio.clock, signal),
+        session: withPatience(() => createMcpSession(server, signal), patience),
       })),
       ...fromWorkspace.map((server) => ({
         name: server.name,
         allowed: allowedToolsOf(server),
         required: [],
-        session: withPatience(() => connectTo(studio, server, signal, redact), studio.clock, signal),
+        session: withPatience(() => connectTo(studio, server, signal, redact), patience),
       })),
     ]
   }

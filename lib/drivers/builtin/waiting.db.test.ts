@@ -19,7 +19,7 @@ test('held calls wait for days through a restart while the others run, and then 
   const tools = createMcpHandler(() => createToolServer((name) => calls.push(name)))
   let refusals: number | undefined
   const { url } = await serveMcp(async (request) =>
-    refusals === undefined ? tools.fetch(request) : new Response(String(refusals++), { status: 503 }),
+    refusals === undefined ? tools.fetch(request) : new Response(String(refusals++), { status: 500 }),
   )
   const echo = (text: string) => ['echo', { text }]
   const { ai, requests } = await serveProvider('anthropic', [
@@ -86,7 +86,7 @@ test('a waiting run holds no place and can be stopped, and a call that expires i
   await t.advance(MINUTE)
   expect(await t.ended(expired)).toMatchObject({
     state: 'cancelled',
-    reason: 'approval_expired',
+    reason: 'call_expired',
     result: 'I could not send it.',
   })
 

@@ -13,7 +13,6 @@ import type { TakenJob } from './jobs'
 import { type Journal, type JournalStudio, loadConversation, openJournal } from './journal'
 import { runSteps, type Waiting } from './loop'
 import { createRedact } from './redact'
-import { reopen } from './reopen'
 import { localeOf, toReport } from './report'
 import { createToolbox, type Toolbox } from './toolbox'
 
@@ -45,9 +44,9 @@ export async function workOn(
     const conversation = await loadConversation(studio, job)
     const ended = nextStep(conversation, maxSteps)
     signal.throwIfAborted()
-    toolbox = createToolbox({ ...studio, log }, { workspaceId, definition, approval: job, signal, redact })
-    const isUnderWay = conversation.length > 0 && ended.kind !== 'end'
-    const opening = isUnderWay ? reopen(toolbox, clock, deadline, signal) : toolbox.open()
+    const goesOn = conversation.length > 0 && ended.kind !== 'end'
+    toolbox = createToolbox({ ...studio, log }, { workspaceId, definition, approval: job, goesOn, signal, redact })
+    const opening = toolbox.open()
     // A job whose last reply is stored needs its servers only to learn the secrets that its result must not show.
     if (ended.kind === 'end')
       return opening.then(

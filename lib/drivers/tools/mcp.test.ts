@@ -62,7 +62,7 @@ test.for([
     const { url } = await serveMcp(async (request) =>
       slept.length < times ? new Response('', { status }) : handler.fetch(request),
     )
-    const session = withPatience(() => createMcpSession({ url }, never), clock, never)
+    const session = withPatience(() => createMcpSession({ url }, never), { clock, signal: never })
     onTestFinished(session.close)
     expect(await session.open().then(({ tools }) => tools[0]?.name, causeOf)).toBe(outcome)
     expect(slept).toEqual(waits)

@@ -49,6 +49,8 @@ export const RUN_REASONS = [
   'not_followed',
   'released',
   'step_limit',
+  'call_rejected',
+  'call_expired',
   'provider_error',
   'unreadable',
 ] as const

@@ -22,6 +22,7 @@ type Meaning = 'chosen' | 'told' | 'once' | 'broken'
 const MEANINGS: Record<RunReason, Meaning> = {
   excluded: 'chosen',
   rejected: 'chosen',
+  call_rejected: 'chosen',
   paused: 'chosen',
   deleted: 'chosen',
   stopped: 'chosen',
@@ -44,6 +45,7 @@ const MEANINGS: Record<RunReason, Meaning> = {
   agent_disabled: 'broken',
   no_provider: 'broken',
   approval_expired: 'broken',
+  call_expired: 'broken',
   cancelled_by_agent: 'broken',
   refused: 'broken',
   agent_unreachable: 'broken',
