@@ -18,6 +18,7 @@ import {
   ShieldOff,
   SkipForward,
   Snowflake,
+  Unlink,
   Unplug,
   WebhookOff,
 } from 'lucide-react'
@@ -33,6 +34,7 @@ const LOOKS: Record<AlertKind, [LucideIcon, Tone]> = {
   capability_withdrawn: [Unplug, 'danger'],
   capability_back: [Plug, 'success'],
   slot_skipped: [SkipForward, 'warning'],
+  upstream_stopped: [Unlink, 'warning'],
   input_rejected: [FileWarning, 'warning'],
   budget_near: [Gauge, 'warning'],
   budget_spent: [Gauge, 'danger'],

@@ -49,6 +49,7 @@ export function ScheduleNotices({ schedule }: { schedule: ScheduleView }): React
 
 function causeOfTrouble({ code, reason }: NonNullable<ScheduleView['trouble']>): Cause | undefined {
   if (code === 'input_rejected') return 'editor'
+  if (code === 'upstream') return undefined
   return code === 'failing' ? 'failures' : causeOfReason(reason)
 }
 

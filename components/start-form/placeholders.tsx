@@ -1,5 +1,6 @@
 'use client'
 
+import { mapValues } from 'es-toolkit'
 import { Braces } from 'lucide-react'
 import { useTranslations } from 'next-intl'
 import { createContext, type ReactNode, use, useRef } from 'react'
@@ -119,10 +120,9 @@ function FilledText({ value, fill }: Pick<WithPlaceholdersProps, 'value' | 'fill
   if (unknown) return !isRefused && <p className="text-warning text-xs">{t(unknown.key, unknown.values)}</p>
   if (!preview) return null
 
-  const { previousResult = '' } = preview.values
-  const shortened =
-    previousResult.length > MAX_PREVIEW_LENGTH ? `${previousResult.slice(0, MAX_PREVIEW_LENGTH)}…` : previousResult
-  const values = { ...preview.values, previousResult: shortened }
+  const values = mapValues(preview.values, (text = '') =>
+    text.length > MAX_PREVIEW_LENGTH ? `${text.slice(0, MAX_PREVIEW_LENGTH)}…` : text,
+  )
   return (
     <figure className="rounded-md bg-subtle px-2.5 py-1.5 text-xs leading-4.5">
       <figcaption className="text-muted">{preview.caption}</figcaption>

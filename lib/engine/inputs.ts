@@ -19,7 +19,10 @@ export function createInputLoader({ db }: Pick<Studio, 'db'>): WithInput {
   async function read(id: string): Promise<Omit<StoredInput, 'placeholderValues'>> {
     await readers.acquire()
     try {
-      const run = await db.run.findUniqueOrThrow({ where: { id }, select: { input: true, previousResult: true } })
+      const run = await db.run.findUniqueOrThrow({
+        where: { id },
+        select: { input: true, previousResult: true, upstreamResult: true },
+      })
       return { ...run, input: run.input as JsonObject }
     } finally {
       readers.release()
@@ -27,8 +30,8 @@ export function createInputLoader({ db }: Pick<Studio, 'db'>): WithInput {
   }
 
   // The values never come from the row, which does not have them yet when a first attempt is sent.
-  return ({ id, smallInput, placeholderValues, previousResult }, call) =>
+  return ({ id, smallInput, placeholderValues, previousResult, upstreamResult }, call) =>
     smallInput
-      ? call(filledInput({ input: smallInput, placeholderValues, previousResult }))
+      ? call(filledInput({ input: smallInput, placeholderValues, previousResult, upstreamResult }))
       : read(id).then((stored) => call(filledInput({ ...stored, placeholderValues })))
 }

@@ -4,7 +4,7 @@ import type { RecorderStudio } from '@/lib/workflows/execution/recorder'
 import type { DueTimes } from '@/lib/workflows/health/due-times'
 import type { Follower } from './follower'
 import type { OutputLoader } from './output-loader'
-import { endDuePausesAndSchedules, planDueSlots } from './planner'
+import { endDuePausesAndSchedules, planDueSlots, planFollowers } from './planner'
 import { expireWaitingRuns, moveQueues } from './queue'
 import { tendRequests } from './requests'
 import { resumeRuns } from './resume'
@@ -46,6 +46,7 @@ export async function runPass(parts: PassParts, due: DueTimes, now: Date): Promi
   await step('take deliveries', unsent, starter.poll)
   await step('end pauses', by(due.nextChangeAt), () => endDuePausesAndSchedules(studio, now))
   await step('plan', by(due.nextSlotAt, LONGEST_LOOK_AHEAD_MS), () => planDueSlots(studio, now))
+  await step('plan followers', due.hasUpstreamEndings, () => planFollowers(studio))
   await step('expire waiting runs', by(due.nextCheckAt), () => expireWaitingRuns(studio, now))
   await step('tend requests', by(due.nextRequestAt), () => tendRequests(studio, tasks, now))
   await step('resume runs', Boolean(due.hasResuming), () => resumeRuns(studio, now))

@@ -2,8 +2,8 @@ import { omit } from 'es-toolkit'
 import { inBatches } from '@/lib/base/batches'
 import type { Tx } from '@/lib/db/client'
 import { patchRows } from '@/lib/db/rows'
-import { fitPreviousResult } from '@/lib/forms/fit-result'
-import { type PlaceholderValues, placeholderValuesOf } from '@/lib/forms/placeholders'
+import { fitResult } from '@/lib/forms/fit-result'
+import { type PlaceholderValues, placeholderValuesOf, RESULT_NAMES } from '@/lib/forms/placeholders'
 import type { Form } from '@/lib/forms/schema'
 import { BUILTIN_FORM } from '@/lib/subjects/agents/builtin-definition'
 import type { RunChange } from '@/lib/subjects/runs/row'
@@ -29,9 +29,9 @@ export async function withPlaceholderValues<Start extends RunChange<RunToStart>>
     unfilled.map(({ run }) => run.id),
   )
   const values = new Map<string, PlaceholderValues>(
-    rows.map((row) => [row.id, omit(placeholderValuesOf({ ...row, now, previousResult: null }), ['previousResult'])]),
+    rows.map((row) => [row.id, omit(placeholderValuesOf({ ...row, now, previousResult: null }), RESULT_NAMES)]),
   )
-  const held = await storePreviousResults(
+  const held = await storeResults(
     tx,
     rows.flatMap(({ id, bytes }) => (bytes === null ? [] : { id, bytes })),
     values,
@@ -48,7 +48,7 @@ export async function withPlaceholderValues<Start extends RunChange<RunToStart>>
  * A result can be too large to wait in a patch with thousands of others, so it is written to the run at once, where it
  * means nothing until the run has its values. Returns what each start is to hold in memory.
  */
-async function storePreviousResults(
+async function storeResults(
   tx: Tx,
   runs: { id: string; bytes: number }[],
   values: Map<string, PlaceholderValues>,
@@ -59,13 +59,18 @@ async function storePreviousResults(
       tx,
       batch.map(({ id }) => id),
     )
-    const patches = rows.map(({ id, input, result, kind, form }) => {
+    const patches = rows.map(({ id, input, kind, form, ...results }) => {
       const limits = { form: kind === 'builtin' ? BUILTIN_FORM : (form as Form | null), maxBytes: MAX_INPUT_BYTES }
-      return { id, previousResult: fitPreviousResult(input, values.get(id) ?? {}, result ?? '', limits) }
+      const fitted = { upstreamResult: '', previousResult: '' }
+      for (const name of RESULT_NAMES) {
+        fitted[name] = fitResult(input, { ...values.get(id), ...fitted }, results[name] ?? '', limits, name)
+      }
+      return { id, ...fitted }
     })
     await patchRows(tx, 'runs', patches)
-    for (const { id, previousResult } of patches) {
-      held.set(id, Buffer.byteLength(previousResult) <= SMALL_INPUT_BYTES ? { previousResult } : { smallInput: null })
+    for (const { id, ...fitted } of patches) {
+      const bytes = Buffer.byteLength(fitted.upstreamResult + fitted.previousResult)
+      held.set(id, bytes <= SMALL_INPUT_BYTES ? fitted : { smallInput: null })
     }
   }
   return held

@@ -6,12 +6,14 @@ import { isOutage, UnreadableRow } from '@/lib/db/outage'
 import { patchRows, splitBySize } from '@/lib/db/rows'
 import { lockAgents } from '@/lib/subjects/agents/lock'
 import type { AgentRow } from '@/lib/subjects/runs/row'
+import { storeFollowUps } from '@/lib/subjects/schedules/follow-ups'
 import { loadPlanConditions, planSlots } from '@/lib/subjects/schedules/plan'
 import { isUnreadable } from '@/lib/subjects/schedules/readable'
 import { type ScheduleRow, selectSchedules } from '@/lib/subjects/schedules/row'
 import { pauseUnreadable } from '@/lib/subjects/schedules/stop'
 import { insertSlotRuns } from '@/lib/subjects/schedules/store-runs'
 import { applyTimedChanges } from '@/lib/subjects/schedules/timed-change'
+import { selectWaitingFollowers } from '@/lib/subjects/schedules/upstream-endings'
 import { countDueSchedules, selectChangingSchedules, selectDueSchedules } from './sql'
 import { LONGEST_LOOK_AHEAD_MS, lookAheadMs, POLL_MS } from './timing'
 
@@ -24,6 +26,11 @@ export async function planDueSlots(studio: Studio, now: Date): Promise<boolean> 
   const aheadMs = lookAheadMs(await countDueSchedules(studio.db, later(now, LONGEST_LOOK_AHEAD_MS)))
   const due = await selectDueSchedules(studio.db, later(now, aheadMs), MOST_PER_BATCH)
   return workOn(studio, due, (...batch) => plan(...batch, aheadMs))
+}
+
+/** Writes and queues the runs that follow the ends of other schedules' runs. Returns whether more may be left. */
+export async function planFollowers(studio: Studio): Promise<boolean> {
+  return workOn(studio, await selectWaitingFollowers(studio.db, MOST_PER_BATCH), storeFollowUps)
 }
 
 /** Ends the timed pauses and the schedules whose end has come. Returns whether more may be left. */

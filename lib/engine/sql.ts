@@ -29,13 +29,15 @@ export function selectExpiredRuns(tx: Tx, now: Date, limit: number): Promise<Age
 export const SMALL_INPUT_BYTES = 8192
 
 const IS_SMALL = Prisma.raw(
-  `octet_length(input::text) + coalesce(octet_length("previousResult"), 0) <= ${SMALL_INPUT_BYTES}`,
+  `octet_length(input::text) + coalesce(octet_length("previousResult"), 0)
+    + coalesce(octet_length("upstreamResult"), 0) <= ${SMALL_INPUT_BYTES}`,
 )
 const SMALL_INPUT = Prisma.sql`"placeholderValues",
-  CASE WHEN ${IS_SMALL} THEN input END AS "smallInput", CASE WHEN ${IS_SMALL} THEN "previousResult" END AS "previousResult"`
+  CASE WHEN ${IS_SMALL} THEN input END AS "smallInput", CASE WHEN ${IS_SMALL} THEN "previousResult" END AS "previousResult",
+  CASE WHEN ${IS_SMALL} THEN "upstreamResult" END AS "upstreamResult"`
 
-export interface WithSmallInput extends Pick<RunRow, 'placeholderValues' | 'previousResult'> {
-  /** Null when the input and the previous result are large. Both must then be read from the row. */
+export interface WithSmallInput extends Pick<RunRow, 'placeholderValues' | 'previousResult' | 'upstreamResult'> {
+  /** Null when the input and the results in it are large. All must then be read from the row. */
   smallInput: JsonObject | null
 }
 

@@ -1,10 +1,10 @@
 import { isPlainObject } from 'es-toolkit'
 import type { JsonObject } from '@/lib/base/schemas'
-import { fillInput, findPlaceholders, type PlaceholderValues } from './placeholders'
+import { fillInput, findPlaceholders, type PlaceholderValues, type ResultName } from './placeholders'
 import type { Form, FormField } from './schema'
 import { givenValue } from './values'
 
-/** Ends a previous result that was cut short. */
+/** Ends a result that was cut short. */
 export const CUT_MARK = '[…]'
 
 export interface InputLimits {
@@ -13,21 +13,22 @@ export interface InputLimits {
 }
 
 /**
- * The previous result, cut as little as keeps the filled input within its limits. A run is never failed for it, since
+ * A result, cut as little as keeps the filled input within its limits. A run is never failed for it, since
  * only a success replaces the previous result and every later run would fail too.
  */
-export function fitPreviousResult(
+export function fitResult(
   input: JsonObject,
   values: PlaceholderValues,
   result: string,
   { form, maxBytes }: InputLimits,
+  name: ResultName = 'previousResult',
 ): string {
-  const uses = [...findPlaceholders(input)].filter(({ name }) => name === 'previousResult').length
+  const uses = [...findPlaceholders(input)].filter((found) => found.name === name).length
 
-  function fits(previousResult: string): boolean {
+  function fits(text: string): boolean {
     // This comes first so that thousands of uses of a long result are never built.
-    if (uses * previousResult.length > maxBytes) return false
-    const filled = fillInput(input, { ...values, previousResult })
+    if (uses * text.length > maxBytes) return false
+    const filled = fillInput(input, { ...values, [name]: text })
     return Buffer.byteLength(JSON.stringify(filled)) <= maxBytes && !hasOverlongText(form?.fields ?? [], filled)
   }
 

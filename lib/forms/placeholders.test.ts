@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { checkInput } from './check'
-import { CUT_MARK, fitPreviousResult } from './fit-result'
+import { CUT_MARK, fitResult } from './fit-result'
 import { fillInput, fillText, findUnknownPlaceholder, placeholderValuesOf } from './placeholders'
 
 const NO_PAST = { lastSuccessAt: null, scheduleCreatedAt: null, previousResult: null }
@@ -81,7 +81,7 @@ test('a previous result is cut only when the input would be too large, and then 
   const bytesWith = (previousResult) =>
     Buffer.byteLength(JSON.stringify(fillInput(input, { date: 'D', previousResult })))
   const property = fc.property(results, fc.integer({ min: bytesWith(''), max: 120 }), (result, maxBytes) => {
-    const fitted = fitPreviousResult(input, { date: 'D' }, result, { form: null, maxBytes })
+    const fitted = fitResult(input, { date: 'D' }, result, { form: null, maxBytes })
     expect(bytesWith(fitted)).toBeLessThanOrEqual(maxBytes)
     expect(fitted === result).toBe(bytesWith(result) <= maxBytes)
     expect(fitted.isWellFormed() && result.startsWith(fitted.replace(CUT_MARK, ''))).toBe(true)
@@ -93,5 +93,5 @@ test("a previous result is cut to the length that a list's field allows", () => 
   const note = { id: 'note', label: 'Note', type: 'text', validation: { max_length: 10 } }
   const form = { fields: [{ id: 'rows', label: 'Rows', type: 'list', item_fields: [note] }] }
   const input = { rows: [{ note: '> {{studio.previousResult}}' }] }
-  expect(fitPreviousResult(input, {}, '😀'.repeat(9), { form, maxBytes: 1000 })).toBe('😀'.repeat(5) + CUT_MARK)
+  expect(fitResult(input, {}, '😀'.repeat(9), { form, maxBytes: 1000 })).toBe('😀'.repeat(5) + CUT_MARK)
 })

@@ -17,6 +17,8 @@ export interface RunFacts {
   /** Null for a run that has no schedule. */
   scheduleCreatedAt: Date | null
   previousResult: string | null
+  /** The result of the run that this one follows. */
+  upstreamResult?: string | null
 }
 
 /** Every placeholder, and how its value is found. A name that ends in `.NAME` stands for a family of names. */
@@ -28,12 +30,17 @@ const PLACEHOLDERS = {
   since: ({ at, lastSuccessAt, scheduleCreatedAt }) =>
     (lastSuccessAt ?? scheduleCreatedAt ?? later(at, -DAY)).toISOString(),
   previousResult: ({ previousResult }) => previousResult ?? '',
+  upstreamResult: ({ upstreamResult }) => upstreamResult ?? '',
 } satisfies Record<string, (facts: RunFacts) => string>
 
 export type PlaceholderName = keyof typeof PLACEHOLDERS
 export type PlaceholderValues = Partial<Record<PlaceholderName, string>>
 
 export const PLACEHOLDER_NAMES = Object.keys(PLACEHOLDERS) as PlaceholderName[]
+
+/** The values that can be large. A run stores each in a column of its own, and they are fitted in this order. */
+export const RESULT_NAMES = ['upstreamResult', 'previousResult'] as const
+export type ResultName = (typeof RESULT_NAMES)[number]
 
 /** Every placeholder holds this text, so the database can tell cheaply that an input has none. */
 export const PLACEHOLDER_PREFIX = 'studio.'
@@ -54,6 +61,7 @@ export const EXAMPLE_VALUES = placeholderValuesOf({
   lastSuccessAt: null,
   scheduleCreatedAt: null,
   previousResult: 'Some result',
+  upstreamResult: 'Some result',
 })
 
 export function placeholderText(name: string): string {

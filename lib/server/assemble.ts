@@ -14,6 +14,7 @@ import { createAuth } from '@/lib/subjects/auth/auth'
 import { keepCalendars } from '@/lib/subjects/calendars/upkeep'
 import { sweepExpiredAccess } from '@/lib/subjects/people/sweep'
 import { countStretches } from '@/lib/subjects/schedules/count-stretches'
+import { watchUpstreams } from '@/lib/subjects/schedules/watch-upstreams'
 import { recordFreezeEnds } from '@/lib/workflows/execution/freeze-ends'
 import { isHealthy } from '@/lib/workflows/health/status'
 import { tallyRuns } from '@/lib/workflows/history/tally'
@@ -33,6 +34,7 @@ const PERIODIC_TASKS: PeriodicTask[] = [
   pruneHistory,
   recordFreezeEnds,
   countStretches,
+  watchUpstreams,
   tallyRuns,
   keepAuthorized,
   keepCalendars,

@@ -9,6 +9,7 @@ export const ALERT_KINDS = [
   'cap_spent',
   'budget_spent',
   'input_rejected',
+  'upstream_stopped',
   'request_escalated',
   'approval_waiting',
   'job_awaiting',

@@ -33,10 +33,10 @@ interface Narrowed {
 export type RunRow = Omit<Run, keyof Narrowed> & Narrowed
 
 /** No decision about whether a run is sent reads these columns, and each can be large. */
-export const LARGE_COLUMNS = ['input', 'previousResult', 'syncInput', 'cases', 'result'] as const
+export const LARGE_COLUMNS = ['input', 'previousResult', 'upstreamResult', 'syncInput', 'cases', 'result'] as const
 
 /** A run without its input, which is not needed to apply an agent's answer or report. */
-export type RecordedRow = Omit<RunRow, 'input' | 'previousResult'>
+export type RecordedRow = Omit<RunRow, 'input' | 'previousResult' | 'upstreamResult'>
 
 /** What decides whether a run is sent, sent again or given up. */
 export type AttemptRow = Omit<RunRow, (typeof LARGE_COLUMNS)[number]>

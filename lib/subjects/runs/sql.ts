@@ -22,7 +22,7 @@ export function selectRunsById(tx: Tx, ids: Iterable<string>): Promise<RunRow[]>
 }
 
 export function selectRecordedRows(tx: Tx, ids: string[]): Promise<RecordedRow[]> {
-  return selectRunsWithout(tx, ['input', 'previousResult'], anyOf('id', ids))
+  return selectRunsWithout(tx, ['input', 'previousResult', 'upstreamResult'], anyOf('id', ids))
 }
 
 export async function selectAttemptRows(tx: Tx, ids: string[]): Promise<AttemptRow[]> {

@@ -22,6 +22,10 @@ export const RUN_REASONS = [
   'rejected',
   'approval_expired',
   'frozen',
+  'upstream_failed',
+  'upstream_skipped',
+  'upstream_day_off',
+  'upstream_hidden',
   // Why it was cancelled
   'paused',
   'deleted',

@@ -6,7 +6,7 @@ import { NO_KIND, readTiming, type TypedTiming } from '@/lib/timing/read'
 import { TIMING_FIELDS, TIMING_KINDS, type Timing } from '@/lib/timing/timing'
 import type { ScheduleRow } from './row'
 import { loadDaysOffForSlots, type Rhythm, slotsFor } from './slots'
-import { requireUpstream } from './upstream'
+import { loadUpstreamNames, requireUpstream } from './upstream'
 
 /** Refuses a timing that leaves the schedule nothing to run. */
 export async function checkNewTiming(tx: Tx, rhythm: Rhythm, now: Date): Promise<void> {
@@ -38,5 +38,9 @@ export async function editTiming(
   const movesSlots = TIMING_FIELDS.some(changes) || (schedule.state !== 'ended' && edited.at && changes('calendarIds'))
   if (changes('startsAt') || changes('endsAt') || (movesSlots && !isOver)) await checkNewTiming(tx, edited, now)
   if (edited.after && changes('after')) await requireUpstream(tx, actor, edited.after, schedule.id)
+  // Whoever saves a schedule becomes the owner by whose rights it reads the other.
+  else if (edited.after && (await loadUpstreamNames(tx, actor, [edited])).size === 0) {
+    throw invalid('after', 'timing.refusal.unknownUpstream')
+  }
   return timing
 }

@@ -21,6 +21,7 @@ type Meaning = 'chosen' | 'told' | 'once' | 'broken'
 /** What each reason means for a schedule's owners. A run that fails or times out is a failure whatever its reason. */
 const MEANINGS: Record<RunReason, Meaning> = {
   excluded: 'chosen',
+  upstream_day_off: 'chosen',
   rejected: 'chosen',
   call_rejected: 'chosen',
   paused: 'chosen',
@@ -32,9 +33,12 @@ const MEANINGS: Record<RunReason, Meaning> = {
   awaiting: 'told',
   resuming: 'told',
   frozen: 'told',
+  upstream_hidden: 'told',
   capability_withdrawn: 'told',
 
   missed: 'once',
+  upstream_failed: 'once',
+  upstream_skipped: 'once',
   not_followed: 'once',
 
   overlap: 'broken',

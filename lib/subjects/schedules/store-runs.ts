@@ -12,9 +12,10 @@ import { logEndings } from './log-endings'
 import { type EndedRun, noteOutcomes } from './outcomes'
 import type { NewRun } from './plan'
 import { recordDeliveries } from './record-deliveries'
+import { handToFollowers } from './upstream-endings'
 
 // Every run that ends is stored here, so that no ending misses its schedule's record, its alert, its result's
-// recipients or the log.
+// recipients, its followers or the log.
 // The runs' agents must be locked.
 
 export type StoreParts = Pick<Studio, 'boss' | 'log'>
@@ -65,8 +66,10 @@ export async function storeRunChanges(studio: StoreParts, tx: Tx, changes: RunCh
 }
 
 async function recordEndings({ log }: StoreParts, tx: Tx, ended: EndedRun[], now: Date): Promise<string[]> {
-  const scheduled = ended.filter(({ origin }) => origin === 'schedule')
-  const failingIds = await noteOutcomes(tx, scheduled, now)
+  // These are the ends that settle a slot. Its schedule's record and the schedules that follow it go by them alone.
+  const settled = ended.filter(({ origin }) => origin === 'schedule')
+  const failingIds = await noteOutcomes(tx, settled, now)
+  await handToFollowers(tx, settled, now)
   const succeeded = ended.filter(({ state }) => state === 'succeeded')
   await recordDeliveries(tx, succeeded, now)
   logEndings(log, ended)

@@ -19,8 +19,8 @@ function follow(endings: string[], from: Partial<TrackRecord> = {}) {
   return { alerts, flag: record.setbackReason, streak: record.failureStreak }
 }
 
-const CHOSEN = ['excluded', 'rejected', 'paused', 'deleted', 'stopped', 'released']
-const WITH_OWN_ALERT = ['approval', 'awaiting', 'frozen', 'capability_withdrawn']
+const CHOSEN = ['excluded', 'upstream_day_off', 'rejected', 'paused', 'deleted', 'stopped', 'released']
+const WITH_OWN_ALERT = ['upstream_hidden', 'approval', 'awaiting', 'frozen', 'capability_withdrawn']
 
 test.each([
   ['skipped', 'slot_skipped'],

@@ -6,13 +6,17 @@ import { resumesAt } from './forecast'
 import type { ScheduleView } from './schemas'
 import { isStall, NOTHING_TO_MEND } from './setbacks'
 import { setbackOf } from './track-record'
+import { LASTING_UPSTREAM_PROBLEMS, type UpstreamProblem } from './upstream-problems'
 
 /** The schedules for which `troubleOf` finds something. */
 export const IN_TROUBLE: Prisma.ScheduleWhereInput = {
   OR: [
     { state: 'paused', pauseReason: { not: 'manual' } },
     { state: { not: 'ended' }, inputProblem: { not: Prisma.AnyNull } },
-    { state: 'active', OR: [{ failureStreak: { gt: 0 } }, { setbackState: { not: null } }] },
+    {
+      state: 'active',
+      OR: [{ failureStreak: { gt: 0 } }, { setbackState: { not: null } }, { upstreamProblem: { not: null } }],
+    },
   ],
 }
 
@@ -26,6 +30,7 @@ export function needsMending(since: Date | Prisma.Sql): Prisma.Sql {
     OR state = 'active' AND (
       "failureStreak" > 0 AND "failingSince" <= ${since}
       OR "inputProblem" IS NOT NULL
+      OR "upstreamProblem" = ANY (${LASTING_UPSTREAM_PROBLEMS}::text[])
       OR "setbackReason" <> ALL (${NOTHING_TO_MEND}::text[])))`
 }
 
@@ -59,6 +64,10 @@ export function troubleOf(schedule: Schedule, locale: Locale): ScheduleView['tro
     return { code: 'input_rejected', reason: null, message: say(locale, 'reasons.inputRejected', values) }
   }
   if (state !== 'active') return null
+  if (schedule.upstreamProblem) {
+    const reason = schedule.upstreamProblem as UpstreamProblem
+    return { code: 'upstream', reason, message: say(locale, `timing.problem.${reason}`) }
+  }
   if (failureStreak > 0) {
     return { code: 'failing', reason: null, message: say(locale, 'reasons.failing', { count: failureStreak }) }
   }

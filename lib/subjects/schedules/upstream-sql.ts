@@ -43,3 +43,21 @@ export const MAY_READ_UPSTREAM = Prisma.sql`(SELECT s.declared OR upstream."miss
     OR EXISTS (SELECT FROM mission_owners WHERE "missionId" = upstream."missionId" AND "userId" = s."actorId")
     OR EXISTS (SELECT FROM members WHERE "workspaceId" = s."workspaceId" AND "userId" = s."actorId" AND role <> 'member')
   FROM schedules upstream WHERE upstream.id = s.after)`
+
+export interface FollowerFacts {
+  id: string
+  mayRead: boolean | null
+  /** How many of its scheduled runs are waiting or under way. */
+  unfinished: number
+  /** The slots of its latest runs. */
+  slotsMs: number[]
+}
+
+export function selectFollowerFacts(tx: Tx, ids: string[], slotsSince: Date): Promise<FollowerFacts[]> {
+  return tx.$queryRaw`
+    SELECT s.id, ${MAY_READ_UPSTREAM} AS "mayRead",
+      (SELECT count(*)::int FROM runs WHERE open AND "scheduleId" = s.id AND origin = 'schedule') AS unfinished,
+      (SELECT coalesce(json_agg(round(date_part('epoch', "scheduledFor") * 1000)), '[]') FROM runs
+        WHERE "scheduleId" = s.id AND "scheduledFor" >= ${slotsSince}) AS "slotsMs"
+    FROM schedules s WHERE s.id = ANY(${ids}::uuid[])`
+}

@@ -28,7 +28,9 @@ const MAX_WAITING_MANUAL_RUNS = 1000
 
 /** What is to run. `name` is what the audit log calls it. */
 export type Order = Pick<RunRow, 'missionId' | 'scheduleId' | 'input' | 'timeoutSeconds'> &
-  Partial<Pick<RunRow, 'retryOfId' | 'repeatedSlot' | 'timezone' | 'placeholderValues' | 'previousResult'>> & {
+  Partial<
+    Pick<RunRow, 'retryOfId' | 'repeatedSlot' | 'timezone' | 'placeholderValues' | 'previousResult' | 'upstreamResult'>
+  > & {
     agent: RuledAgent
     name: string
   }

@@ -113,9 +113,9 @@ export function rerun(
 }
 
 /** A run that was sent is repeated with the very text that it had. One that never was has yet to be filled in. */
-function sameInputAs(run: RunRow): Pick<Order, 'input' | 'placeholderValues' | 'previousResult'> {
-  const { input, placeholderValues, previousResult, attemptCount } = run
-  if (placeholderValues) return { input, placeholderValues, previousResult }
+function sameInputAs(run: RunRow): Pick<Order, 'input' | 'placeholderValues' | 'previousResult' | 'upstreamResult'> {
+  const { input, placeholderValues, previousResult, upstreamResult, attemptCount } = run
+  if (placeholderValues) return { input, placeholderValues, previousResult, upstreamResult }
   return { input, placeholderValues: attemptCount > 0 ? {} : null }
 }
 

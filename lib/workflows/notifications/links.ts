@@ -37,6 +37,7 @@ const LISTS: Record<AlertKind, Link> = {
   start_stalled: IN_TROUBLE,
   run_unfinished: IN_TROUBLE,
   input_rejected: IN_TROUBLE,
+  upstream_stopped: IN_TROUBLE,
   still_broken: IN_TROUBLE,
   delivery_failed: { target: 'schedules', path: '/schedules' },
   recovered: { target: 'schedules', path: '/schedules' },

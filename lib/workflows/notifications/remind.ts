@@ -21,15 +21,17 @@ const COLUMNS = [
   'missionId',
   'pauseReason',
   'inputProblem',
+  'upstreamProblem',
   'failureStreak',
   'setbackReason',
 ] as const
 
 type Broken = Pick<Schedule, (typeof COLUMNS)[number]>
 
-function reasonOf({ pauseReason, failureStreak, inputProblem, setbackReason }: Broken): string | null {
+function reasonOf({ pauseReason, failureStreak, inputProblem, upstreamProblem, setbackReason }: Broken): string | null {
   if (pauseReason) return pauseReason
   if (inputProblem) return 'input_rejected'
+  if (upstreamProblem) return upstreamProblem
   return failureStreak > 0 ? 'failing' : setbackReason
 }
 

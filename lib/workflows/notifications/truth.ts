@@ -42,6 +42,7 @@ const CONDITIONS: Record<AlertKind, Condition | null> = {
   capability_back: () => sql`${WITHDRAWN} AND ${SCHEDULABLE}`,
   paused_by_studio: () => scheduleIs(sql`state = 'paused' AND "pauseReason"::text = alert.reason`),
   input_rejected: () => scheduleIs(sql`state <> 'ended' AND "inputProblem" IS NOT NULL`),
+  upstream_stopped: () => scheduleIs(sql`state = 'active' AND "upstreamProblem" = alert.reason`),
   still_broken: () => scheduleIs(needsMending(sql`alert.at`)),
   recovered: () => scheduleIs(sql`"failingSince" IS NULL`),
   // A run that is then skipped or cancelled raises no second alert, so this one stays.

@@ -4,11 +4,12 @@ import { oneLine } from '@/lib/base/one-line'
 import { say } from '@/lib/base/phrase'
 import { type AlertKind, WAIT_KINDS } from '@/lib/subjects/alerts/kinds'
 import { RUN_REASONS } from '@/lib/subjects/runs/states'
+import { UPSTREAM_PROBLEMS } from '@/lib/subjects/schedules/upstream-problems'
 import type { Group, Item } from './digest'
 import { groupLink, itemLink } from './links'
 import type { GroupView } from './schemas'
 
-const SCHEDULE_REASONS = ['failures', 'unreadable', 'failing', 'input_rejected'] as const
+const SCHEDULE_REASONS = ['failures', 'unreadable', 'failing', 'input_rejected', ...UPSTREAM_PROBLEMS] as const
 
 /** For these, the reason would only repeat the title. */
 const SELF_EVIDENT: AlertKind[] = ['capability_withdrawn', ...WAIT_KINDS]
