@@ -36,6 +36,7 @@ export interface Cell {
 
 export function readCell(raw: string): Cell {
   const text = raw.replace(/\s+/g, ' ').trim()
+  if (!text) return { text, dates: [], words: '' }
   const plain = text
     .normalize('NFKC')
     .replace(/\p{Cf}/gu, '')

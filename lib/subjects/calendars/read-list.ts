@@ -29,6 +29,8 @@ export function readList(text: string): Written[] {
 
 function cellsOf(content: string, line: number): Cell[] {
   if (!content.trim()) return []
+  // Most lines are one cell, and a parser for each would take seconds on a long list.
+  if (!/[,;\t|"]/.test(content)) return [readCell(content)]
   const options = { delimiter: [',', ';', '\t', '|'], relax_quotes: true, ltrim: true }
   const [, rows] = attempt(() => parse(withoutDateCommas(content), options))
   if (!rows) throw unreadable(content, line)

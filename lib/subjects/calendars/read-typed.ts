@@ -4,9 +4,13 @@ import { readList } from './read-list'
 import { readTable } from './read-table'
 import { orderOf, readDate } from './written-date'
 
+/** Enough for the most days that a calendar holds, with a note or an empty line beside each. */
+const MAX_LINES = 30_000
+
 /** Reads a table that has a header, or else a list of dates. */
 export function readTypedDates(typed: string): Span[] {
   const text = typed.replace(/^\ufeff/, '').replace(/\r\n?/g, '\n')
+  if (text.split('\n').length > MAX_LINES) throw invalid('days', 'calendars.read.tooManyLines', { max: MAX_LINES })
   const written = readTable(text) ?? readList(text)
   const order = orderOf(written.flatMap(({ start, end }) => [start, end]))
   return written.map(({ start, end, name, line }) => {
