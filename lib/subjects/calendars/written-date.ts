@@ -21,7 +21,7 @@ const MONTHS = [
 const MONTH_NAMES = MONTHS.map((names) => new RegExp(String.raw`(?<!\p{L})(?:${names})(?!\p{L})`, 'iu'))
 
 export const MONTH = String.raw`(?<!\p{L})(?:${MONTHS.join('|')})(?!\p{L})\.?`
-export const WEEKDAY = String.raw`(?<!\p{L})(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?|(?:lun|mar|jeu|sam)(?:di)?|mer(?:credi)?|ven(?:dredi)?|dim(?:anche)?)(?!\p{L})\.?`
+export const WEEKDAY = String.raw`(?<!\p{L})(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?|(?:lun|mar|jeu)(?:di)?|sam(?:edi)?|mer(?:credi)?|ven(?:dredi)?|dim(?:anche)?)(?!\p{L})\.?`
 export const DAY_NUMBER = String.raw`\d\d?(?:st|nd|rd|th|er|\.)?`
 
 const IN_DIGITS = String.raw`\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|(?:19|20|21)\d\d[01]\d[0-3]\d`
