@@ -3,8 +3,9 @@ import type { ReactNode } from 'react'
 import { Card, Section } from '@/components/ui/card'
 import { Description, DescriptionList } from '@/components/ui/description-list'
 import { Duration } from '@/components/ui/duration'
+import { Money } from '@/components/ui/money'
 import { SECOND } from '@/lib/base/time'
-import { LIMIT_NAMES } from '@/lib/subjects/agents/limits'
+import { costSettingsOf, LIMIT_NAMES } from '@/lib/subjects/agents/limits'
 import type { AgentView } from '@/lib/subjects/agents/schemas'
 import { EditGuards } from './guards-form'
 
@@ -22,6 +23,11 @@ export function AgentGuards({ agent }: { agent: AgentView }): ReactNode {
             <Description key={limit} term={t(`limits.${limit}.label`)}>
               {format.number(agent.limits[limit])}{' '}
               {agent.ownLimits[limit] === null && <span className="text-muted text-xs">{t('system')}</span>}
+            </Description>
+          ))}
+          {costSettingsOf(agent).map((setting) => (
+            <Description key={setting} term={t(`${setting}.label`)}>
+              {agent[setting] === null ? t('notSet') : <Money dollars={agent[setting]} />}
             </Description>
           ))}
           <Description term={t('trigger')}>

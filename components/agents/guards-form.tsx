@@ -16,7 +16,7 @@ import { textOf } from '@/components/ui/form'
 import { Input } from '@/components/ui/input'
 import { Notice } from '@/components/ui/notice'
 import type { InputOf } from '@/lib/server/runtime'
-import { LIMIT_NAMES } from '@/lib/subjects/agents/limits'
+import { costSettingsOf, LIMIT_NAMES } from '@/lib/subjects/agents/limits'
 import type { AgentView } from '@/lib/subjects/agents/schemas'
 
 type Edit = InputOf<'updateAgent'>
@@ -25,19 +25,22 @@ type Edit = InputOf<'updateAgent'>
 const STARTING_ROLES = ['admin', 'member'] as const
 
 /** What the form has no control for at the moment goes back as it was read. */
-function editOf(data: FormData, { name, ownLimits, enabled, permissions, approval }: AgentView): Edit {
+function editOf(data: FormData, agent: AgentView): Edit {
+  const { name, ownLimits, maxCostPerRun, tokenPrice, enabled, permissions, approval } = agent
   const roles = [...data.getAll('role').map(String), ...(permissions.trigger?.includes('viewer') ? ['viewer'] : [])]
   return {
     name,
     limits: Object.fromEntries(LIMIT_NAMES.map((limit) => [limit, readWholeNumber(textOf(data, `limits.${limit}`))])),
+    ...Object.fromEntries(costSettingsOf(agent).map((setting) => [setting, textOf(data, setting).trim() || null])),
     enabled: data.has('enabled'),
     permissions: { trigger: data.get('permissions') === 'roles' ? roles : null },
     approval: approvalOf(data, approval),
-    base: { limits: ownLimits, enabled, permissions, approval },
+    base: { limits: ownLimits, maxCostPerRun, tokenPrice, enabled, permissions, approval },
   }
 }
 
-function LimitFields({ agent: { ownLimits, systemLimits } }: { agent: AgentView }): ReactNode {
+function LimitFields({ agent }: { agent: AgentView }): ReactNode {
+  const { ownLimits, systemLimits } = agent
   const t = useTranslations('agents.guards')
   return (
     <div className="grid gap-4 sm:grid-cols-3">
@@ -49,6 +52,11 @@ function LimitFields({ agent: { ownLimits, systemLimits } }: { agent: AgentView 
             defaultValue={ownLimits[limit] ?? ''}
             placeholder={t('systemValue', { value: systemLimits[limit] })}
           />
+        </Field>
+      ))}
+      {costSettingsOf(agent).map((setting) => (
+        <Field key={setting} name={setting} label={t(`${setting}.label`)} hint={t(`${setting}.hint`)}>
+          <Input inputMode="decimal" autoComplete="off" defaultValue={agent[setting] ?? ''} />
         </Field>
       ))}
     </div>

@@ -2,6 +2,7 @@
 
 import { useTranslations } from 'next-intl'
 import { type ReactNode, useState } from 'react'
+import { PriceOffer } from '@/components/caps/price-offer'
 import { useRead } from '@/components/data/use-read'
 import { Field } from '@/components/ui/field'
 import { Select } from '@/components/ui/input'
@@ -61,6 +62,7 @@ export function ModelPicker({ value, onChange, prefix = '' }: ModelPickerProps):
           placeholder={value.provider || prefix ? undefined : fromServer?.model}
         />
       </div>
+      {chosen && <PriceOffer provider={value.provider} model={value.model} />}
       {chosen?.ollama && <Notice tone="warning">{t('ollama')}</Notice>}
       <div>
         <AddProvider

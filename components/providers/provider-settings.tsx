@@ -3,6 +3,7 @@
 import { Cpu, Pencil, Trash2 } from 'lucide-react'
 import { useTranslations } from 'next-intl'
 import { type ReactNode, useState } from 'react'
+import { PriceOffers } from '@/components/caps/price-offer'
 import { useOperation } from '@/components/data/use-operation'
 import { useLive } from '@/components/data/use-read'
 import { CARD_STYLE, Section } from '@/components/ui/card'
@@ -45,6 +46,7 @@ export function ProviderSettings({ initial }: { initial: ProviderList }): ReactN
           ))}
         </ul>
       )}
+      <PriceOffers />
     </Section>
   )
 }

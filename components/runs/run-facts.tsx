@@ -2,6 +2,7 @@
 
 import { useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
+import { PriceOffer } from '@/components/caps/price-offer'
 import { useWorkspace } from '@/components/data/use-workspace'
 import { Card } from '@/components/ui/card'
 import { Description, DescriptionList } from '@/components/ui/description-list'
@@ -18,7 +19,7 @@ export function RunFacts({ run }: { run: RunDetail }): ReactNode {
   const firstSentAt = run.attempts[0]?.at ?? run.startedAt
   const notReported = <span className="text-muted">{t('totals.notReported')}</span>
   return (
-    <Card>
+    <Card className="flex flex-col gap-3">
       <DescriptionList>
         {run.scheduleName && (
           <Description term={t('run.schedule')}>
@@ -81,6 +82,7 @@ export function RunFacts({ run }: { run: RunDetail }): ReactNode {
           </Description>
         )}
       </DescriptionList>
+      {run.model && run.unpricedTokens > 0 && <PriceOffer provider={run.provider} model={run.model} />}
     </Card>
   )
 }

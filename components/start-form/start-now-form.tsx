@@ -6,6 +6,7 @@ import { type ReactNode, useState } from 'react'
 import { perform } from '@/components/data/perform'
 import { refuse } from '@/components/data/refuse'
 import { useAction } from '@/components/data/use-action'
+import { useRead } from '@/components/data/use-read'
 import { useWorkspace } from '@/components/data/use-workspace'
 import { MissionField } from '@/components/editor/mission-field'
 import { Button, ButtonLink } from '@/components/ui/button'
@@ -24,6 +25,7 @@ export function StartNowForm({ agent, mission }: { agent: AgentView; mission?: M
   const timezone = currentZoneName(useReaderZone())
   const [missionId, setMissionId] = useState(mission?.id ?? null)
   const input = useStartInput(agent.name, missionId)
+  const caps = useRead('getCaps', { missionId: missionId ?? undefined })
   const start = useAction(
     async () => {
       if (!missionId) return refuse('missionId', t('editor.mission.missing'))
@@ -47,7 +49,7 @@ export function StartNowForm({ agent, mission }: { agent: AgentView; mission?: M
             variant="primary"
             icon={<Play />}
             pending={start.pending}
-            disabledReason={agent.can.start.whyNot}
+            disabledReason={agent.can.start.whyNot ?? caps.data?.blocked.start}
           >
             {t('editor.start.submit')}
           </Button>

@@ -4,6 +4,7 @@ import { alertOperations } from './operations/alerts'
 import { approvalOperations } from './operations/approvals'
 import { auditOperations } from './operations/audit'
 import { calendarOperations } from './operations/calendars'
+import { capOperations } from './operations/caps'
 import { configOperations } from './operations/config'
 import { cronOperations } from './operations/cron'
 import { missionOperations } from './operations/missions'
@@ -23,6 +24,7 @@ export const operations = {
   ...approvalOperations,
   ...auditOperations,
   ...calendarOperations,
+  ...capOperations,
   ...configOperations,
   ...cronOperations,
   ...missionOperations,

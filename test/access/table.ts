@@ -188,6 +188,9 @@ export const TABLE: { [Name in EndpointName]: Row<Name> } = {
   getStatus: [ANYONE, nothing],
   getMetrics: [[200, 403, 403, 200, 200], nothing],
 
+  getCaps: [ANYONE, nothing],
+  listUnpricedAgents: [ANYONE, nothing],
+  getModelPrice: [ANYONE, nothing],
   getWorkspace: [ANYONE, nothing],
   updateWorkspace: [ADMINS, () => ({ maxCostPerMonth: 1_000_000 })],
   // Nothing starts between these two rows.

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { ROLES } from '@/lib/base/actor'
+import { amountSchema, capSchema, MAX_PRICE } from '@/lib/base/amount'
 import { flagSchema, idSchema, isoSchema, MAX_NAME_LENGTH, pageQuery } from '@/lib/base/schemas'
 import { formSchema } from '@/lib/forms/schema'
 import { UNSCHEDULABLE_REASONS } from '@/lib/protocol/capabilities'
@@ -23,6 +24,13 @@ export const agentLimitsSchema = z.strictObject({
   maxTokensPerDay: z.int().min(1).max(MAX_TOKENS_PER_DAY).nullish(),
   maxConcurrentTasks: z.int().min(1).max(MAX_CONCURRENT_TASKS).nullish(),
 })
+
+export const agentCostFields = {
+  maxCostPerRun: capSchema.describe('In dollars. Null for no cap'),
+  tokenPrice: amountSchema(MAX_PRICE)
+    .nullish()
+    .describe('In dollars per million, for the tokens that a remote agent reports without a cost'),
+}
 
 export const agentPermissionsSchema = z.strictObject({
   trigger: z
@@ -73,6 +81,7 @@ export const listAgentsSchema = z.strictObject({
 
 export const agentSettingsSchema = z.strictObject({
   limits: agentLimitsSchema.optional(),
+  ...agentCostFields,
   enabled: z.boolean().optional(),
   permissions: agentPermissionsSchema.optional(),
   approval: agentApprovalSchema.optional(),
@@ -128,6 +137,8 @@ export const agentViewSchema = z.object({
     })
     .describe('Null where the system value applies'),
   systemLimits: limitsSchema,
+  maxCostPerRun: z.number().nullable(),
+  tokenPrice: z.number().nullable(),
   permissions: z.object({ trigger: z.array(z.enum(ROLES)).nullable() }),
   approval: z.object({
     mode: approvalModeSchema,

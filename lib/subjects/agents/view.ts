@@ -11,7 +11,7 @@ import { ownedBy, seesEverything } from '@/lib/subjects/access/missions'
 import { maySchedule } from '@/lib/subjects/access/trigger'
 import { approvalOf } from './approval'
 import { budgetResetsAt, isSpent, tokenDaysOf } from './budget'
-import { effectiveLimits, LIMIT_NAMES } from './limits'
+import { COST_SETTINGS, effectiveLimits, LIMIT_NAMES } from './limits'
 import { explainUnschedulable, whyNotEditAgent } from './rules'
 import type { AgentView } from './schemas'
 import { loadStartConditions } from './start-conditions'
@@ -82,7 +82,7 @@ function toView(studio: Studio, actor: Actor, agent: Viewed, around: Surrounding
   const limits = effectiveLimits(agent, studio.settings)
   return {
     ...pick(agent, ['id', 'displayName', 'description', 'version', 'kind', 'schedulable', 'startable', 'reachable']),
-    ...pick(agent, ['timeoutSeconds', 'address', 'keyId', 'declared', 'enabled']),
+    ...pick(agent, ['timeoutSeconds', 'address', 'keyId', 'declared', 'enabled', ...COST_SETTINGS]),
     name: agent.slug,
     reason: agent.unschedulableReason as UnschedulableReason | null,
     reasonText: explainUnschedulable(agent, locale),

@@ -12,6 +12,7 @@ export const FORECAST_COLUMNS = [
   'id',
   'workspaceId',
   'agentId',
+  'missionId',
   ...RHYTHM_COLUMNS,
   'onlySlotAt',
   'spreadSeconds',
@@ -25,7 +26,7 @@ export const FORECAST_COLUMNS = [
 /** What a forecast reads of a schedule. One that is not stored yet needs only its rhythm. */
 export type Forecastable = Rhythm & Partial<Pick<Schedule, (typeof FORECAST_COLUMNS)[number]>>
 
-/** What forbids every start of an agent, and when that ends by itself. */
+/** What forbids every start of an agent or in a mission, and when that ends by itself. */
 export interface Obstacle {
   reason: RunReason
   until: Date | null
@@ -38,7 +39,7 @@ export interface Conditions {
   daysOff?: DaysOff
   /** By workspace id. */
   freezes?: Map<string, Freeze[]>
-  /** By agent id. */
+  /** By the id of the agent or the mission. */
   obstacles?: Map<string, Obstacle>
   /** The stored runs that are not due yet, oldest first, by schedule id. */
   runsAhead?: Map<string, RunAhead[]>
@@ -73,7 +74,7 @@ export interface Stretch extends Pick<Forecast, 'reason'> {
  * on a person (overlap, room, approval) cannot be known ahead, and is left to admission.
  */
 export function forecastSlot(schedule: Forecastable, conditions: Conditions, slot: Date): Forecast {
-  const { id = '', workspaceId = '', agentId = '' } = schedule
+  const { id = '', workspaceId = '' } = schedule
   const stored = conditions.runsAhead?.get(id)?.find(({ scheduledFor }) => scheduledFor.getTime() === slot.getTime())
   const dueAt = stored?.dueAt ?? dueAtOf(schedule, conditions, slot)
   const hindered = (reason: Hindrance): Forecast => ({ slot, dueAt, startAt: dueAt, reason })
@@ -92,9 +93,15 @@ export function forecastSlot(schedule: Forecastable, conditions: Conditions, slo
   const startAt = holding ? holding.frozenUntil : dueAt
   if (!startAt || (holding && !maySitOut(schedule, conditions, slot, dueAt, startAt))) return hindered('held')
 
-  const obstacle = conditions.obstacles?.get(agentId)
+  const obstacle = obstacleOf(schedule, conditions)
   if (obstacle && (!obstacle.until || startAt < obstacle.until)) return hindered(obstacle.reason)
   return { slot, dueAt, startAt, reason: null }
+}
+
+/** A mission's spent cap outlasts any obstacle of the agent's that ends by itself. */
+function obstacleOf({ agentId = '', missionId = '' }: Forecastable, { obstacles }: Conditions): Obstacle | undefined {
+  const agents = obstacles?.get(agentId)
+  return agents && !agents.until ? agents : (obstacles?.get(missionId) ?? agents)
 }
 
 function ownHindrance(schedule: Forecastable, { daysOff }: Conditions, slot: Date): Hindrance | null {
@@ -155,7 +162,7 @@ function maySitOut(schedule: Forecastable, conditions: Conditions, slot: Date, d
 
 /** The first instant after a slot at which a slot may have another forecast. Null if none ever will. */
 function nextChange(schedule: Forecastable, conditions: Conditions, slot: Date): Date | null {
-  const { id = '', workspaceId = '', agentId = '', startsAt, endsAt, pausedUntil, spreadSeconds = 0 } = schedule
+  const { id = '', workspaceId = '', startsAt, endsAt, pausedUntil, spreadSeconds = 0 } = schedule
   const justAfter = later(slot, 1)
   const stored = conditions.runsAhead?.get(id)?.find(({ scheduledFor }) => scheduledFor >= slot)
   // These limits apply to a run's due time, so they can affect slots up to one spread earlier.
@@ -164,7 +171,7 @@ function nextChange(schedule: Forecastable, conditions: Conditions, slot: Date):
       frozenAt && later(frozenAt, 1),
       frozenUntil,
     ]),
-    conditions.obstacles?.get(agentId)?.until,
+    obstacleOf(schedule, conditions)?.until,
   ]
   const changes = [
     startsAt,

@@ -164,6 +164,6 @@ function blockedFor(access: ScheduleAccess, conditions: StartConditions, now: Da
       locale,
     ),
     resume: inWords(whyNotResume(access) ?? (paused ? null : new StudioError('conflict', 'errors.notPaused')), locale),
-    trigger: inWords(whyNotRunNow(access) ?? whyNotStart(access, conditions, now), locale),
+    trigger: inWords(whyNotRunNow(access) ?? whyNotStart(access, conditions, now, access.schedule.missionId), locale),
   }
 }

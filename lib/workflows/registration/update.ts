@@ -10,7 +10,7 @@ import { type Agent, Prisma, type Tx } from '@/lib/db/client'
 import { lockMembers } from '@/lib/subjects/access/locks'
 import { approvalOf } from '@/lib/subjects/agents/approval'
 import { findAndLockAgent } from '@/lib/subjects/agents/find'
-import { LIMIT_NAMES } from '@/lib/subjects/agents/limits'
+import { COST_SETTINGS, LIMIT_NAMES } from '@/lib/subjects/agents/limits'
 import { checkApproval, type Guarded, loadCatalog } from '@/lib/subjects/agents/references'
 import { whyNotEditAgent } from '@/lib/subjects/agents/rules'
 import type { AgentSettings, AgentView } from '@/lib/subjects/agents/schemas'
@@ -48,6 +48,7 @@ export async function updateAgent(
 function settingsOf(agent: Agent): AgentSettings {
   return {
     limits: pick(agent, LIMIT_NAMES),
+    ...pick(agent, COST_SETTINGS),
     enabled: agent.enabled,
     permissions: { trigger: agent.triggerRoles as Role[] | null },
     approval: approvalOf(agent),
@@ -66,15 +67,19 @@ export async function writeSettings(
   studio: Studio,
   tx: Tx,
   before: Agent,
-  { limits, enabled, permissions, approval }: AgentSettings,
+  { limits, maxCostPerRun, tokenPrice, enabled, permissions, approval }: AgentSettings,
   now: Date,
 ): Promise<{ agent: Agent; changes: JsonObject }> {
   // Tools that are named without the mode that holds them would run unseen.
   if (approval?.required?.length && !approval.mode && before.approvalMode !== 'selective') {
     throw invalid('approval.mode', 'approvals.settings.needsMode')
   }
+  if (before.kind === 'builtin' && typeof tokenPrice === 'number')
+    throw invalid('tokenPrice', 'errors.builtinTokenPrice')
   const wanted = {
     ...limits,
+    maxCostPerRun,
+    tokenPrice,
     enabled,
     triggerRoles: permissions?.trigger && uniq(permissions.trigger).sort(),
     approvalMode: approval?.mode,

@@ -78,6 +78,22 @@ test('the costs of accepted records count once, and only for a job that gives no
   expect(costs).toEqual([0.3, null, 2])
 })
 
+test("tokens are priced at an admin's price, and a job that passes its cap for one run is stopped", async () => {
+  const t = await createTestStudio()
+  await connectAgents(t, [quickAgent('writer', { billingCatalog, run: untilStopped })])
+  const id = await startAndWait(t, 'writer', 'running')
+  await report(t, [record(id, 'a', '1000')])
+  expect(await runOf(t, id)).toMatchObject({ cost: null, unpricedTokens: 1000 })
+  expect((await t.call(t.admin, 'listUnpricedAgents', {})).items).toMatchObject([{ name: 'writer' }])
+
+  await t.call(t.admin, 'updateAgent', { name: 'writer', tokenPrice: '$100', maxCostPerRun: 0.3 })
+  await t.call(t.admin, 'updateWorkspace', { maxCostPerMonth: 0.25 })
+  await report(t, [record(id, 'b', '1000'), record(id, 'c', '1', { agent_cost_usd: '0.2' })])
+  await t.advance(SECOND)
+  await expect.poll(() => runOf(t, id)).toMatchObject({ reason: 'cost_budget', cost: 0.3, unpricedTokens: 1000 })
+  await expect(t.call(t.admin, 'executeAgent', { name: 'writer' })).rejects.toMatchObject({ code: 'cost_budget' })
+})
+
 test('refuses a whole batch that is unreadable or not from the agent’s key', async () => {
   const t = await createTestStudio()
   await connectAgents(t, [quickAgent('writer', { billingCatalog })])

@@ -29,7 +29,7 @@ export async function getTimelineLoad(studio: Studio, actor: Actor, query: Timel
   const obstacles = await loadObstacles(studio, db, period.to > now ? await selectAgentIds(db, chosen) : [], now)
   const timings = await selectSharedTerms(
     db,
-    { chosen, agentIds: [...obstacles.keys()] },
+    { chosen, hinderedIds: [...obstacles.keys()] },
     { after, through: later(period.to, -1), now },
     MAX_TIMINGS,
   )
@@ -43,7 +43,12 @@ export async function getTimelineLoad(studio: Studio, actor: Actor, query: Timel
   for (const timing of timings) {
     if (worked > MAX_LOAD_SLOTS) break
     if (done++ % TIMINGS_PER_BATCH === 0) await setImmediate()
-    const terms = { ...timing, workspaceId, agentId: timing.agentId ?? undefined }
+    const terms = {
+      ...timing,
+      workspaceId,
+      agentId: timing.agentId ?? undefined,
+      missionId: timing.missionId ?? undefined,
+    }
     const slots = slotsIn(period, timing, daysOff)
     const countAt = counterOf(timing)
     for (const stretch of byStretch(terms, conditions, slots)) {

@@ -1,6 +1,7 @@
 import { getTranslations } from 'next-intl/server'
 import type { ReactNode } from 'react'
 import { filtersOf, type PageProps, read, titled, tryRead } from '@/app/read'
+import { CapSection } from '@/components/caps/cap-section'
 import { DownloadLink } from '@/components/data/download-link'
 import { RefusedFilter } from '@/components/runs/refused-filter'
 import { Section } from '@/components/ui/card'
@@ -22,8 +23,9 @@ export default async function UsagePage({ params, searchParams }: PageProps): Pr
   const t = await getTranslations()
   const given = await filtersOf(searchParams, ['period', 'from', 'to', 'by', 'missionId', 'cursor'])
   const { by = 'mission', missionId, cursor } = given
-  const [month, mission, { role }] = await Promise.all([
+  const [month, caps, mission, { role }] = await Promise.all([
     read(workspace, 'getMonthSpending', { missionId }),
+    read(workspace, 'getCaps', { missionId }),
     missionId ? read(workspace, 'getMission', { id: missionId }) : null,
     read(workspace, 'getMe', {}),
   ])
@@ -57,6 +59,7 @@ export default async function UsagePage({ params, searchParams }: PageProps): Pr
           <RefusedFilter message={usage.error.message} href={page} />
         )}
       </Section>
+      <CapSection missionId={missionId} initial={caps} />
       <CurrencyNote />
     </>
   )

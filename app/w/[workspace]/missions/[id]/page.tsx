@@ -3,6 +3,7 @@ import type { Metadata } from 'next'
 import { getTranslations } from 'next-intl/server'
 import type { ReactNode } from 'react'
 import { type PageProps, read } from '@/app/read'
+import { CapSection } from '@/components/caps/cap-section'
 import { briefListOf } from '@/components/missions/brief-list'
 import { BriefSchedules } from '@/components/missions/brief-schedules'
 import { EditMission } from '@/components/missions/mission-forms'
@@ -20,9 +21,10 @@ export default async function MissionPage({ params }: PageProps<'id'>): Promise<
   const { workspace, id } = await params
   const mission = await read(workspace, 'getMission', { id })
   const of = { missionId: mission.id }
-  const [schedules, month] = await Promise.all([
+  const [schedules, month, caps] = await Promise.all([
     read(workspace, 'listSchedules', briefListOf(of)),
     read(workspace, 'getMonthSpending', of),
+    read(workspace, 'getCaps', of),
   ])
   const t = await getTranslations()
   return (
@@ -48,7 +50,10 @@ export default async function MissionPage({ params }: PageProps<'id'>): Promise<
       <SpendingSection of={of} initial={month} usageQuery={{ ...of, by: 'schedule' }} />
       <div className="grid items-start gap-6 xl:grid-cols-[minmax(0,1fr)_24rem]">
         <BriefSchedules of={of} initial={schedules} />
-        <Owners mission={mission} />
+        <div className="flex flex-col gap-6">
+          <Owners mission={mission} />
+          <CapSection {...of} initial={caps} />
+        </div>
       </div>
     </>
   )
