@@ -42,13 +42,15 @@ export function PolicyFields({ draft, change, agent, asksDuration }: PolicyField
   return (
     <>
       {asksDuration && timeout}
-      <RadioGroup
-        label={t('overlap.question')}
-        name="overlap"
-        value={draft.overlap}
-        options={(['skip', 'wait'] as const).map((value) => ({ value, label: t(`overlap.${value}`) }))}
-        onChange={(overlap) => change({ overlap })}
-      />
+      {draft.kind !== 'after' && (
+        <RadioGroup
+          label={t('overlap.question')}
+          name="overlap"
+          value={draft.overlap}
+          options={(['skip', 'wait'] as const).map((value) => ({ value, label: t(`overlap.${value}`) }))}
+          onChange={(overlap) => change({ overlap })}
+        />
+      )}
       <RadioGroup
         label={t('failures.question')}
         value={draft.pauseAfterFailures === null ? 'keep' : 'pause'}
@@ -65,13 +67,15 @@ export function PolicyFields({ draft, change, agent, asksDuration }: PolicyField
       )}
       <Disclosure summary={t('more')} defaultOpen={customised}>
         <div className="flex flex-col gap-5">
-          <RadioGroup
-            label={t('missed.question')}
-            name="missed"
-            value={draft.missed}
-            options={(['latest', 'none', 'all'] as const).map((value) => ({ value, label: t(`missed.${value}`) }))}
-            onChange={(missed) => change({ missed })}
-          />
+          {draft.kind !== 'after' && (
+            <RadioGroup
+              label={t('missed.question')}
+              name="missed"
+              value={draft.missed}
+              options={(['latest', 'none', 'all'] as const).map((value) => ({ value, label: t(`missed.${value}`) }))}
+              onChange={(missed) => change({ missed })}
+            />
+          )}
           <Field label={t('catchUp')} name="catchUpSeconds" hint={t('catchUpHint')}>
             <DurationInput
               label={t('catchUp')}

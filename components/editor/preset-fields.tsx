@@ -7,8 +7,7 @@ import { Checkbox } from '@/components/ui/choice'
 import { Field, FieldGroup } from '@/components/ui/field'
 import { Select } from '@/components/ui/input'
 import { MAX_WORKING_DAYS } from '@/lib/cron/month-days'
-import { fromCron, type Preset, toCron } from '@/lib/cron/presets'
-import { PRESET_KINDS, presetOfKind } from './presets'
+import type { Preset } from '@/lib/cron/presets'
 
 const MONDAY_FIRST = [1, 2, 3, 4, 5, 6, 0]
 /** Only steps that divide their field are offered, so that a preset is never uneven. */
@@ -47,26 +46,8 @@ function twoDigits(value: number): string {
   return String(value).padStart(2, '0')
 }
 
-/** Controls that read and write the cron expression, and hold no state of their own. */
-export function PresetFields({ cron, onChange }: { cron: string; onChange(cron: string): void }): ReactNode {
-  const t = useTranslations('editor.preset')
-  const preset = fromCron(cron)
-  return (
-    <div className="flex flex-wrap gap-x-3 gap-y-4">
-      <Pick<Preset['kind'] | 'custom'>
-        label={t('repeat')}
-        className="w-full sm:w-64"
-        value={preset?.kind ?? 'custom'}
-        options={PRESET_KINDS}
-        nameOf={(kind) => t(`kinds.${kind}`)}
-        onChange={(kind) => kind !== 'custom' && onChange(toCron(presetOfKind(kind, cron)))}
-      />
-      {preset && <PresetParts preset={preset} onChange={(changed) => onChange(toCron(changed))} />}
-    </div>
-  )
-}
-
-function PresetParts({ preset, onChange }: { preset: Preset; onChange(preset: Preset): void }): ReactNode {
+/** The controls of one preset, which hold no state of their own. */
+export function PresetParts({ preset, onChange }: { preset: Preset; onChange(preset: Preset): void }): ReactNode {
   const t = useTranslations('editor.preset')
   const format = useFormatter()
   // 1 January 2023 was a Sunday.

@@ -10,26 +10,34 @@ import { Skeleton } from '@/components/ui/skeleton'
 import { Time, useReaderZone } from '@/components/ui/time'
 import { currentZoneName } from '@/lib/cron/zone'
 import type { SchedulePreview } from '@/lib/subjects/schedules/preview-schemas'
+import type { TimingKind } from '@/lib/timing/timing'
 import type { PreviewState } from './use-preview'
 
-export function PreviewCard({ preview, problem, failed }: PreviewState): ReactNode {
+export function PreviewCard({ preview, problem, failed, kind }: PreviewState & { kind: TimingKind }): ReactNode {
   const t = useTranslations('editor.preview')
   if (failed) {
-    const byField = problem?.field === 'cron' || problem?.field === 'timezone'
+    const byField = ['cron', 'every', 'timezone'].includes(problem?.field ?? '')
     return <Card className="text-muted text-sm">{byField ? t('invalid') : (problem?.message ?? t('noAnswer'))}</Card>
   }
   if (!preview) return <Skeleton className="h-72" />
   const { average, most } = preview.runsPerDay
+  // An interval of less than a day has more runs on some days than on others.
+  const uneven = kind === 'every' && most > 1 ? 'runsOnAverage' : 'runsOnItsDays'
+  const rate = average === most ? 'runsADay' : uneven
   return (
     <Card className="flex flex-col gap-3">
       <div aria-live="polite" className="border-b pb-3">
         <p className="font-medium">{preview.description}</p>
         <p className="text-muted text-sm">
-          {preview.timezone.replaceAll('_', ' ')} ·{' '}
-          {t(average === most ? 'runsADay' : 'runsOnItsDays', { count: most })}
+          {preview.timezone.replaceAll('_', ' ')}
+          {average > 0 && ` · ${t(rate, { count: rate === 'runsOnAverage' ? average : most })}`}
         </p>
       </div>
-      {preview.next.length > 0 ? <NextRuns preview={preview} /> : <Notice tone="warning">{t('noRun')}</Notice>}
+      {preview.next.length > 0 && <NextRuns preview={preview} />}
+      {preview.next.length === 0 && kind === 'after' && <p className="text-muted text-sm">{t('follows')}</p>}
+      {preview.next.length === 0 && kind !== 'after' && (
+        <Notice tone="warning">{t(kind === 'at' ? 'passed' : 'noRun')}</Notice>
+      )}
       {preview.warnings.map(({ message }) => (
         <Notice key={message} tone="warning">
           {message}

@@ -28,11 +28,12 @@ import type { AgentView } from '@/lib/subjects/agents/schemas'
 import type { StartResult } from '@/lib/subjects/runs/schemas'
 import type { ScheduleView } from '@/lib/subjects/schedules/schemas'
 import { AgentField } from './agent-field'
-import { baseOf, boundsOf, type Draft, draftFrom, findUnreadable, NEW_DRAFT } from './draft'
+import { baseOf, type Draft, draftFrom, findUnreadable, NEW_DRAFT, plainTermsOf } from './draft'
 import { MissionField } from './mission-field'
 import { PolicyFields } from './policy-fields'
 import { PreviewCard } from './preview-card'
 import { SizingCard } from './sizing-card'
+import { termsOf } from './timing-draft'
 import { TimingFields } from './timing-fields'
 import { Trial } from './trial'
 import { usePreview } from './use-preview'
@@ -68,10 +69,10 @@ export function ScheduleEditor({ editing, mission, ...initial }: ScheduleEditorP
   const change = (changes: Partial<Draft>): void => setDraft((before) => ({ ...before, ...changes }))
   const scheduleId = editing ? source?.id : undefined
   const timezone = draft.timezone ?? readerZone
-  const bounds = boundsOf(draft, timezone, source)
-  const { cron, calendarIds, timeoutSeconds, estimatedTokens } = draft
+  const timing = termsOf(draft, timezone, source)
+  const { calendarIds, timeoutSeconds, estimatedTokens } = draft
   const previewing = usePreview({
-    ...{ cron, timezone, calendarIds, timeoutSeconds: timeoutSeconds || null, estimatedTokens, ...bounds },
+    ...{ ...timing, calendarIds, timeoutSeconds: timeoutSeconds || null, estimatedTokens },
     spreadSeconds: draft.spreadSeconds,
     agent: agent?.name,
     scheduleId,
@@ -90,7 +91,7 @@ export function ScheduleEditor({ editing, mission, ...initial }: ScheduleEditorP
     if (!draft.name.trim()) return refuse('name', t('name.missing'))
     const unreadable = findUnreadable(draft)
     if (unreadable) return refuse(unreadable.field, t(`unreadable.${unreadable.expected}`))
-    const schedule = { ...draft, ...bounds, ...start, timezone }
+    const schedule = { ...plainTermsOf(draft), ...timing, ...start }
     if (!editing || !source) return perform(workspace, 'createSchedule', schedule)
     // An input that the agent refuses may need just what the form has filled in.
     const refused = source.trouble?.code === 'input_rejected'
@@ -159,11 +160,18 @@ export function ScheduleEditor({ editing, mission, ...initial }: ScheduleEditorP
           </Field>
         </Part>
         <Part title={t('parts.when')}>
-          <TimingFields draft={draft} change={change} zone={timezone} problem={problem} />
+          <TimingFields
+            draft={draft}
+            change={change}
+            zone={timezone}
+            problem={problem}
+            preview={preview}
+            scheduleId={scheduleId}
+          />
         </Part>
         <div className="flex min-w-0 flex-col gap-6 xl:sticky xl:top-6 xl:col-start-2 xl:row-span-5 xl:row-start-1">
           <Section title={t('parts.preview')}>
-            <PreviewCard {...previewing} />
+            <PreviewCard {...previewing} kind={draft.kind} />
           </Section>
           {preview?.sizing && (
             <Section title={t('parts.sizing')}>

@@ -12,46 +12,43 @@ import { Combobox } from '@/components/ui/combobox'
 import { DateInput } from '@/components/ui/date-input'
 import { Disclosure } from '@/components/ui/disclosure'
 import { Field, FieldGroup } from '@/components/ui/field'
-import { Input } from '@/components/ui/input'
-import type { ErrorBody } from '@/lib/base/errors'
+import { Input, Select } from '@/components/ui/input'
 import { zoneNames } from '@/lib/cron/zone'
+import type { SchedulePreview } from '@/lib/subjects/schedules/preview-schemas'
+import { ON_DAY_OFF, type OnDayOff } from '@/lib/timing/timing'
 import type { DraftProps } from './draft'
-import { PresetFields } from './preset-fields'
+import { KindFields, type KindFieldsProps, messageFor, SuggestionButton } from './kind-fields'
+import { boundsOfKind } from './timing-draft'
 
-interface TimingFieldsProps extends DraftProps {
-  zone: string
-  /** Why there is no preview. */
-  problem?: ErrorBody
-}
-
-export function TimingFields({ draft, change, zone, problem }: TimingFieldsProps): ReactNode {
+export function TimingFields(props: KindFieldsProps & { preview?: SchedulePreview }): ReactNode {
+  const { draft, change } = props
   const t = useTranslations('editor.timing')
+  const bounds = boundsOfKind(draft.kind)
   return (
     <>
-      <PresetFields cron={draft.cron} onChange={(cron) => change({ cron })} />
+      <KindFields {...props} />
       <div className="grid gap-x-3 gap-y-4 sm:grid-cols-2">
-        <CronField draft={draft} change={change} problem={problem} />
-        <ZoneField change={change} zone={zone} problem={problem} />
+        {draft.kind === 'cron' && <CronField {...props} />}
+        <ZoneField {...props} />
       </div>
+      <SuggestionButton {...props} />
       <DaysOff draft={draft} change={change} />
-      <Disclosure summary={t('bounds')} defaultOpen={Boolean(draft.startsAt || draft.endsAt) || undefined}>
-        <div className="grid gap-x-3 gap-y-4 sm:grid-cols-2">
-          {(['startsAt', 'endsAt'] as const).map((key) => (
-            <Field key={key} label={t(key)} name={key} optional>
-              <DateInput defaultValue={draft[key]} onChange={(day) => change({ [key]: day })} />
-            </Field>
-          ))}
-        </div>
-      </Disclosure>
+      {bounds.length > 0 && (
+        <Disclosure summary={t('bounds')} defaultOpen={Boolean(draft.startsAt || draft.endsAt) || undefined}>
+          <div className="grid gap-x-3 gap-y-4 sm:grid-cols-2">
+            {bounds.map((key) => (
+              <Field key={key} label={t(key)} name={key} optional>
+                <DateInput defaultValue={draft[key]} onChange={(day) => change({ [key]: day })} />
+              </Field>
+            ))}
+          </div>
+        </Disclosure>
+      )}
     </>
   )
 }
 
-function messageFor(field: string, problem: ErrorBody | undefined): string | null {
-  return problem?.field === field ? problem.message : null
-}
-
-export function CronField({ draft, change, problem }: Omit<TimingFieldsProps, 'zone'>): ReactNode {
+export function CronField({ draft, change, problem }: KindFieldsProps): ReactNode {
   const t = useTranslations('editor.timing')
   return (
     <Field label={t('cron')} name="cron" hint={t('cronHint')} error={messageFor('cron', problem)}>
@@ -67,7 +64,7 @@ export function CronField({ draft, change, problem }: Omit<TimingFieldsProps, 'z
   )
 }
 
-export function ZoneField({ change, zone, problem }: Omit<TimingFieldsProps, 'draft'>): ReactNode {
+export function ZoneField({ change, zone, problem }: KindFieldsProps): ReactNode {
   const t = useTranslations('editor.timing')
   const zones = useMemo(
     () => union(zoneNames(), [zone]).map((value) => ({ value, label: value.replaceAll('_', ' ') })),
@@ -80,7 +77,31 @@ export function ZoneField({ change, zone, problem }: Omit<TimingFieldsProps, 'dr
   )
 }
 
-export function DaysOff({ draft: { calendarIds }, change }: DraftProps): ReactNode {
+export function DaysOff({ draft, change }: DraftProps): ReactNode {
+  const t = useTranslations('editor.timing')
+  return (
+    <>
+      <Calendars draft={draft} change={change} />
+      {draft.kind !== 'after' && (
+        <Field label={t('onDayOff.label')} name="onDayOff" hint={t('onDayOff.hint', { choice: draft.onDayOff })}>
+          <Select
+            className="sm:max-w-80"
+            value={draft.onDayOff}
+            onChange={(event) => change({ onDayOff: event.target.value as OnDayOff })}
+          >
+            {ON_DAY_OFF.map((choice) => (
+              <option key={choice} value={choice}>
+                {t(`onDayOff.${choice}`)}
+              </option>
+            ))}
+          </Select>
+        </Field>
+      )}
+    </>
+  )
+}
+
+function Calendars({ draft: { calendarIds }, change }: DraftProps): ReactNode {
   const t = useTranslations('editor.timing')
   const calendars = useCalendars()
   return (

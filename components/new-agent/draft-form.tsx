@@ -10,6 +10,7 @@ import { useWorkspace } from '@/components/data/use-workspace'
 import { hasRecipients } from '@/components/editor/deliver-draft'
 import { DeliverFields } from '@/components/editor/deliver-fields'
 import type { DraftProps } from '@/components/editor/draft'
+import { termsOf } from '@/components/editor/timing-draft'
 import { usePreview } from '@/components/editor/use-preview'
 import { Deliveries } from '@/components/results/deliveries'
 import { Button, ButtonLink } from '@/components/ui/button'
@@ -40,8 +41,8 @@ export function DraftForm({ draft, change, onDiscard, onSaved }: DraftFormProps)
   const zone = draft.schedule.timezone ?? readerZone
   const { tryIt, save } = useDraftActions(draft, zone)
   const { values, scheduled, runId } = draft
-  const { cron, calendarIds, deliver } = draft.schedule
-  const previewing = usePreview({ cron, timezone: zone, calendarIds })
+  const { calendarIds, deliver } = draft.schedule
+  const previewing = usePreview({ ...termsOf(draft.schedule, zone), calendarIds })
   const agentProps: AgentValuesProps = {
     values,
     change: (changes) => change((old) => ({ values: { ...old.values, ...changes } })),

@@ -5,6 +5,7 @@ import { refuse } from '@/components/data/refuse'
 import { type Action, useAction } from '@/components/data/use-action'
 import { useRead } from '@/components/data/use-read'
 import { useWorkspace } from '@/components/data/use-workspace'
+import { findUnreadableTiming, termsOf } from '@/components/editor/timing-draft'
 import type { Failure, Result } from '@/lib/base/result'
 import type { StartResult } from '@/lib/subjects/runs/schemas'
 import type { SavedAgent } from '@/lib/workflows/registration/schemas'
@@ -25,6 +26,7 @@ function withPlainField<Output>(result: Result<Output>): Result<Output> {
 
 export function useDraftActions(draft: AgentDraft, timezone: string): DraftActions {
   const t = useTranslations('agents')
+  const tEditor = useTranslations('editor')
   const workspace = useWorkspace()
   const { data: providers } = useRead('listProviders', { limit: 1 })
   const { id, name, taskPrompt, values, scheduled } = draft
@@ -45,9 +47,11 @@ export function useDraftActions(draft: AgentDraft, timezone: string): DraftActio
     return stored.ok ? perform(workspace, 'executeAgent', { name: stored.value.name, input, timezone }) : stored
   }
 
-  function store(): Promise<Result<SavedAgent>> {
-    const { cron, calendarIds, includePreviousResult, deliver } = draft.schedule
-    const schedule = { name, input, cron, timezone, calendarIds, includePreviousResult, deliver }
+  async function store(): Promise<Result<SavedAgent>> {
+    const unreadable = scheduled && findUnreadableTiming(draft.schedule)
+    if (unreadable) return refuse(unreadable.field, tEditor(`unreadable.${unreadable.expected}`))
+    const { calendarIds, includePreviousResult, deliver } = draft.schedule
+    const schedule = { name, input, ...termsOf(draft.schedule, timezone), calendarIds, includePreviousResult, deliver }
     return perform(workspace, 'saveAgentDraft', { id, agent, schedule: scheduled ? schedule : undefined })
   }
 

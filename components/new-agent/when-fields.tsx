@@ -1,7 +1,7 @@
 import { useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
 import type { DraftProps } from '@/components/editor/draft'
-import { PresetFields } from '@/components/editor/preset-fields'
+import { KindFields, SuggestionButton } from '@/components/editor/kind-fields'
 import { CronField, DaysOff, ZoneField } from '@/components/editor/timing-fields'
 import type { PreviewState } from '@/components/editor/use-preview'
 import { Disclosure } from '@/components/ui/disclosure'
@@ -16,13 +16,12 @@ interface WhenFieldsProps extends DraftProps {
 /** The schedule editor's timing, with all that needs a knowledge of cron folded away. */
 export function WhenFields({ draft, change, zone, previewing }: WhenFieldsProps): ReactNode {
   const t = useTranslations('agents.flow.when')
-  const { cron } = draft
   const { preview, problem, failed } = previewing
   const first = preview?.next.find(({ note }) => !note)
   const fieldProps = { draft, change, zone, problem }
   return (
     <>
-      <PresetFields cron={cron} onChange={(changed) => change({ cron: changed })} />
+      <KindFields {...fieldProps} />
       {preview && !failed && (
         <div aria-live="polite" className="flex flex-col gap-2">
           <p className="rounded-lg bg-canvas px-3 py-2 text-sm">
@@ -41,11 +40,12 @@ export function WhenFields({ draft, change, zone, previewing }: WhenFieldsProps)
           ))}
         </div>
       )}
+      <SuggestionButton {...fieldProps} preview={preview} />
       <Disclosure summary={t('more')}>
         <div className="flex flex-col gap-4">
           <div className="grid gap-x-3 gap-y-4 sm:grid-cols-2">
             <ZoneField {...fieldProps} />
-            <CronField {...fieldProps} />
+            {draft.kind === 'cron' && <CronField {...fieldProps} />}
           </div>
           <DaysOff draft={draft} change={change} />
         </div>

@@ -35,7 +35,7 @@ export function ScheduleNotices({ schedule }: { schedule: ScheduleView }): React
           {t.rich('nextSlot', { time: () => <Time value={nextSkip.at} zone={timezone} /> })} {nextSkip.message}
         </Notice>
       )}
-      {state === 'active' && !nextRunAt && !nextSkip && endsAt && (
+      {state === 'active' && !nextRunAt && !nextSkip && !schedule.after && endsAt && (
         <Notice tone="neutral">{t.rich('noSlotLeft', { time: () => <Time value={endsAt} zone={timezone} /> })}</Notice>
       )}
       {state === 'ended' && (

@@ -22,6 +22,7 @@ import { SpendingSection } from '@/components/usage/spending-section'
 import { MINUTE } from '@/lib/base/time'
 import type { InputOf, OutputOf } from '@/lib/server/runtime'
 import type { ScheduleView } from '@/lib/subjects/schedules/schemas'
+import { TIMING_FIELDS } from '@/lib/timing/timing'
 import { FromFileBadge } from './from-file-badge'
 import { LatestResult, type ResultsProps } from './latest-result'
 import { ScheduleActions } from './schedule-actions'
@@ -83,7 +84,7 @@ export function SchedulePage({ runsQuery, results, changes, month, ...initial }:
                 <EmptyState icon={<History />} title={t('empty.noRun.title')}>
                   {nextRunAt
                     ? t.rich('empty.noRun.first', { time: () => <Time value={nextRunAt} format="weekday" /> })
-                    : t('empty.noRun.none')}
+                    : t(schedule.after && schedule.state === 'active' ? 'empty.noRun.follows' : 'empty.noRun.none')}
                 </EmptyState>
               }
             />
@@ -130,7 +131,7 @@ function Task({ schedule }: { schedule: ScheduleView }): ReactNode {
 
 function Coming({ schedule }: { schedule: ScheduleView }): ReactNode {
   const query = {
-    ...pick(schedule, ['cron', 'timezone', 'startsAt', 'endsAt', 'calendarIds']),
+    ...pick(schedule, [...TIMING_FIELDS, 'calendarIds']),
     scheduleId: schedule.id,
   }
   const { data, error } = useRead('previewSchedule', query, { everyMs: MINUTE / 6 })

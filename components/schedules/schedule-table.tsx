@@ -113,8 +113,9 @@ function Name(schedule: ScheduleView): ReactNode {
   )
 }
 
-function NextRun({ nextRunAt, nextSkip, state, endsAt }: ScheduleView): ReactNode {
+function NextRun({ nextRunAt, nextSkip, state, endsAt, after }: ScheduleView): ReactNode {
   const t = useTranslations('schedules')
+  if (!nextRunAt && after && state === 'active') return <span className="text-muted">{t('follows')}</span>
   if (!nextRunAt) {
     const cause = nextSkip?.note ?? (state === 'active' && endsAt && t('noSlotLeft'))
     return (

@@ -30,15 +30,28 @@ export function ScheduleTerms({ schedule }: { schedule: ScheduleView }): ReactNo
         <Description term={t('missionId')}>
           <TextLink href={`${base}/missions/${schedule.missionId}`}>{schedule.missionName}</TextLink>
         </Description>
-        <Description term={t('cron')}>
-          <code>{schedule.cron}</code>
-        </Description>
+        {(['cron', 'every'] as const).map(
+          (key) =>
+            schedule[key] && (
+              <Description key={key} term={t(key)}>
+                <code>{schedule[key]}</code>
+              </Description>
+            ),
+        )}
+        {schedule.afterName && (
+          <Description term={t('after')}>
+            <TextLink href={`${base}/schedules/${schedule.after}`}>{schedule.afterName}</TextLink>
+          </Description>
+        )}
+        {schedule.onDayOff !== 'skip' && (
+          <Description term={t('onDayOff')}>{t('onDayOffIs', { choice: schedule.onDayOff })}</Description>
+        )}
         {observed.length > 0 && (
           <Description term={t('calendarIds')}>
             <TextLink href={`${base}/calendars`}>{format.list(observed)}</TextLink>
           </Description>
         )}
-        {(['startsAt', 'endsAt'] as const).map(
+        {(['at', 'startsAt', 'endsAt'] as const).map(
           (key) =>
             schedule[key] && (
               <Description key={key} term={t(key)}>
@@ -47,9 +60,13 @@ export function ScheduleTerms({ schedule }: { schedule: ScheduleView }): ReactNo
             ),
         )}
         <DeliverTerms schedule={schedule} />
-        <Description term={t('overlap')}>{t('overlapIs', { policy: schedule.overlap })}</Description>
+        <Description term={t('overlap')}>
+          {t('overlapIs', { policy: schedule.after ? 'wait' : schedule.overlap })}
+        </Description>
         <Description term={t('pauseAfterFailures')}>{t('failuresIs', { count: pauseAfterFailures ?? 0 })}</Description>
-        <Description term={t('missed')}>{t('missedIs', { policy: schedule.missed })}</Description>
+        <Description term={t('missed')}>
+          {t('missedIs', { policy: schedule.after ? 'all' : schedule.missed })}
+        </Description>
         {(['timeoutSeconds', 'catchUpSeconds', 'spreadSeconds'] as const).map((key) =>
           schedule[key] ? (
             <Description key={key} term={t(key)}>
