@@ -55,7 +55,9 @@ async function decide(studio: Studio, tx: Tx, due: RequestHead[]): Promise<Sendi
     return { request, run, agent, patch: tend(request, { suspended: run.suspendedAt !== null, repeatable }, now) }
   })
   await storeRequestChanges(tx, changes, now)
-  return changes.flatMap(({ request, patch, ...rest }) => (patch.sentAt ? { ...rest, request: { ...request, ...patch } } : []))
+  return changes.flatMap(({ request, patch, ...rest }) =>
+    patch.sentAt ? { ...rest, request: { ...request, ...patch } } : [],
+  )
 }
 
 async function send(studio: RecorderStudio, { request, run, agent }: Sending): Promise<void> {

@@ -23,7 +23,9 @@ interface Room {
  */
 export async function resumeRuns(studio: Studio, now: Date): Promise<boolean> {
   const { db, clock } = studio
-  const agents = await db.$queryRaw<{ id: string }[]>`SELECT DISTINCT "agentId" AS id FROM runs WHERE reason = 'resuming'`
+  const agents = await db.$queryRaw<
+    { id: string }[]
+  >`SELECT DISTINCT "agentId" AS id FROM runs WHERE reason = 'resuming'`
   // A first read without locks leaves out the agents that are still full or held.
   const rooms = await findRoom(
     studio,
