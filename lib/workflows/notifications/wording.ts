@@ -38,7 +38,8 @@ function reasonInWords(locale: Locale, reason: string | null): string | undefine
 
 function itemDetail(locale: Locale, kind: AlertKind, { missionId, agentName, reason, message }: Item): string {
   if (kind === 'guard_loosened') return say(locale, 'alerts.setting', { name: reason ?? '' })
-  if (kind === 'calendar_ending') return say(locale, 'alerts.lastDay', { day: Date.parse(reason ?? '') })
+  const lastDay = kind === 'calendar_ending' && Date.parse(reason ?? '')
+  if (lastDay) return say(locale, 'alerts.lastDay', { day: lastDay })
   if (kind === 'delivery_failed') return say(locale, 'alerts.deliveryProblem', { code: reason ?? '' })
   const tool = WAIT_KINDS.includes(kind) && message && say(locale, 'alerts.tool', { name: message })
   const label = !SELF_EVIDENT.includes(kind) && reasonInWords(locale, reason)
