@@ -13,7 +13,7 @@ const DEFAULT_MAX_STEPS = 25
 export const MAX_TOOL_CALLS = 500
 export const MAX_TOOL_ANSWER_LENGTH = 50_000
 
-export interface ToolCall {
+interface ToolCall {
   toolCallId: string
   toolName: string
   input: unknown

@@ -22,9 +22,9 @@ const ENTRIES_PER_PAGE = 50
 /** A node that has stalled for longer may have lost its job since the grant, so it asks again. */
 const GRANT_LASTS_MS = 10 * SECOND
 
-export type StepDetails = Partial<Pick<RunStep, 'provider' | 'model'>> & { tool?: string; arguments?: string }
+type StepDetails = Partial<Pick<RunStep, 'provider' | 'model'>> & { tool?: string; arguments?: string }
 
-export type StepOutcome = Pick<RunStep, 'status'> &
+type StepOutcome = Pick<RunStep, 'status'> &
   Partial<Pick<RunStep, 'inputTokens' | 'cachedInputTokens' | 'cacheWriteTokens' | 'outputTokens' | 'cost'>> & {
     answer?: string
   }

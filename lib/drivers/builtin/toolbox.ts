@@ -37,7 +37,7 @@ export interface OfferedTool extends Pick<Tool, 'description' | 'inputSchema'> {
   call(input: JsonObject): Promise<ToolAnswer>
 }
 
-export interface OpenToolbox {
+interface OpenToolbox {
   /** By the name that the model is given. */
   tools: Map<string, OfferedTool>
   /** The name under which the model may ask a person, if it may. */
