@@ -54,7 +54,10 @@ export async function startBuiltinLoad(nodes: Rest[], standIns: StandIns, firstS
         }
         waits.set(requestId, wait)
         // A call that was cut off has long since ended, one way or the other, by the time that it is asked about.
-        if (Date.now() >= wait.until) await answer(node, id, requestId)
+        if (Date.now() < wait.until) continue
+        // A wait lasts until its answer is sent, which a dead node puts off.
+        wait.until = Date.now()
+        await answer(node, id, requestId)
       }
     }
   }
