@@ -6,6 +6,7 @@ import { OPERATOR } from '@/lib/subjects/people/users'
 import { keptDifferences } from './kept-differences'
 import { mergeFile, presumeRecord } from './merge'
 import { changedSince } from './plan-connections'
+import { loadCurrencyRecord, storeCurrencyRecord } from './plan-currency'
 import { BadConfig, fault, quoted } from './problems'
 import type { Config } from './read'
 import { reconcile } from './reconcile'
@@ -38,13 +39,18 @@ export async function applyAtStart(studio: Studio, config: Config): Promise<void
     kept = keptDifferences(config.agents, entries)
     const lastConnections = await loadConnectionRecord(tx, secrets, workspaceId)
     const connections = config.connections.map(({ path: _, ...connection }) => connection)
-    const isSame = isEqual(last, record) && isEqual(lastConnections, connections)
-    const storeAlso = isSame ? undefined : (tx: Tx) => storeRecord(tx, secrets, workspaceId, record, connections)
+    const isSameCurrency = isEqual(await loadCurrencyRecord(tx, workspaceId), config.currency)
+    const isSame = isSameCurrency && isEqual(last, record) && isEqual(lastConnections, connections)
+    async function storeRecords(tx: Tx): Promise<void> {
+      await storeRecord(tx, secrets, workspaceId, record, connections)
+      await storeCurrencyRecord(tx, workspaceId, config.currency)
+    }
     return {
       entries,
       connections: changedSince(config.connections, lastConnections),
       mayDeclareServer: () => true,
-      storeAlso,
+      currency: isSameCurrency ? undefined : config.currency,
+      storeAlso: isSame ? undefined : storeRecords,
     }
   })
   for (const { message, ...place } of warnings) log.warn(place, `Config file: ${message}`)

@@ -8,8 +8,18 @@ import type { ChangeView } from './schemas'
 
 type Change = Omit<ChangeView, 'note'> & { note?: MessageKey }
 
-export function changesOf(plan: Plan, now: Date, locale: Locale): ChangeView[] {
+export function changesOf(plan: Plan, workspace: string, now: Date, locale: Locale): ChangeView[] {
   const changes: Change[] = [
+    ...(plan.currency
+      ? [
+          {
+            action: 'change',
+            kind: 'workspace',
+            name: workspace,
+            fields: [{ field: 'currency', ...plan.currency }],
+          } satisfies Change,
+        ]
+      : []),
     ...plan.connections.map(
       ({ id, kind, name, fields }): Change => ({ action: id ? 'change' : 'add', kind, name, fields }),
     ),

@@ -8,6 +8,7 @@ import type { Agent, Schedule } from '@/lib/db/client'
 import { exportCalendars } from './calendars'
 import { agentFields, scheduleFields } from './entries'
 import { escapeReferences } from './literal'
+import { loadCurrency } from './plan-currency'
 import { loadStored, namesById, type Stored, selectVersion } from './stored'
 import { connectionEntries, loadConnections } from './stored-connections'
 
@@ -36,6 +37,7 @@ export async function exportConfig(studio: Studio, actor: Actor): Promise<{ yaml
   const connections = connectionEntries(await loadConnections(studio.db, studio.secrets, actor.workspaceId))
   const file = escapeReferences({
     workspace: actor.workspaceSlug,
+    currency: (await loadCurrency(studio.db, actor.workspaceId)) ?? undefined,
     ...connections,
     calendars: await exportCalendars(studio.db, actor.workspaceId),
     agents: stored.agents.map(agentEntry),

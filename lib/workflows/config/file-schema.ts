@@ -12,6 +12,7 @@ import {
   timingFields,
 } from '@/lib/subjects/schedules/schemas'
 import { createToolServerSchema, MAX_TOOL_SERVERS } from '@/lib/subjects/tool-servers/schemas'
+import { currencySchema } from '@/lib/subjects/workspace/currency'
 import { calendarEntriesSchema } from './calendar-entries'
 
 /** Stands for an MCP server or a secret as Studio already holds it, which is how an export names one without showing it. */
@@ -72,6 +73,7 @@ const toolServerEntrySchema = createToolServerSchema.extend({
 export const fileSchema = z
   .strictObject({
     workspace: nameSchema.toLowerCase().optional().describe("The workspace's slug; optional while there is only one"),
+    currency: currencySchema.nullish(),
     providers: z.array(createProviderSchema).max(MAX_PROVIDERS).nullish().describe('AI providers, for agents to name'),
     toolServers: z.array(toolServerEntrySchema).max(MAX_TOOL_SERVERS).nullish().describe('MCP servers, by address'),
     calendars: calendarEntriesSchema,

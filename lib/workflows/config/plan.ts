@@ -35,6 +35,7 @@ import {
   type WantedConnection,
   withConnections,
 } from './plan-connections'
+import type { CurrencyChange } from './plan-currency'
 import { byName, didYouMean, type Fault, fault, fold, quoted } from './problems'
 import type { DeclaredTiming } from './rules'
 import type { ChangeView } from './schemas'
@@ -57,6 +58,7 @@ export interface SchedulePlan {
 
 /** All that applying a file would do. It lists only what differs. */
 export interface Plan {
+  currency?: CurrencyChange
   connections: ConnectionPlan[]
   calendars: CalendarPlan[]
   newMissions: string[]

@@ -1,4 +1,5 @@
 import { once } from 'es-toolkit'
+import type { Currency } from '@/lib/base/currency'
 import type { Locale } from '@/lib/base/locale'
 import { type DeclaredCalendar, declareCalendars } from './calendar-entries'
 import { type DeclaredConnection, declareConnections } from './connections'
@@ -11,6 +12,7 @@ import { readYaml } from './yaml-source'
 
 export interface Config {
   workspace?: string
+  currency?: Currency | null
   connections: DeclaredConnection[]
   calendars: DeclaredCalendar[]
   agents: DeclaredAgent[]
@@ -36,7 +38,14 @@ export function readConfig(text: string, circumstances: Circumstances, locale: L
   const agents = file.agents.map((entry, index) => declareAgent(entry, ['agents', index], circumstances.now))
   const unresolved = resolveUpstreams(agents)
   if (unresolved.length > 0) throw new BadConfig(unresolved.map(locate), locale)
-  return { workspace: file.workspace, connections, calendars, agents, locate: locateLater(text) }
+  return {
+    workspace: file.workspace,
+    currency: file.currency,
+    connections,
+    calendars,
+    agents,
+    locate: locateLater(text),
+  }
 }
 
 /** Parses the text again if there is a fault to place, since a large file's tree takes too much memory to keep. */

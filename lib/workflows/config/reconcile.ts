@@ -14,6 +14,7 @@ import type { DeclaredAgent } from './declared'
 import { changesOf, removalsOf } from './difference'
 import { type Occasion, type Plan, planChanges } from './plan'
 import type { WantedConnection } from './plan-connections'
+import { planCurrency } from './plan-currency'
 import { BadConfig, type Fault, fault, fold, viewProblems } from './problems'
 import type { Config } from './read'
 import type { ApplyResult, applyConfigSchema } from './schemas'
@@ -30,7 +31,7 @@ const MS_PER_CHANGE = 1
 type Consent = Omit<z.output<typeof applyConfigSchema>, 'yaml'>
 
 /** What one way of applying a file decides, once the stored data is read. */
-interface Intent extends Pick<Occasion, 'mayDeclareServer'> {
+interface Intent extends Pick<Occasion, 'mayDeclareServer'>, Pick<Config, 'currency'> {
   /** All that should be declared. */
   entries: DeclaredAgent[]
   connections: WantedConnection[]
@@ -84,7 +85,7 @@ export async function reconcile(
   if (applied) studio.wake()
   // An entry that is kept as it is stored has no place in the file to warn about.
   const warnings = plan.warnings.filter(({ path }) => path[0] === 'agents').map(config.locate)
-  const changes = changesOf(plan, studio.clock.now(), locale)
+  const changes = changesOf(plan, workspace, studio.clock.now(), locale)
   return { workspace, applied, changes, removals: removalsOf(plan), warnings: viewProblems(warnings, locale) }
 }
 
@@ -162,7 +163,7 @@ async function planFor({ studio, actor, config }: Job, tx: Tx, intent: Intent, s
   const added = calendars.filter(({ isNew }) => isNew)
   const plan = planChanges(entries, { ...stored, calendars: [...stored.calendars, ...added] }, occasion)
   if (plan.faults.length > 0) throw new UnplacedFaults(plan.faults)
-  return { ...plan, calendars }
+  return { ...plan, calendars, currency: await planCurrency(tx, actor.workspaceId, intent.currency) }
 }
 
 /** The members' lock covers the owners of new missions, and makes nodes that start together apply one after another. */
@@ -181,8 +182,16 @@ async function lock(
   await lockAgents(tx, [...agents.map(({ id }) => id), ...(await agentsFollowing(tx, workspaceId, calendars))])
 }
 
-function sizeOf({ connections, calendars, newMissions, agents, schedules, removed }: Plan): number {
-  return connections.length + calendars.length + newMissions.length + agents.length + schedules.length + removed.length
+function sizeOf({ currency, connections, calendars, newMissions, agents, schedules, removed }: Plan): number {
+  return (
+    (currency ? 1 : 0) +
+    connections.length +
+    calendars.length +
+    newMissions.length +
+    agents.length +
+    schedules.length +
+    removed.length
+  )
 }
 
 /** Whether the plan stops runs. Such a change must take effect before the next slot, so it cannot wait for a gap. */

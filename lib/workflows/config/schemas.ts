@@ -18,7 +18,7 @@ const problemSchema = z.object({
 
 const changeSchema = z.object({
   action: z.enum(['add', 'change', 'remove']),
-  kind: z.enum(['provider', 'toolServer', 'calendar', 'mission', 'agent', 'schedule']),
+  kind: z.enum(['workspace', 'provider', 'toolServer', 'calendar', 'mission', 'agent', 'schedule']),
   name: z.string().describe('A schedule is named agent/schedule'),
   fields: z
     .array(z.object({ field: z.string(), from: z.unknown(), to: z.unknown() }))

@@ -22,10 +22,12 @@ import { alertsOf } from './alerts'
 import { dropKeptPauses, keepPauses } from './kept-pauses'
 import type { Plan } from './plan'
 import type { AgentPlan } from './plan-agent'
+import { storeCurrency } from './plan-currency'
 import { storeConnections } from './stored-connections'
 
 /** Carries out a plan, in a number of statements that does not grow with its agents. Its agents must exist and be locked. */
 export async function storePlan(studio: Studio, tx: Tx, actor: Actor, plan: Plan, now: Date): Promise<void> {
+  if (plan.currency) await storeCurrency(tx, actor, plan.currency, now)
   await storeConnections(studio, tx, actor, plan.connections)
   const missions = uniq([...plan.newMissions, ...plan.schedules.map(({ mission }) => mission)])
   const missionIds = await ensureMissions(tx, actor, actor.workspaceId, missions, now)

@@ -10,6 +10,7 @@ import { askToStop } from '@/lib/subjects/runs/life/stop'
 import type { RunRow } from '@/lib/subjects/runs/row'
 import { selectRuns } from '@/lib/subjects/runs/sql'
 import { NEAR_BUDGET } from '@/lib/subjects/workspace/caps'
+import { carryCosts } from '@/lib/workflows/history/carry-costs'
 import { chargeCaps } from './charge-caps'
 import { saveRunChanges } from './save-changes'
 
@@ -64,6 +65,7 @@ export async function chargeCosts(
     .map(({ before, after }) => ({ ...after, cost: costOf(after).sub(costOf(before)) }))
     .filter(({ cost }) => !cost.isZero())
   if (spendings.length === 0) return false
+  await carryCosts(tx, changes, now)
   const spentIds = await chargeCaps(tx, spendings, now)
   const agentIds = new Set(spendings.map(({ agentId }) => agentId))
   const overCap = Prisma.sql`${anyOf('agentId', agentIds)} AND (

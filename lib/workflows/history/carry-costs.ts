@@ -1,15 +1,14 @@
 import { utcMonthOf } from '@/lib/base/month'
 import { startOfUtcDay } from '@/lib/base/time'
 import type { Tx } from '@/lib/db/client'
+import type { ModelUsage } from '@/lib/subjects/runs/cost'
 import type { RunRow } from '@/lib/subjects/runs/row'
 import { SPENT_AT } from './cost-sql'
 
-type Costed = Pick<RunRow, 'id' | 'cost' | 'usageCost'> & { modelUsage?: unknown }
+type Costed = Pick<RunRow, 'id' | 'cost' | 'usageCost'> & { modelUsage?: ModelUsage[] | null }
 
 function linesOf({ id, cost, usageCost, modelUsage }: Costed, sign: 1 | -1): object[] {
-  const used = (modelUsage as { model: string; cost: string | null }[] | null | undefined) ?? [
-    { model: null, cost: cost ?? usageCost },
-  ]
+  const used = modelUsage ?? [{ model: null, cost: cost ?? usageCost }]
   return used.map((line) => ({ runId: id, sign, used: line.model, amount: line.cost ?? 0 }))
 }
 

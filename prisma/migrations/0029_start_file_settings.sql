@@ -1,0 +1,2 @@
+-- AlterTable
+ALTER TABLE "start_files" ADD COLUMN     "settings" JSONB;
