@@ -162,7 +162,7 @@ export const TABLE: { [Name in EndpointName]: Row<Name> } = {
   listWebhookDeliveries: [MAKER_AND_ADMINS, async (w) => ({ id: await w.newWebhook() })],
 
   listToolServers: [ANYONE, nothing],
-  createToolServer: [[201, 403, 403, 403, 201], (w) => w.newToolServerTerms()],
+  createToolServer: [[201, 403, 403, 403, 201], (w) => ({ ...w.newToolServerTerms(), name: w.newName('server') })],
   getToolServer: [INSIDERS, toolServer],
   updateToolServer: [OUR_ADMINS, async (w) => ({ ...(await toolServer(w)), allowedTools: ['echo'] })],
   deleteToolServer: [OUR_ADMINS, toolServer],
