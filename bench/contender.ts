@@ -5,7 +5,7 @@ export interface Load {
   size: number
   agents: number
   standInUrl: string
-  /** Studio only: mixed expressions and zones, and this many runs already stored. */
+  /** Studio only: mixed timings and zones, and this many runs already stored. */
   mixed?: boolean
   history?: number
   /** Studio only: the policies of every schedule. */

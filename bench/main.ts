@@ -21,7 +21,7 @@ program
   .option('--sizes <list>', 'values of N', (text) => list(text).map(Number), [1, 1000, 10_000])
   .option('--rounds <count>', 'consecutive slots to measure', Number, 3)
   .option('--only <list>', `some of ${CONTENDERS.map(({ name }) => name).join(',')}`, list)
-  .option('--mixed', 'Studio: mixed expressions and zones')
+  .option('--mixed', 'Studio: mixed kinds of timing, expressions and zones')
   .option('--history <runs>', 'Studio: runs already stored', Number)
   .addOption(new Option('--meanwhile <use>', 'Studio: what a person loads meanwhile').choices(Object.keys(MEANWHILE)))
   .option('--hangs', 'one agent in ten never answers')

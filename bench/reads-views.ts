@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
-import { pick } from 'es-toolkit'
+import { mapValues, pick } from 'es-toolkit'
 import { type InputOf, type OperationName, operations } from '@/lib/api/registry'
 import { toRequest, toRoute } from '@/lib/api/routes'
 import { DAY, later } from '@/lib/base/time'
@@ -74,6 +74,18 @@ function usageQueries(missionId: string): Record<string, InputOf<'getUsage'>> {
   }
 }
 
+function otherTimings(after: string): Record<string, InputOf<'previewSchedule'>> {
+  const timezone = 'Europe/Paris'
+  return {
+    interval: { every: '90m', timezone },
+    'moved interval': { every: '50m', onDayOff: 'after', timezone },
+    'moved weeks': { every: '2w', onDayOff: 'before', timezone },
+    'working day': { cron: '0 18 LWD * *', timezone },
+    once: { at: later(new Date(), 30 * DAY).toISOString(), timezone },
+    after: { after, timezone },
+  }
+}
+
 async function inputsOf(site: Site, person: Person, subject: Subject, webhookId: string): Promise<Inputs> {
   const { id, scheduleId, agent, missionId, dueAt } = subject
   const name = site.seeded.agentSlugs[0] as string
@@ -106,7 +118,7 @@ async function inputsOf(site: Site, person: Person, subject: Subject, webhookId:
     explainSchedule: { '': { id: scheduleId, at: dueAt } },
     getAgentSchedule: { '': { name: agent, scheduleId } },
     previewCron: { '': timing },
-    previewSchedule: { '': { ...timing, agent: name } },
+    previewSchedule: mapValues({ '': timing, ...otherTimings(scheduleId) }, (each) => ({ ...each, agent: name })),
     getTimeline: spans,
     getTimelineLoad: spans,
     listAgents: { '': {}, search: { search: 'press' }, refused: { refused: true } },

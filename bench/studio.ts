@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { range } from 'es-toolkit'
 import pg from 'pg'
-import { MINUTE, SECOND } from '@/lib/base/time'
+import { HOUR, MINUTE, SECOND } from '@/lib/base/time'
+import { isWeekday } from '@/lib/cron/month-days'
 import { zoneNames } from '@/lib/cron/zone'
 import { buildRegistration } from '@/lib/kit/registration'
 import { createStudioClient } from '@/lib/kit/studio-client'
@@ -12,8 +13,16 @@ import type { Contender, Load } from './contender'
 import { type DatabaseKind, install } from './installation'
 import { MEANWHILE } from './meanwhile'
 
-/** Each is due every minute. */
 const EXPRESSIONS = ['* * * * *', '0-59 0-23 * * *', '*/1 * * * MON-SUN', '* * 1-31 * *', '0-29,30-59 * * JAN-DEC *']
+const MINUTELY = { every: '1m', startsAt: '2020-01-01T00:00:00Z' }
+/** A schedule that is moved has no slots on a weekend, so these keep to UTC and are left out from Friday evening on. */
+const MOVED = [
+  { cron: '* * * * *', onDayOff: 'before', timezone: 'UTC' },
+  { ...MINUTELY, onDayOff: 'after', timezone: 'UTC' },
+]
+const isWorkingTime = [0, 3 * HOUR].every((ahead) => isWeekday(Date.now() + ahead))
+/** Each is due every minute. */
+const TIMINGS = [...EXPRESSIONS.map((cron) => ({ cron })), MINUTELY, ...(isWorkingTime ? MOVED : [])]
 const MOST_PER_WORKSPACE = 10_000
 // The guards stay on, with room for every schedule of an agent.
 export const ROOMY = { STUDIO_MAX_CONCURRENT_TASKS: '1000', STUDIO_API_RATE_PER_MINUTE: '1000000' }
@@ -29,8 +38,8 @@ export async function arm(
   const zones = zoneNames()
   const termsOf = (index: number): object => ({
     name: `schedule-${index}`,
-    cron: cron ?? EXPRESSIONS[mixed ? index % EXPRESSIONS.length : 0],
     timezone: mixed ? zones[index % zones.length] : 'UTC',
+    ...(cron ? { cron } : TIMINGS[mixed ? index % TIMINGS.length : 0]),
     input: { index },
     ...terms,
   })

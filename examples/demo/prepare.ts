@@ -14,8 +14,11 @@ const KEY_NAME = 'Example agents'
 
 const SCHEDULES = [
   { agent: 'host-report', name: 'Machine check', cron: '* * * * *', input: { title: 'Machine check', seconds: 5 } },
-  { agent: 'prime-counter', name: 'Count primes', cron: '*/2 * * * *', input: { below: 1_000_000 } },
+  { agent: 'prime-counter', name: 'Count primes', every: '2m', input: { below: 1_000_000 } },
+  { agent: 'prime-counter', name: 'Month-end count', cron: '0 18 LWD * *', input: { below: 1_000_000 } },
 ]
+
+const FOLLOW_UP = { agent: 'host-report', name: 'Check after counting', input: { title: 'After counting', seconds: 2 } }
 
 interface Demo {
   signInLink: string
@@ -37,8 +40,10 @@ export async function prepareDemo(studio: ApiStudio): Promise<Demo> {
   const { timeZone: timezone } = Intl.DateTimeFormat().resolvedOptions()
   if ((await studio.db.schedule.count({ where: { deletedAt: null } })) === 0) {
     const mission = await perform(studio, admin, operations.createMission, { name: 'Housekeeping' })
+    const common = { missionId: mission.id, timezone }
     for (const schedule of SCHEDULES) {
-      await perform(studio, admin, operations.createSchedule, { ...schedule, missionId: mission.id, timezone })
+      const { id: after } = await perform(studio, admin, operations.createSchedule, { ...schedule, ...common })
+      if (schedule.every) await perform(studio, admin, operations.createSchedule, { ...FOLLOW_UP, ...common, after })
     }
   }
   const digest = await startDigestDemo(studio, admin, timezone)

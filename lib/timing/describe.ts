@@ -36,5 +36,6 @@ function format(wall: number, locale: Locale, options: Intl.DateTimeFormatOption
   const key = `${locale} ${JSON.stringify(options)}`
   const known = formats.get(key) ?? new Intl.DateTimeFormat(locale, { ...options, timeZone: 'UTC' })
   formats.set(key, known)
-  return known.format(wall)
+  const text = known.format(wall)
+  return locale === 'fr' ? text.replace(/\b1 /, '1er ') : text
 }

@@ -1,6 +1,7 @@
 import { MINUTE } from '@/lib/base/time'
 import type { RunState } from '@/lib/subjects/runs/states'
 import type { TestStudio } from '../studio'
+import { FOLLOWING_AGENT } from './judge-followers'
 import { valuesDuring } from './spans'
 import { type Attempt, type ModelJob, type ModelSchedule, periodOfSlot, type Terms, type World } from './world'
 
@@ -31,7 +32,10 @@ export interface Facts {
 }
 
 export async function readFacts(t: TestStudio, world: World): Promise<Facts> {
-  const rows = await t.studio.db.run.findMany({ orderBy: [{ dueAt: 'asc' }, { id: 'asc' }] })
+  const rows = await t.studio.db.run.findMany({
+    where: { agent: { slug: { not: FOLLOWING_AGENT } } },
+    orderBy: [{ dueAt: 'asc' }, { id: 'asc' }],
+  })
   const runs = rows.map((row): SeenRun => {
     const { id, state, reason, open, timeoutSeconds } = row
     const index = world.schedules.findIndex((schedule) => schedule.id === row.scheduleId)

@@ -62,12 +62,12 @@ export function watchForecasts(t: TestStudio, world: World): Forecasts {
     const { next } = await t.call(t.admin, 'getOverview', {})
     const timeline = await t.call(t.admin, 'getTimeline', {})
     for (const { schedule, view } of views) {
-      const { id, cron, timezone, startsAt, endsAt, calendarIds } = view
+      const { id, cron, every, timezone, startsAt, endsAt, calendarIds } = view
       const listed = next.find((each) => each.id === id)
       note('Coming up', schedule, listed?.at, listed ? NEVER : msOf(next[COMING_UP - 1]?.at))
       const marks = timeline.items.find((each) => each.id === id)?.marks
       note('the timeline', schedule, marks?.find(({ kind }) => kind === 'coming')?.at)
-      const query = { cron, timezone, startsAt, endsAt, calendarIds, scheduleId: id }
+      const query = { cron, every, timezone, startsAt, endsAt, calendarIds, scheduleId: id }
       const preview = await t.call(t.admin, 'previewSchedule', query)
       note('the preview', schedule, preview.next.find(({ reason }) => !reason)?.at)
     }

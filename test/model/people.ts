@@ -31,6 +31,15 @@ async function expecting<Answer>(allowed: boolean, call: Promise<Answer>): Promi
   return answer
 }
 
+type Dates = Pick<ModelSchedule, 'startsAt' | 'endsAt'>
+
+/** An interval needs the start date for itself, so a schedule that has dates keeps to cron. */
+function timingOf({ everyMinutes, asInterval }: Terms, { startsAt, endsAt }: Dates) {
+  if (asInterval && !startsAt && !endsAt)
+    return { cron: null, every: `${everyMinutes}m`, startsAt: '2027-01-01T00:00:00Z' }
+  return { cron: `*/${everyMinutes} * * * *`, startsAt: isoOf(startsAt) }
+}
+
 export type People = Awaited<ReturnType<typeof createPeople>>
 
 /** What people do. Each changes the model first, since the engine may act on a change before its call returns. */
@@ -41,9 +50,9 @@ export async function createPeople(t: TestStudio, world: World) {
   const today = await call(admin, 'createCalendar', { name: 'Today', days: clock.now().toISOString().slice(0, 10) })
   const schedulesOf = (agent: ModelAgent): ModelSchedule[] => world.schedules.filter((each) => each.agent === agent)
   const exists = (schedule: ModelSchedule): boolean => current(schedule).reason !== 'deleted'
-  const fieldsOf = (terms: Terms) => ({
-    ...omit(terms, ['everyMinutes', 'dayOff']),
-    cron: `*/${terms.everyMinutes} * * * *`,
+  const fieldsOf = (terms: Terms, dates: Dates) => ({
+    ...omit(terms, ['everyMinutes', 'asInterval', 'dayOff']),
+    ...timingOf(terms, dates),
     calendarIds: terms.dayOff ? [today.id] : [],
   })
 
@@ -62,8 +71,11 @@ export async function createPeople(t: TestStudio, world: World) {
       world.agents.push({ id, slug, behaviour, fault: null, limits: [{ since: now(), most: 3 }], during })
     },
     async create(agent: ModelAgent, terms: Terms, startsAt: number | null, endsAt: number | null) {
-      const dates = { startsAt: isoOf(startsAt), endsAt: isoOf(endsAt) }
-      const request = t.addSchedule(agent, { ...fieldsOf(terms), ...dates, missionId: mission.id })
+      const request = t.addSchedule(agent, {
+        ...fieldsOf(terms, { startsAt, endsAt }),
+        endsAt: isoOf(endsAt),
+        missionId: mission.id,
+      })
       const created = await expecting(!agent.during.withdrawn.holdsAt(now()), request)
       if (!created) return null
       const periods = [{ since: now(), terms, ...ACTIVE }]
@@ -75,7 +87,10 @@ export async function createPeople(t: TestStudio, world: World) {
     async edit(schedule: ModelSchedule, change: Partial<Terms>): Promise<void> {
       const terms = { ...current(schedule).terms, ...change }
       if (exists(schedule) && !isDeepStrictEqual(terms, current(schedule).terms)) revise(schedule, now(), { terms })
-      await expecting(exists(schedule), call(admin, 'updateSchedule', { id: schedule.id, ...fieldsOf(terms) }))
+      await expecting(
+        exists(schedule),
+        call(admin, 'updateSchedule', { id: schedule.id, ...fieldsOf(terms, schedule) }),
+      )
     },
     async remove(schedule: ModelSchedule): Promise<void> {
       const allowed = exists(schedule)

@@ -2,6 +2,7 @@ import { range, sortBy } from 'es-toolkit'
 import { MINUTE, SECOND } from '@/lib/base/time'
 import { openTestStudio, TEST_START } from '../studio'
 import { type Facts, readFacts, type SeenRun } from './facts'
+import { follow } from './judge-followers'
 import { watchForecasts } from './judge-forecasts'
 import { judgeJobs } from './judge-jobs'
 import { judgeSlots } from './judge-slots'
@@ -69,6 +70,7 @@ export async function play(scenario: Scenario): Promise<Verdict> {
 
   try {
     await forecasts.around(() => setUp(stage, scenario), machine.isSound)
+    const judgeFollower = await follow(t, stage.cast[0] as ModelSchedule)
     const putOff: Cue[] = []
     for (const cue of cuesOf(stage, scenario)) {
       await machine.passTo(cue.at)
@@ -99,6 +101,7 @@ export async function play(scenario: Scenario): Promise<Verdict> {
       ...(await judgeStates(stage)),
       ...(await judgeSlots(t, facts, minutes)),
       ...judgeJobs(facts),
+      ...(await judgeFollower()),
       ...forecasts.judge(facts),
     )
     return { breaches, story: [...story, ...facts.runs.map(({ label }) => label)], runs: facts.runs }

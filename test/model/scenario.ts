@@ -15,6 +15,8 @@ const beforeSlotMs = fc.oneof(
 
 const policies = {
   everyMinutes: fc.constantFrom(1, 1, 1, 2, 3),
+  /** Whether the minutes are given as an interval instead of cron. The slots are the same. */
+  asInterval: fc.boolean(),
   overlap: fc.constantFrom('skip' as const, 'wait' as const),
   missed: fc.constantFrom('latest' as const, 'none' as const, 'all' as const),
   pauseAfterFailures: fc.constantFrom(null, null, null, 1, 2),
