@@ -52,7 +52,7 @@ export function DraftForm({ draft, change, onDiscard, onSaved }: DraftFormProps)
     change: (changes) =>
       change((old) => ({
         schedule: { ...old.schedule, ...changes },
-        timingUnread: old.timingUnread && !('cron' in changes),
+        timingUnread: old.timingUnread && !('cron' in changes || 'kind' in changes),
       })),
   }
   const hasTools = values.toolServers.length > 0 && values.tools?.length !== 0

@@ -56,6 +56,16 @@ test('next lists the runs of an expression, or of a whole file in order', async 
   const options = ['--after', '2030-01-01T00:00:00Z', '--count', '2', '--json']
   const ofExpression = await studio('next', '0 9 * * mon', '--timezone', 'europe/paris', ...options)
   expect(JSON.parse(ofExpression.stdout).next).toEqual(['2030-01-07T08:00:00.000Z', '2030-01-14T08:00:00.000Z'])
+  const ofInterval = await studio(
+    'next',
+    'every 2 weeks',
+    '--starts-at',
+    '2029-12-22T09:00:00Z',
+    '--on-day-off',
+    'after',
+    ...options,
+  )
+  expect(JSON.parse(ofInterval.stdout).next).toEqual(['2030-01-07T09:00:00.000Z', '2030-01-21T09:00:00.000Z'])
   const ofFile = await studio('next', 'good.yaml', ...options)
   expect(JSON.parse(ofFile.stdout).runs).toMatchObject([
     { schedule: 'weekly', at: '2030-01-04T12:30:00.000Z' },
