@@ -75,6 +75,7 @@ export function ScheduleEditor({ editing, mission, ...initial }: ScheduleEditorP
     ...{ ...timing, calendarIds, timeoutSeconds: timeoutSeconds || null, estimatedTokens },
     spreadSeconds: draft.spreadSeconds,
     agent: agent?.name,
+    missionId: missionId ?? undefined,
     scheduleId,
   })
   const { preview, problem } = previewing

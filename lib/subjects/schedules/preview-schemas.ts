@@ -52,6 +52,7 @@ export const schedulePreviewQuerySchema = z.strictObject({
   timeoutSeconds: queryNumber.pipe(policyFields.timeoutSeconds).optional(),
   estimatedTokens: queryNumber.pipe(policyFields.estimatedTokens).optional(),
   agent: agentNameSchema.optional(),
+  missionId: idSchema.optional().describe('The mission that it would be in, for its cap'),
   scheduleId: idSchema
     .optional()
     .describe('The schedule being edited, for its pause and its spread, and so that it is not counted twice'),

@@ -76,6 +76,7 @@ export async function previewSchedule(studio: Studio, actor: Actor, query: Query
     ...terms,
     workspaceId,
     agentId: stored?.agentId ?? agent?.id,
+    missionId: query.missionId ?? stored?.missionId,
     spreadSeconds: query.spreadSeconds ?? stored?.spreadSeconds,
     // A later end brings an ended schedule back, paused.
     state: stored?.state === 'ended' ? 'paused' : stored?.state,

@@ -19,6 +19,7 @@ export async function applyConfig(studio: Studio, actor: Actor, { yaml, ...conse
     return {
       entries: config.agents,
       currency: config.currency,
+      caps: config.caps,
       connections: vouchedFor(config.connections, await loadConnectionRecord(tx, studio.secrets, actor.workspaceId)),
       // The host has vouched for the servers of its own file, so one that was removed by mistake can be put back.
       mayDeclareServer: (slug, name, server) => isEqual(server, record?.get(slug)?.values[serverKey(name)]),

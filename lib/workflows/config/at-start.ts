@@ -3,14 +3,21 @@ import type { Actor } from '@/lib/base/actor'
 import type { Studio } from '@/lib/context/studio'
 import type { Tx, Workspace } from '@/lib/db/client'
 import { OPERATOR } from '@/lib/subjects/people/users'
+import { newCaps } from './caps'
 import { keptDifferences } from './kept-differences'
 import { mergeFile, presumeRecord } from './merge'
 import { changedSince } from './plan-connections'
-import { loadCurrencyRecord, storeCurrencyRecord } from './plan-currency'
 import { BadConfig, fault, quoted } from './problems'
 import type { Config } from './read'
 import { reconcile } from './reconcile'
-import { loadConnectionRecord, loadRecord, recordOf, storeRecord } from './start-file'
+import {
+  loadConnectionRecord,
+  loadRecord,
+  loadSettingsRecord,
+  recordOf,
+  storeRecord,
+  storeSettingsRecord,
+} from './start-file'
 import { storedEntries } from './stored-entries'
 
 const MAX_LOGGED = 100
@@ -39,17 +46,20 @@ export async function applyAtStart(studio: Studio, config: Config): Promise<void
     kept = keptDifferences(config.agents, entries)
     const lastConnections = await loadConnectionRecord(tx, secrets, workspaceId)
     const connections = config.connections.map(({ path: _, ...connection }) => connection)
-    const isSameCurrency = isEqual(await loadCurrencyRecord(tx, workspaceId), config.currency)
-    const isSame = isSameCurrency && isEqual(last, record) && isEqual(lastConnections, connections)
+    const { currency: lastCurrency, caps: lastCaps = [] } = await loadSettingsRecord(tx, workspaceId)
+    const isSameCurrency = isEqual(lastCurrency, config.currency)
+    const isSame =
+      isSameCurrency && isEqual(lastCaps, config.caps) && isEqual(last, record) && isEqual(lastConnections, connections)
     async function storeRecords(tx: Tx): Promise<void> {
       await storeRecord(tx, secrets, workspaceId, record, connections)
-      await storeCurrencyRecord(tx, workspaceId, config.currency)
+      await storeSettingsRecord(tx, workspaceId, { currency: config.currency, caps: config.caps })
     }
     return {
       entries,
       connections: changedSince(config.connections, lastConnections),
       mayDeclareServer: () => true,
       currency: isSameCurrency ? undefined : config.currency,
+      caps: newCaps(config.caps, lastCaps),
       storeAlso: isSame ? undefined : storeRecords,
     }
   })

@@ -24,7 +24,10 @@ export interface DeclaredSchedule {
   calendars: string[]
 }
 
-export type Guards = Pick<Agent, 'maxActionsPerMinute' | 'maxTokensPerDay' | 'maxConcurrentTasks'> &
+export type Guards = Pick<
+  Agent,
+  'maxActionsPerMinute' | 'maxTokensPerDay' | 'maxConcurrentTasks' | 'maxCostPerRun' | 'tokenPrice'
+> &
   ApprovalColumns & { triggerRoles: Role[] | null }
 
 export interface DeclaredBuiltin extends Pick<AgentEntry, (typeof OPEN_FIELDS)[number] | 'mcpServers'> {
@@ -64,6 +67,8 @@ export function declareAgent({ mcpServers, ...written }: AgentEntry, path: Path,
       maxActionsPerMinute: limits?.maxActionsPerMinute ?? null,
       maxTokensPerDay: limits?.maxTokensPerDay ?? null,
       maxConcurrentTasks: limits?.maxConcurrentTasks ?? null,
+      maxCostPerRun: entry.maxCostPerRun ?? null,
+      tokenPrice: entry.tokenPrice ?? null,
       triggerRoles: permissions?.trigger ? uniq(permissions.trigger).sort() : null,
       approvalMode: approval?.mode ?? 'none',
       approvalRequired: uniq(approval?.required ?? []),

@@ -2,6 +2,7 @@ import type { Locale } from '@/lib/base/locale'
 import { type MessageKey, say } from '@/lib/base/phrase'
 import { reopens } from '@/lib/subjects/schedules/store'
 import { calendarChanges } from './calendars'
+import { capChanges } from './caps'
 import type { Plan, SchedulePlan } from './plan'
 import { type AgentPlan, isRemoved } from './plan-agent'
 import type { ChangeView } from './schemas'
@@ -25,6 +26,7 @@ export function changesOf(plan: Plan, workspace: string, now: Date, locale: Loca
     ),
     ...calendarChanges(plan.calendars),
     ...plan.newMissions.map((name): Change => ({ action: 'add', kind: 'mission', name, fields: [] })),
+    ...capChanges(plan.caps),
     ...plan.agents.map(agentChange),
     ...plan.schedules.map((schedule) => scheduleChange(schedule, now)),
     ...plan.removed.map(

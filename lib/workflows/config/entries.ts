@@ -27,6 +27,8 @@ export function agentFields(agent: AgentColumns): JsonObject {
       'limits.maxActionsPerMinute': agent.maxActionsPerMinute,
       'limits.maxTokensPerDay': agent.maxTokensPerDay,
       'limits.maxConcurrentTasks': agent.maxConcurrentTasks,
+      maxCostPerRun: agent.maxCostPerRun,
+      tokenPrice: agent.tokenPrice,
       'permissions.trigger': agent.triggerRoles,
       'approval.mode': agent.approvalMode === 'none' ? null : agent.approvalMode,
       'approval.required': requiredTools(agent).length > 0 ? agent.approvalRequired : null,

@@ -6,6 +6,7 @@ import type { JsonObject } from '@/lib/base/schemas'
 import type { Studio } from '@/lib/context/studio'
 import type { Agent, Schedule } from '@/lib/db/client'
 import { exportCalendars } from './calendars'
+import { exportCaps } from './caps'
 import { agentFields, scheduleFields } from './entries'
 import { escapeReferences } from './literal'
 import { loadCurrency } from './plan-currency'
@@ -38,6 +39,7 @@ export async function exportConfig(studio: Studio, actor: Actor): Promise<{ yaml
   const file = escapeReferences({
     workspace: actor.workspaceSlug,
     currency: (await loadCurrency(studio.db, actor.workspaceId)) ?? undefined,
+    ...(await exportCaps(studio.db, actor.workspaceId)),
     ...connections,
     calendars: await exportCalendars(studio.db, actor.workspaceId),
     agents: stored.agents.map(agentEntry),

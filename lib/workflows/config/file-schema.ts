@@ -2,7 +2,12 @@ import { omit } from 'es-toolkit'
 import { z } from 'zod'
 import { flagSchema, jsonObjectSchema, MAX_NAME_LENGTH, MAX_NOTE_LENGTH, nameSchema } from '@/lib/base/schemas'
 import { definitionSchema, mcpServerSchema, promptSchema } from '@/lib/subjects/agents/builtin-definition'
-import { agentApprovalSchema, agentLimitsSchema, agentPermissionsSchema } from '@/lib/subjects/agents/schemas'
+import {
+  agentApprovalSchema,
+  agentCostFields,
+  agentLimitsSchema,
+  agentPermissionsSchema,
+} from '@/lib/subjects/agents/schemas'
 import { SLUG_PATTERN } from '@/lib/subjects/agents/slug'
 import { createProviderSchema, MAX_PROVIDERS } from '@/lib/subjects/providers/schemas'
 import {
@@ -13,7 +18,10 @@ import {
 } from '@/lib/subjects/schedules/schemas'
 import { createToolServerSchema, MAX_TOOL_SERVERS } from '@/lib/subjects/tool-servers/schemas'
 import { currencySchema } from '@/lib/subjects/workspace/currency'
+import { monthlyCapSchema } from '@/lib/subjects/workspace/schemas'
 import { calendarEntriesSchema } from './calendar-entries'
+
+const MAX_CAPPED_MISSIONS = 1000
 
 /** Stands for an MCP server or a secret as Studio already holds it, which is how an export names one without showing it. */
 export const STORED = 'stored'
@@ -56,6 +64,7 @@ const agentEntrySchema = z.strictObject({
   timeoutSeconds: z.int().min(1).max(MAX_TIMEOUT_SECONDS).optional().describe("A built-in agent's. Default: 3600"),
   enabled: flagSchema.optional().describe('False skips its slots and refuses every start'),
   limits: agentLimitsSchema.nullish(),
+  ...agentCostFields,
   permissions: agentPermissionsSchema.nullish(),
   approval: agentApprovalSchema.nullish(),
   schedule: scheduleEntrySchema.nullish(),
@@ -74,6 +83,12 @@ export const fileSchema = z
   .strictObject({
     workspace: nameSchema.toLowerCase().optional().describe("The workspace's slug; optional while there is only one"),
     currency: currencySchema.nullish(),
+    maxCostPerMonth: monthlyCapSchema,
+    missions: z
+      .array(z.strictObject({ name: nameSchema, maxCostPerMonth: monthlyCapSchema }))
+      .max(MAX_CAPPED_MISSIONS)
+      .nullish()
+      .describe('Monthly caps of missions. A mission that is given one is created if new'),
     providers: z.array(createProviderSchema).max(MAX_PROVIDERS).nullish().describe('AI providers, for agents to name'),
     toolServers: z.array(toolServerEntrySchema).max(MAX_TOOL_SERVERS).nullish().describe('MCP servers, by address'),
     calendars: calendarEntriesSchema,

@@ -17,6 +17,7 @@ export function loosenedGuards(before: Guarded, after: Guarded, settings: Pick<S
   return [
     ...(after.enabled && !before.enabled ? ['enabled'] : []),
     ...LIMIT_NAMES.filter((name) => has[name] > had[name]).map((name) => `limits.${name}`),
+    ...((after.maxCostPerRun ?? Infinity) > (before.maxCostPerRun ?? Infinity) ? ['maxCostPerRun'] : []),
     ...(admitsMore ? ['permissions.trigger'] : []),
     ...loosenedApproval(before, after),
   ]

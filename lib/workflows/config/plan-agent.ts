@@ -50,6 +50,8 @@ const UNHEARD_OF: AgentState = {
   maxActionsPerMinute: null,
   maxTokensPerDay: null,
   maxConcurrentTasks: null,
+  maxCostPerRun: null,
+  tokenPrice: null,
   triggerRoles: null,
   approvalMode: 'none',
   approvalRequired: [],

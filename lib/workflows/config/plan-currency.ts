@@ -36,14 +36,3 @@ export async function storeCurrency(tx: Tx, actor: Actor, currency: CurrencyChan
     { workspaceId, action: 'workspace.edited', subjectId: workspaceId, subjectName: name, details: { currency } },
   ])
 }
-
-/** The currency of the file that a start last applied, or undefined if that named none. */
-export async function loadCurrencyRecord(tx: Tx, workspaceId: string): Promise<Currency | null | undefined> {
-  const row = await tx.startFile.findUnique({ where: { workspaceId }, select: { settings: true } })
-  return (row?.settings as { currency?: Currency | null } | null | undefined)?.currency
-}
-
-/** The rest of the record must be stored already. */
-export async function storeCurrencyRecord(tx: Tx, workspaceId: string, currency?: Currency | null): Promise<void> {
-  await tx.startFile.update({ where: { workspaceId }, data: { settings: { currency: currency && { ...currency } } } })
-}

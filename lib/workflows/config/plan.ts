@@ -16,6 +16,7 @@ import type { Pause, Terms } from '@/lib/subjects/schedules/store'
 import { readTiming } from '@/lib/timing/read'
 import { slotsOf } from '@/lib/timing/slots'
 import type { CalendarPlan } from './calendars'
+import type { CapPlan } from './caps'
 import type { DeclaredAgent, DeclaredSchedule } from './declared'
 import { differingFields, scheduleFields } from './entries'
 import { remainingPause } from './kept-pauses'
@@ -61,6 +62,7 @@ export interface Plan {
   currency?: CurrencyChange
   connections: ConnectionPlan[]
   calendars: CalendarPlan[]
+  caps: CapPlan[]
   newMissions: string[]
   agents: AgentPlan[]
   schedules: SchedulePlan[]
@@ -90,6 +92,7 @@ export function planChanges(entries: DeclaredAgent[], stored: Stored, occasion: 
   const plan: Plan = {
     connections,
     calendars: [],
+    caps: [],
     newMissions: [],
     agents: [],
     schedules: [],

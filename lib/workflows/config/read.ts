@@ -2,6 +2,7 @@ import { once } from 'es-toolkit'
 import type { Currency } from '@/lib/base/currency'
 import type { Locale } from '@/lib/base/locale'
 import { type DeclaredCalendar, declareCalendars } from './calendar-entries'
+import { type DeclaredCap, declareCaps } from './caps'
 import { type DeclaredConnection, declareConnections } from './connections'
 import { type DeclaredAgent, declareAgent } from './declared'
 import { BadConfig, type Fault, type Problem } from './problems'
@@ -13,6 +14,7 @@ import { readYaml } from './yaml-source'
 export interface Config {
   workspace?: string
   currency?: Currency | null
+  caps: DeclaredCap[]
   connections: DeclaredConnection[]
   calendars: DeclaredCalendar[]
   agents: DeclaredAgent[]
@@ -41,6 +43,7 @@ export function readConfig(text: string, circumstances: Circumstances, locale: L
   return {
     workspace: file.workspace,
     currency: file.currency,
+    caps: declareCaps(file),
     connections,
     calendars,
     agents,

@@ -9,7 +9,8 @@ import { lockMembers } from '@/lib/subjects/access/locks'
 import { lockAgents } from '@/lib/subjects/agents/lock'
 import { SHORT_STEP_MS, waitForGap } from '@/lib/subjects/runs/gap'
 import { reserveAgents } from '@/lib/workflows/registration/sql'
-import { agentsFollowing, type CalendarPlan, planCalendars, storeCalendars } from './calendars'
+import { agentsFollowing, planCalendars, storeCalendars } from './calendars'
+import { planCaps } from './caps'
 import type { DeclaredAgent } from './declared'
 import { changesOf, removalsOf } from './difference'
 import { type Occasion, type Plan, planChanges } from './plan'
@@ -31,7 +32,7 @@ const MS_PER_CHANGE = 1
 type Consent = Omit<z.output<typeof applyConfigSchema>, 'yaml'>
 
 /** What one way of applying a file decides, once the stored data is read. */
-interface Intent extends Pick<Occasion, 'mayDeclareServer'>, Pick<Config, 'currency'> {
+interface Intent extends Pick<Occasion, 'mayDeclareServer'>, Pick<Config, 'currency' | 'caps'> {
   /** All that should be declared. */
   entries: DeclaredAgent[]
   connections: WantedConnection[]
@@ -121,7 +122,7 @@ async function storeDraft(job: Job, tx: Tx, { intent, plan: drafted }: Draft, ve
   const changed = [...drafted.agents, ...[...drafted.schedules, ...drafted.removed].map(({ agent }) => agent)]
   const slugs = new Set(changed.map(({ slug }) => slug))
   const entries = intent.entries.filter(({ slug }) => slugs.has(slug))
-  await lock(job, tx, drafted.calendars, [...slugs])
+  await lock(job, tx, drafted, [...slugs])
   if (version !== (await selectVersion(tx, workspaceId))) throw new StaleDraft()
 
   const stored = await loadStored(tx, workspaceId, entries, [...slugs])
@@ -133,7 +134,7 @@ async function storeDraft(job: Job, tx: Tx, { intent, plan: drafted }: Draft, ve
 }
 
 async function storeWhole(job: Job, tx: Tx, stale: Draft): Promise<Plan> {
-  await lock(job, tx, stale.plan.calendars)
+  await lock(job, tx, stale.plan)
   return store(job, tx, await draftWhole(job, tx))
 }
 
@@ -163,28 +164,34 @@ async function planFor({ studio, actor, config }: Job, tx: Tx, intent: Intent, s
   const added = calendars.filter(({ isNew }) => isNew)
   const plan = planChanges(entries, { ...stored, calendars: [...stored.calendars, ...added] }, occasion)
   if (plan.faults.length > 0) throw new UnplacedFaults(plan.faults)
-  return { ...plan, calendars, currency: await planCurrency(tx, actor.workspaceId, intent.currency) }
+  const caps = await planCaps(tx, actor.workspaceId, intent.caps)
+  const findMission = finderOf(stored.missions)
+  const capped = caps.flatMap(({ mission }) => (mission === null || findMission(mission) ? [] : mission))
+  const newMissions = uniqBy([...plan.newMissions, ...capped], fold)
+  return { ...plan, calendars, caps, newMissions, currency: await planCurrency(tx, actor.workspaceId, intent.currency) }
 }
 
 /** The members' lock covers the owners of new missions, and makes nodes that start together apply one after another. */
 async function lock(
   { studio, actor: { workspaceId }, config }: Job,
   tx: Tx,
-  calendars: CalendarPlan[],
+  { calendars, caps }: Plan,
   only?: string[],
 ): Promise<void> {
   await lockMembers(tx, workspaceId)
   await reserveAgents(tx, workspaceId, only ?? config.agents.map(({ slug }) => slug), studio.clock.now())
   const agents = await tx.agent.findMany({
-    where: concernedAgents(workspaceId, config.agents, only),
+    // A cap concerns every agent.
+    where: caps.length > 0 ? { workspaceId } : concernedAgents(workspaceId, config.agents, only),
     select: { id: true },
   })
   await lockAgents(tx, [...agents.map(({ id }) => id), ...(await agentsFollowing(tx, workspaceId, calendars))])
 }
 
-function sizeOf({ currency, connections, calendars, newMissions, agents, schedules, removed }: Plan): number {
+function sizeOf({ currency, caps, connections, calendars, newMissions, agents, schedules, removed }: Plan): number {
   return (
     (currency ? 1 : 0) +
+    caps.length +
     connections.length +
     calendars.length +
     newMissions.length +

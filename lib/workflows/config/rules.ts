@@ -47,7 +47,7 @@ export function* checkRules(data: unknown, circumstances: Circumstances): Genera
     return yield fault(['agents'], 'config.rule.tooManySchedules', { max: MAX_SCHEDULES })
   }
   yield* repeatedNames(agents, 'config.rule.agentTwice')
-  for (const list of ['providers', 'toolServers']) {
+  for (const list of ['providers', 'toolServers', 'missions']) {
     yield* repeatedNames(entriesOf(isPlainObject(data) && data[list], [list]), 'config.rule.nameTwice')
   }
   for (const agent of agents) yield* checkAgent(agent, circumstances)
@@ -65,6 +65,7 @@ function* checkAgent([path, agent]: Placed, { now }: Circumstances): Generator<F
   for (const name of isBuiltin ? [] : BUILTIN_ONLY.filter((key) => !isNil(agent[key]))) {
     yield keyFault([...path, name], 'config.rule.builtinOnly', { name })
   }
+  if (isBuiltin && !isNil(agent.tokenPrice)) yield keyFault([...path, 'tokenPrice'], 'errors.builtinTokenPrice')
   if (isPlainObject(agent.mcpServers) && Object.keys(agent.mcpServers).length > MAX_MCP_SERVERS) {
     yield fault([...path, 'mcpServers'], 'config.rule.tooManyServers', { max: MAX_MCP_SERVERS })
   }

@@ -86,9 +86,9 @@ function unknownKey(path: Path, known: string[], value: unknown): Fault {
   return keyFault(path, 'config.shape.unknown', { name: quoted(name), known: known.join(', ') })
 }
 
-/** The unions are a flag, a scalar, a tool server's secret that may be `stored`, and the kinds of MCP server. */
+/** The unions are a flag, a scalar, an amount, a tool server's secret that may be `stored`, and the kinds of MCP server. */
 function explainUnion({ errors, input }: z.core.$ZodIssueInvalidUnion, path: Path, name: string): Fault[] {
-  if (path[0] === 'toolServers' || path[0] === 'calendars') return explainAll(errors[0] ?? [], path)
+  if (path[0] === 'toolServers' || path[0] === 'calendars' || isAmount(path)) return explainAll(errors[0] ?? [], path)
   if (path.at(-2) !== 'mcpServers') {
     const type = path.at(-1) === 'enabled' ? 'boolean' : 'string'
     return [fault(path, 'config.shape.type', { name, type, given: kindOf(input) })]
@@ -97,6 +97,10 @@ function explainUnion({ errors, input }: z.core.$ZodIssueInvalidUnion, path: Pat
   const weight = (issues: Issue[]): number => sumBy(issues, (issue) => ('keys' in issue ? issue.keys.length : 1))
   const ofObjects = errors.filter(([first]) => first?.path.length || first?.code !== 'invalid_value')
   return explainAll(minBy(ofObjects, weight) ?? [], path)
+}
+
+function isAmount(path: Path): boolean {
+  return path[2] === 'prices' || (path.length <= 3 && /^(maxCost|tokenPrice)/.test(String(path.at(-1))))
 }
 
 function kindOf(value: unknown): string {

@@ -1,9 +1,11 @@
 import { isEqual, isNil, mapKeys, omitBy } from 'es-toolkit'
+import type { Currency } from '@/lib/base/currency'
 import type { JsonObject } from '@/lib/base/schemas'
 import type { SecretBox } from '@/lib/base/secret-box'
 import type { Tx } from '@/lib/db/client'
 import { DEFAULT_TIMEOUT_SECONDS } from '@/lib/protocol/job'
 import { DEFAULT_POLICIES } from '@/lib/subjects/schedules/policies'
+import type { DeclaredCap } from './caps'
 import type { DeclaredAgent, DeclaredSchedule } from './declared'
 import type { RecordedConnection } from './plan-connections'
 import { fold } from './problems'
@@ -90,4 +92,27 @@ export async function storeRecord(
     sealedConnections: secrets.seal(JSON.stringify(connections)),
   }
   await tx.startFile.upsert({ where: { workspaceId }, create: { workspaceId, ...data }, update: data })
+}
+
+/** What the file said of the workspace itself. */
+interface SettingsRecord {
+  currency?: Currency | null
+  caps?: DeclaredCap[]
+}
+
+export async function loadSettingsRecord(tx: Tx, workspaceId: string): Promise<SettingsRecord> {
+  const row = await tx.startFile.findUnique({ where: { workspaceId }, select: { settings: true } })
+  return (row?.settings ?? {}) as SettingsRecord
+}
+
+/** The rest of the record must be stored already. */
+export async function storeSettingsRecord(
+  tx: Tx,
+  workspaceId: string,
+  { currency, caps }: SettingsRecord,
+): Promise<void> {
+  await tx.startFile.update({
+    where: { workspaceId },
+    data: { settings: { currency: currency && { ...currency }, caps } },
+  })
 }

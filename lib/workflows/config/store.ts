@@ -19,6 +19,7 @@ import { flagRejectedInputs } from '@/lib/subjects/schedules/input-check'
 import { type Draft, type Edit, editSchedules, insertSchedules, removeSchedules } from '@/lib/subjects/schedules/store'
 import { applyTimedChanges } from '@/lib/subjects/schedules/timed-change'
 import { alertsOf } from './alerts'
+import { storeCaps } from './caps'
 import { dropKeptPauses, keepPauses } from './kept-pauses'
 import type { Plan } from './plan'
 import type { AgentPlan } from './plan-agent'
@@ -31,6 +32,7 @@ export async function storePlan(studio: Studio, tx: Tx, actor: Actor, plan: Plan
   await storeConnections(studio, tx, actor, plan.connections)
   const missions = uniq([...plan.newMissions, ...plan.schedules.map(({ mission }) => mission)])
   const missionIds = await ensureMissions(tx, actor, actor.workspaceId, missions, now)
+  await storeCaps(tx, actor, plan.caps, now)
   await storeAgents(tx, actor, plan.agents, now)
 
   const current = await currentRowsOf(studio, tx, plan, now)

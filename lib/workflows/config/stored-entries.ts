@@ -3,7 +3,7 @@ import type { JsonObject } from '@/lib/base/schemas'
 import type { Agent, Schedule } from '@/lib/db/client'
 import { APPROVAL_COLUMNS } from '@/lib/subjects/agents/approval'
 import type { StoredDefinition } from '@/lib/subjects/agents/builtin-definition'
-import { LIMIT_NAMES } from '@/lib/subjects/agents/limits'
+import { COST_SETTINGS, LIMIT_NAMES } from '@/lib/subjects/agents/limits'
 import { deliverOf } from '@/lib/subjects/schedules/deliver-schemas'
 import type { DeclaredAgent, DeclaredBuiltin, DeclaredSchedule, Guards } from './declared'
 import { POLICY_NAMES } from './entries'
@@ -44,7 +44,7 @@ export function storedEntries({ agents, schedules, missions, calendars, upstream
       path: [],
       mission: own[0] && missionNames.get(own[0].missionId),
       builtin: agent.kind === 'builtin' ? builtinEntry(agent) : null,
-      guards: pick(agent, [...LIMIT_NAMES, 'triggerRoles', ...APPROVAL_COLUMNS]) as Guards,
+      guards: pick(agent, [...LIMIT_NAMES, ...COST_SETTINGS, 'triggerRoles', ...APPROVAL_COLUMNS]) as Guards,
       schedules: own.map(scheduleEntry),
     }
   })
