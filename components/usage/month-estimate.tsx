@@ -29,6 +29,7 @@ export function MonthEstimate({ runs, ...precedents }: MonthEstimateProps): Reac
   const cost = costPerJob && costPerJob * query.jobs
   return (
     <Card role="group" aria-label={t('title')} className="flex flex-col gap-2 text-sm">
+      <p className="text-muted">{t('title')}</p>
       {cost === null ? (
         <p>{t(basis ? 'unpriced' : 'noRuns')}</p>
       ) : (
