@@ -1,4 +1,3 @@
-import { range } from 'es-toolkit'
 import { DAY } from '@/lib/base/time'
 
 /** A question about a day, which is given as the wall time of its midnight. */
@@ -22,8 +21,15 @@ export function isRelativeDay(item: string, midnight: number, isWorking: DayTest
   const number = Number.parseInt(item, 10)
   if (item.endsWith('W')) return midnight === nearestWeekday(first + (number - 1) * DAY, first, last)
   if (!isWorking(midnight)) return false
-  if (item === 'LWD') return !range(midnight + DAY, last + 1, DAY).some(isWorking)
-  return range(first, midnight + 1, DAY).filter(isWorking).length === number
+  if (item === 'LWD') return hasWorkingDays(0, midnight + DAY, last, isWorking)
+  return hasWorkingDays(number, first, midnight, isWorking)
+}
+
+/** Whether there are exactly this many from one day through another. */
+function hasWorkingDays(count: number, first: number, last: number, isWorking: DayTest): boolean {
+  let found = 0
+  for (let day = first; day <= last && found <= count; day += DAY) if (isWorking(day)) found++
+  return found === count
 }
 
 /** It never leaves the month, and there is none if the month lacks the day. */

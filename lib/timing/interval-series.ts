@@ -2,7 +2,7 @@ import { clamp, uniq } from 'es-toolkit'
 import { DAY } from '@/lib/base/time'
 import { intervalOf } from './interval'
 import { midnightOf, type Pace, paceOfDays, type Series, shortestGap } from './series'
-import { instantAt, shiftBetween, wallOf } from './wall-clock'
+import { instantAt, isNearClockChange, shiftBetween, wallOf } from './wall-clock'
 import type { WorkingDays } from './working-days'
 
 const WEEK = 7 * DAY
@@ -67,7 +67,26 @@ function movedElapsed(ms: number, start: number, timezone: string, working: Work
     return uniq(slots).sort((one, other) => one - other)
   }
 
+  /** The engine asks this at every slot, so it lists the whole day only where a clock change can reorder it. */
+  function firstOn(day: number, after: number): number | undefined {
+    const sources = working.sourcesOf(day)
+    if (sources.some((source) => isNearClockChange(source, timezone))) return slotsOn(day).find((slot) => slot > after)
+    const firsts = sources.flatMap((source) => {
+      const begins = instantAt(source, timezone)
+      const shift = instantAt(day, timezone) - begins
+      const [first] = unmoved.walk(Math.max(begins - 1, after - shift), begins + DAY - 1)
+      return first === undefined ? [] : first + shift
+    })
+    return firsts.length > 0 ? Math.min(...firsts) : undefined
+  }
+
   return {
+    next(after) {
+      for (let day = midnightOf(wallOf(after, timezone)); ; day += DAY) {
+        const slot = firstOn(day, after)
+        if (slot !== undefined) return slot
+      }
+    },
     *walk(after, through) {
       let last = after
       for (let day = midnightOf(wallOf(after, timezone)); day <= through + DAY; day += DAY) {

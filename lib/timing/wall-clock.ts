@@ -14,10 +14,14 @@ export function instantAt(wall: number, timezone: string): number {
   return wall - change.from < change.at ? wall - change.from : Math.max(change.at, wall - change.to)
 }
 
+export function isNearClockChange(day: number, timezone: string): boolean {
+  return nextClockChange(day - DAY, day + 2 * DAY, timezone) !== null
+}
+
 /** Gives the instants of one day the same time of day on another. */
 export function shiftBetween(source: number, target: number, timezone: string): (instant: number) => number {
   if (source === target) return (instant) => instant
-  const nearChange = [source, target].some((day) => nextClockChange(day - DAY, day + 2 * DAY, timezone))
+  const nearChange = [source, target].some((day) => isNearClockChange(day, timezone))
   if (nearChange) return (instant) => instantAt(wallOf(instant, timezone) + target - source, timezone)
   const shift = instantAt(target, timezone) - instantAt(source, timezone)
   return (instant) => instant + shift

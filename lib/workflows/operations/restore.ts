@@ -55,6 +55,8 @@ export async function restoreBackup(transfer: Transfer, file: string): Promise<R
       // A freeze would only hold the scheduled runs that were waiting, and the original may have run them since.
       const agentIds = (await tx.agent.findMany({ select: { id: true } })).map(({ id }) => id)
       await haltRunsOfAgents({ boss, log }, tx, agentIds, 'frozen', clock.now())
+      // The same goes for the runs that were about to follow another schedule's.
+      await tx.upstreamEnding.updateMany({ where: { reason: null }, data: { reason: 'frozen' } })
       await tx.node.updateMany({ data: { stopped: true } })
       // The original may have done the built-in jobs, even those that waited, so all of them end as interrupted.
       await tx.builtinJob.updateMany({ data: { abandoned: true, waiting: false } })
