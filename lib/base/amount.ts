@@ -1,7 +1,7 @@
 import { z } from 'zod'
 
 /** In dollars. */
-export const MAX_CAP = 1_000_000_000
+const MAX_CAP = 1_000_000_000
 /** In dollars per million tokens. */
 export const MAX_PRICE = 100_000
 

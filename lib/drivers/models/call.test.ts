@@ -250,3 +250,13 @@ test("takes any of the addresses that Azure's portal shows", async () => {
   target.baseUrl = `${new URL(target.baseUrl).origin}?api-version=2025-01-01-preview`
   expect((await reply()).text).toBe('OK')
 })
+
+test.each([
+  ['with tools', {}, TOOLS, 3],
+  ['without tools', {}, {}, 0],
+  ['when an option takes their place', { cache_control: null }, TOOLS, 0],
+])('Anthropic gets its cache markers %s', async (_, options, tools, count) => {
+  const { reply, requests } = await serve('anthropic', [{ text: 'Two.' }], { options })
+  await reply({ tools, messages: [TASK, { role: 'assistant', content: 'One.' }, TASK] })
+  expect(JSON.stringify(requests[0]?.body).split('"cache_control"')).toHaveLength(count + 1)
+})

@@ -1,7 +1,7 @@
 import { range } from 'es-toolkit'
 import { expect, test } from 'vitest'
 import { DAY, MINUTE, SECOND } from '@/lib/base/time'
-import { chargeTokens } from '@/lib/workflows/execution/charge-tokens'
+import { chargeRuns } from '@/lib/workflows/execution/charge'
 import { historyOf, runsOf } from '@/test/history'
 import { createTestStudio } from '@/test/studio'
 
@@ -87,8 +87,8 @@ test('a spent budget stops running jobs, skips slots and answers 429 until midni
   agent.onStart = () => ({ status: 'running' })
   await t.advance(MINUTE)
   const stored = await t.studio.db.agent.findUniqueOrThrow({ where: { id: agent.id } })
-  const charges = [{ runId: agent.starts[0].id, tokens: 1000 }]
-  await t.studio.db.$transaction((tx) => chargeTokens(t.studio, tx, stored, charges, t.clock.now()))
+  const charges = [{ runId: agent.starts[0].id, tokens: 1000, cost: null }]
+  await t.studio.db.$transaction((tx) => chargeRuns(t.studio, tx, [stored], charges, t.clock.now()))
   await t.advance(30 * SECOND)
   expect(await history()).toEqual(['08:01 cancelled token_budget', '08:02 skipped token_budget'])
   expect(await post()).toMatchObject({ status: 429, retryAfter: String(16 * 3600 - 120) })

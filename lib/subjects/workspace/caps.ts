@@ -31,11 +31,11 @@ export function isCapSpent({ cost, shortOf, cap }: CapMonth): boolean {
   return cost.gte(cap) || Boolean(shortOf?.gte(cap))
 }
 
-export function isCapNear({ cost, cap }: CapMonth): boolean {
+function isCapNear({ cost, cap }: CapMonth): boolean {
   return cost.gte(cap.mul(NEAR_BUDGET))
 }
 
-export function isForecastOver({ cost, cap }: CapMonth, now: Date): boolean {
+function isForecastOver({ cost, cap }: CapMonth, now: Date): boolean {
   return cap.lt(forecastMonth(cost.toNumber(), now))
 }
 

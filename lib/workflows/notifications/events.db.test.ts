@@ -2,7 +2,7 @@ import { range } from 'es-toolkit'
 import { v7 as newId } from 'uuid'
 import { expect, test } from 'vitest'
 import { DAY, HOUR, MINUTE, SECOND } from '@/lib/base/time'
-import { chargeTokens } from '@/lib/workflows/execution/charge-tokens'
+import { chargeRuns } from '@/lib/workflows/execution/charge'
 import { createAlertsTest } from '@/test/alerts'
 import { callAsAgent, connectAgents, quickAgent, registrationOf } from '@/test/remote'
 import { failure } from '@/test/scripted-agent'
@@ -88,8 +88,8 @@ test('approvals and budgets reach admins too; a waiting job and a skipped slot o
   await t.addSchedule(asking, {}, owner)
   await t.advance(2 * MINUTE)
   const agent = await t.studio.db.agent.findUniqueOrThrow({ where: { id: asking.id } })
-  const charges = [{ runId: asking.starts[0]?.id ?? '', tokens: 80 }]
-  await t.studio.db.$transaction((tx) => chargeTokens(t.studio, tx, agent, charges, t.clock.now()))
+  const charges = [{ runId: asking.starts[0]?.id ?? '', tokens: 80, cost: null }]
+  await t.studio.db.$transaction((tx) => chargeRuns(t.studio, tx, [agent], charges, t.clock.now()))
   await t.advance(10 * SECOND)
 
   expect(

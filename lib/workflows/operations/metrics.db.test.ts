@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { MINUTE } from '@/lib/base/time'
-import { chargeTokens } from '@/lib/workflows/execution/charge-tokens'
+import { chargeRuns } from '@/lib/workflows/execution/charge'
 import { createTestStudio, type TestStudio } from '@/test/studio'
 
 /** Values by series, without the prefix and the workspace's label. */
@@ -24,7 +24,9 @@ test('metrics count each ending once, and show the queue and the tokens of the k
   const { runId } = await t.call(t.admin, 'executeAgent', { name: 'busy', input: {} })
   await t.call(t.admin, 'executeAgent', { name: 'busy', input: {} })
   const agent = await t.studio.db.agent.findUniqueOrThrow({ where: { id: busy.id } })
-  await t.studio.db.$transaction((tx) => chargeTokens(t.studio, tx, agent, [{ runId, tokens: 1200 }], t.clock.now()))
+  await t.studio.db.$transaction((tx) =>
+    chargeRuns(t.studio, tx, [agent], [{ runId, tokens: 1200, cost: null }], t.clock.now()),
+  )
 
   await t.advance(MINUTE)
   const [first] = await Promise.all([scrape(t), scrape(t)])

@@ -1,0 +1,94 @@
+import { sum } from 'es-toolkit'
+import fc from 'fast-check'
+import { expect, test } from 'vitest'
+import { MINUTE, SECOND } from '@/lib/base/time'
+import { createBuiltinStudio } from '@/test/builtin'
+import { serveProvider } from '@/test/provider'
+
+/** Adds a provider whose model `small` costs $10 for a million tokens of input, and $20 for a million of output. */
+async function createPriced(script, names: string[], settings = {}) {
+  const { ai } = await serveProvider('openai-compatible', script)
+  const t = await createBuiltinStudio(ai)
+  const prices = { small: { input: 10, output: '20,00' } }
+  const { baseUrl, apiKey } = ai
+  await t.call(t.admin, 'createProvider', { name: 'Ours', kind: 'openai-compatible', baseUrl, apiKey, prices })
+  for (const name of names) {
+    await t.call(t.admin, 'createAgent', {
+      name,
+      systemPrompt: 'Count.',
+      provider: 'Ours',
+      model: 'small',
+      ...settings,
+    })
+  }
+  const start = async (name, taskPrompt = 'Go.', missionId = undefined) =>
+    (await t.call(t.admin, 'executeAgent', { name, missionId, input: { taskPrompt } })).runId
+  return { t, start }
+}
+
+test('random text on several nodes passes no limit, with a provider that counts every byte', async () => {
+  const billed: { agent: string; tokens: number; cost: number }[] = []
+  const agents = ['a', 'b', 'c']
+  const { t, start } = await createPriced(
+    ({ body }) => {
+      const texts = body.messages.flatMap(({ content }) => [content].flat().map((part) => part.text ?? part))
+      const [input, output] = [Buffer.byteLength(texts.join('')), body.max_tokens]
+      billed.push({ agent: texts.at(-1)[0], tokens: input + output, cost: input * 10 + output * 20 })
+      return { text: 'Done', usage: [input, output] }
+    },
+    agents,
+    { maxOutputTokens: 300, limits: { maxConcurrentTasks: 20, maxActionsPerMinute: 100 } },
+  )
+  await t.call(t.admin, 'updateAgent', { name: 'a', limits: { maxTokensPerDay: 6000 } })
+  await t.call(t.admin, 'updateWorkspace', { maxCostPerMonth: 0.25 })
+  const unit = fc.constantFrom('binary', 'grapheme-ascii', 'grapheme')
+  const text = unit.chain((kind) => fc.string({ unit: kind, minLength: 20, maxLength: 600, size: 'max' }))
+  for (const [index, task] of fc.sample(text, { seed: 15, numRuns: 18 }).entries()) {
+    const name = agents[index % agents.length]
+    await start(name, `${name} ${task.replaceAll('\0', '')}`).catch((error) => expect(error.code).toMatch(/_budget$/))
+    if (index % 6 === 2) t.switchNode()
+  }
+  await t.advanceUntil(async () => (await t.studio.db.run.count({ where: { open: true } })) === 0)
+
+  const { items } = await t.call(t.admin, 'listRuns', {})
+  expect(items.map(({ reason }) => reason)).toEqual(expect.arrayContaining([null, 'cost_budget']))
+  const millionths = sum(billed.map(({ cost }) => cost))
+  expect(millionths).toBeLessThanOrEqual(250_000)
+  expect(sum(billed.filter(({ agent }) => agent === 'a').map(({ tokens }) => tokens))).toBeLessThanOrEqual(6000)
+  const months = await t.studio.db.costMonth.findMany()
+  expect(months.map(({ cost }) => cost.mul(1e6).toNumber())).toEqual([millionths, millionths])
+})
+
+test("a mission's cap warns once, and then refuses starts and skips slots as it said it would", async () => {
+  const { t, start } = await createPriced([{ text: 'Done', usage: [9998, 1] }], ['a'], { maxOutputTokens: 100 })
+  const { id, missionId } = await t.addSchedule({ slug: 'a' }, { input: { taskPrompt: 'Go.' } })
+  await t.addSchedule({ slug: 'digest' }, { missionId, cron: '0 0 1 1 *', input: { taskPrompt: 'Go.' } })
+  const yaml = `missions: [{ name: ${JSON.stringify((await t.call(t.admin, 'getMission', { id: missionId })).name)}, maxCostPerMonth: $0.50 }]\nagents: []`
+  await t.studio.db.agent.updateMany({ data: { declared: false } })
+  await t.call(t.admin, 'applyConfig', { yaml })
+  expect(await t.call(t.admin, 'applyConfig', await t.call(t.admin, 'exportConfig', {}))).toMatchObject({ changes: [] })
+  expect((await t.call(t.admin, 'listUnpricedAgents', { missionId })).items).toMatchObject([{ name: 'digest' }])
+
+  for (let count = 0; count < 5; count++) {
+    const run = await t.ended(await start('a', 'Go.', missionId))
+    expect(run).toMatchObject({ state: 'succeeded', cost: 0.1, unpricedTokens: 0 })
+    expect(await t.steps(run.id)).toMatchObject([{ cost: 0.1 }])
+  }
+  const warnings = await Promise.all([t.studio.db.alertEvent.findMany(), t.studio.db.alert.findMany()])
+  expect(warnings.flat().map(({ kind }) => kind)).toEqual(['cap_forecast', 'cap_near', 'cap_spent'])
+  await expect(start('a', 'Go.', missionId)).rejects.toMatchObject({ code: 'cost_budget' })
+  expect((await t.call(t.admin, 'getCaps', { missionId })).blocked.start).toContain('monthly cap of $0.50')
+  const at = new Date(t.clock.now().getTime() + MINUTE).toISOString()
+  expect(await t.call(t.admin, 'explainSchedule', { id, at })).toMatchObject({ reason: 'cost_budget' })
+  await t.advance(MINUTE + 10 * SECOND)
+  await expect.poll(() => t.studio.db.run.count({ where: { state: 'skipped', reason: 'cost_budget' } })).toBe(1)
+  const { items } = await t.call(t.admin, 'listAlerts', {})
+  expect(items.flatMap(({ groups }) => groups.map(({ kind }) => kind)).filter((kind) => /^cap/.test(kind))).toEqual([
+    'cap_spent',
+  ])
+
+  await t.call(t.admin, 'updateMission', { id: missionId, maxCostPerMonth: null })
+  await t.call(t.admin, 'updateAgent', { name: 'a', maxCostPerRun: '0,001' })
+  expect((await t.ended(await start('a', 'Go.', missionId))).message).toContain('the cap for one run has $0.001 left')
+  expect(await t.run()).toMatchObject({ state: 'succeeded', cost: null, unpricedTokens: 9999 })
+})
