@@ -112,7 +112,7 @@ test('totals, their steps and the list agree with a plain count, whatever is wri
       .filter((run) => (!asMember || isOwn(run)) && !(run.slots.at(-1) < from) && !(run.dueAt > to))
     const slots = runs.flatMap(({ slots, state }) => slots.flatMap((at) => (at < from || at > to ? [] : { at, state })))
     const tokens = runs.flatMap((run) => run.tokens ?? [])
-    const costs = runs.flatMap((run) => run.cost ?? run.usageCost ?? [])
+    const costs = runs.flatMap((run) => run.cost ?? run.usageCost ?? []).map(Number)
     const durations = runs.flatMap((run) =>
       run.state === 'succeeded' && run.startedAt ? run.finishedAt - run.startedAt : [],
     )
@@ -222,7 +222,7 @@ test("an outage counts for its slots, and a period inside it for those that it h
   const csv = await fetch(`${t.origin}/api/exports/runs?${new URLSearchParams(inside)}`, {
     headers: { authorization: `Bearer ${t.apiKey}` },
   })
-  expect(await csv.text()).toMatch(/,slotCount\r\n.*,2027-03-01T16:59:00.000Z,.*,539\r\n$/)
+  expect(await csv.text()).toMatch(/,slotCount,unpricedTokens\r\n.*,2027-03-01T16:59:00.000Z,.*,539,0\r\n$/)
 
   const other = await t.addWorkspace('other')
   await seedHistory(t.database.pool, other.workspaceId, { schedules: 60, runs: 450 }, TEST_START)
