@@ -10,12 +10,13 @@ test('every preset comes back from the expression as it is stored', () => {
   const kind = (name, rest) => fc.record({ kind: fc.constant(name), ...rest })
   const time = { hour: between(0, 23), minute: between(0, 59) }
   const presets = fc.oneof(
-    kind('minutes', { every: between(1, 60) }),
+    kind('minutes', { every: fc.constantFrom(1, 2, 5, 12, 30, 60) }),
     kind('hourly', { minute: time.minute }),
-    kind('hours', { every: between(2, 24), minute: time.minute }),
+    kind('hours', { every: fc.constantFrom(2, 3, 8, 24), minute: time.minute }),
     kind('daily', time),
     kind('weekly', { ...time, weekdays: fc.subarray([0, 1, 2, 3, 4, 5, 6], { minLength: 1 }) }),
     kind('monthlyDay', { ...time, day: orLast(31) }),
+    kind('workingDay', { ...time, nth: orLast(20) }),
     kind('monthlyWeekday', { ...time, week: orLast(5), weekday: between(0, 6) }),
   )
   const property = fc.property(presets, (preset) => {
@@ -38,9 +39,16 @@ test('a range of weekdays means the same to a preset as to the engine', () => {
   )
 })
 
-test.each(['', '0 9 * *', '0 9 1 * MON', '0 9,17 * * *', '0 9 1 JAN *', '*/5 9 * * *', '0 24 * * *', '0 9 * * * *'])(
-  '%j has no preset',
-  (cron) => {
-    expect(fromCron(cron)).toBeNull()
-  },
-)
+test.each([
+  '',
+  '0 9 * *',
+  '0 9 1 * MON',
+  '0 9,17 * * *',
+  '0 9 1 JAN *',
+  '*/5 9 * * *',
+  '*/45 * * * *',
+  '0 24 * * *',
+  '0 9 * * * *',
+])('%j has no preset', (cron) => {
+  expect(fromCron(cron)).toBeNull()
+})

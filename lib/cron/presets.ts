@@ -87,7 +87,9 @@ function within(text: string, min: number, max: number): number | null {
   return /^\d+$/.test(text) && Number(text) >= min && Number(text) <= max ? Number(text) : null
 }
 
-function stepOf(text: string, max: number): number | null {
+/** A step that does not divide its field is uneven, so no preset says the same. */
+function stepOf(text: string, size: number): number | null {
   if (text === '*') return 1
-  return text.startsWith('*/') ? within(text.slice(2), 1, max) : null
+  const step = text.startsWith('*/') ? within(text.slice(2), 1, size) : null
+  return step && size % step === 0 ? step : null
 }

@@ -3,12 +3,12 @@ import { invalid } from '@/lib/base/errors'
 import { DAY, HOUR, MINUTE, SECOND } from '@/lib/base/time'
 import { plainText } from '@/lib/cron/typed-text'
 
-export const MAX_INTERVAL_DAYS = 366
+const MAX_INTERVAL_DAYS = 366
 const MAX_TYPED_LENGTH = 60
 
 const UNIT_MS = { m: MINUTE, h: HOUR, d: DAY, w: 7 * DAY }
 
-export type IntervalUnit = keyof typeof UNIT_MS
+type IntervalUnit = keyof typeof UNIT_MS
 
 export interface Interval {
   count: number
