@@ -10,6 +10,7 @@ const POLICIES = [
   'missed',
   'catchUpSeconds',
   'pauseAfterFailures',
+  'retry',
   'timeoutSeconds',
   'spreadSeconds',
   'calendarIds',
@@ -61,7 +62,8 @@ export function findUnreadable(
 ): { field: string; expected: 'number' | 'date' | 'time' | 'schedule' } | null {
   const timing = findUnreadableTiming(draft)
   if (timing) return timing
-  const number = findKey(draft, Number.isNaN)
+  const ofRetry = draft.retry && findKey(draft.retry, Number.isNaN)
+  const number = ofRetry ? `retry.${ofRetry}` : findKey(draft, Number.isNaN)
   return number ? { field: number, expected: 'number' } : null
 }
 

@@ -10,6 +10,7 @@ import { SECOND } from '@/lib/base/time'
 import type { AgentView } from '@/lib/subjects/agents/schemas'
 import type { DraftProps } from './draft'
 import { DurationInput, NumberInput } from './number-inputs'
+import { RetryFields } from './retry-fields'
 
 const USUAL_FAILURES = 3
 
@@ -65,6 +66,7 @@ export function PolicyFields({ draft, change, agent, asksDuration }: PolicyField
           />
         </Field>
       )}
+      <RetryFields {...{ draft, change }} />
       <Disclosure summary={t('more')} defaultOpen={customised}>
         <div className="flex flex-col gap-5">
           {draft.kind !== 'after' && (

@@ -49,9 +49,10 @@ function Elapsed({ since }: { since: string }): ReactNode {
   return <Duration ms={Math.max(0, seconds) * 1000} />
 }
 
-export function Origin({ run }: { run: Pick<RunView, 'origin' | 'requestedBy'> }): ReactNode {
-  const t = useTranslations('runs')
-  return run.requestedBy ? t('startedBy', { name: run.requestedBy }) : t(`origin.${run.origin}`)
+export function Origin({ run }: { run: Pick<RunView, 'origin' | 'requestedBy' | 'tryNumber'> }): ReactNode {
+  const t = useTranslations()
+  if (run.tryNumber > 1) return t('recovery.try.label', { number: run.tryNumber })
+  return run.requestedBy ? t('runs.startedBy', { name: run.requestedBy }) : t(`runs.origin.${run.origin}`)
 }
 
 export function runName(run: Pick<RunView, 'scheduleName' | 'agentDisplayName'>): string {

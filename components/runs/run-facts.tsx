@@ -12,10 +12,13 @@ import { Time } from '@/components/ui/time'
 import { SECOND } from '@/lib/base/time'
 import type { RunDetail } from '@/lib/subjects/runs/schemas'
 import { Origin, RunCost, RunDuration, Tokens } from './figures'
+import { NextTry } from './next-try'
 
 export function RunFacts({ run }: { run: RunDetail }): ReactNode {
   const t = useTranslations('runs')
   const base = `/w/${useWorkspace()}`
+  const tries = useTranslations('recovery.try')
+  const slot = run.scheduledFor ?? run.repeatedSlot
   const firstSentAt = run.attempts[0]?.at ?? run.startedAt
   const notReported = <span className="text-muted">{t('totals.notReported')}</span>
   return (
@@ -48,9 +51,14 @@ export function RunFacts({ run }: { run: RunDetail }): ReactNode {
             <TextLink href={`${base}/runs/${run.retryOfId}`}>{t('run.earlierRun')}</TextLink>
           </Description>
         )}
-        {run.scheduledFor && (
+        {run.nextTry && (
+          <Description term={tries('next')}>
+            <NextTry run={run} />
+          </Description>
+        )}
+        {slot && (
           <Description term={t('run.slot')}>
-            <Time value={run.scheduledFor} zone={run.timezone ?? undefined} className="whitespace-normal" />
+            <Time value={slot} zone={run.timezone ?? undefined} className="whitespace-normal" />
           </Description>
         )}
         {firstSentAt && (

@@ -9,6 +9,7 @@ import { CellNote, type Column, Table } from '@/components/ui/table'
 import { Time } from '@/components/ui/time'
 import type { RunView } from '@/lib/subjects/runs/schemas'
 import { Origin, RunCost, RunDuration, runName, Tokens } from './figures'
+import { NextTry } from './next-try'
 
 interface RunsTableProps {
   runs: RunView[]
@@ -38,7 +39,8 @@ export function RunsTable({ runs, oneSchedule, empty }: RunsTableProps): ReactNo
           <Time value={run.dueAt} />
         )}
         <Stretch run={run} />
-        {run.origin === 'manual' && (
+        <RepeatedSlot run={run} />
+        {(run.origin === 'manual' || run.tryNumber > 1) && (
           <CellNote>
             <Origin run={run} />
           </CellNote>
@@ -52,9 +54,12 @@ export function RunsTable({ runs, oneSchedule, empty }: RunsTableProps): ReactNo
       <div className="flex @max-lg:flex-col @lg:items-center items-start gap-x-2 gap-y-0.5">
         <RunStateBadge state={run.state} />
         {run.message && (
-          <span title={run.message} className="line-clamp-2 min-w-0 whitespace-normal text-muted text-xs">
-            {run.message}
-          </span>
+          <div className="min-w-0 whitespace-normal text-xs">
+            <span title={run.message} className="line-clamp-2 text-muted">
+              {run.message}
+            </span>
+            <NextTry run={run} />
+          </div>
         )}
       </div>
     ),
@@ -80,6 +85,11 @@ function Stretch({ run: { missedThrough, slotCount } }: { run: RunView }): React
   const t = useTranslations('runs.table')
   if (!missedThrough) return null
   return <CellNote wrap>{t.rich('stretch', { count: slotCount, time: () => <Time value={missedThrough} /> })}</CellNote>
+}
+
+function RepeatedSlot({ run: { repeatedSlot } }: { run: RunView }): ReactNode {
+  const t = useTranslations('recovery.try')
+  return repeatedSlot && <CellNote wrap>{t.rich('forSlot', { time: () => <Time value={repeatedSlot} /> })}</CellNote>
 }
 
 export function RunTitle({ run }: { run: RunView }): ReactNode {

@@ -8,6 +8,8 @@ import { AuditList } from '@/components/audit/audit-list'
 import { useLive, useRead } from '@/components/data/use-read'
 import { useWorkspace } from '@/components/data/use-workspace'
 import { NextRuns } from '@/components/editor/preview-card'
+import { BackfillButton } from '@/components/recovery/backfill-button'
+import { BackfillNotices } from '@/components/recovery/backfill-notices'
 import { RunInput } from '@/components/runs/run-input'
 import { RunsTable } from '@/components/runs/runs-table'
 import { ButtonLink } from '@/components/ui/button'
@@ -63,6 +65,7 @@ export function SchedulePage({ runsQuery, results, changes, month, ...initial }:
         actions={<ScheduleActions schedule={schedule} />}
       />
       <ScheduleNotices schedule={schedule} />
+      <BackfillNotices scheduleId={id} />
       <div className="grid items-start gap-6 xl:grid-cols-[minmax(0,1fr)_21rem]">
         <div className="flex min-w-0 flex-col gap-6">
           <LatestResult {...results} runs={runs} />
@@ -70,11 +73,14 @@ export function SchedulePage({ runsQuery, results, changes, month, ...initial }:
           <Section
             title={t('sections.runs')}
             actions={
-              runs.length > 0 && (
-                <ButtonLink size="sm" href={`${base}/runs?scheduleId=${id}`}>
-                  {t('sections.allRuns')}
-                </ButtonLink>
-              )
+              <>
+                <BackfillButton size="sm" scheduleId={id} />
+                {runs.length > 0 && (
+                  <ButtonLink size="sm" href={`${base}/runs?scheduleId=${id}`}>
+                    {t('sections.allRuns')}
+                  </ButtonLink>
+                )}
+              </>
             }
           >
             <RunsTable

@@ -16,9 +16,10 @@ import type { ScheduleView } from '@/lib/subjects/schedules/schemas'
 /** What the owner decided. A rare policy appears only when it is set. */
 export function ScheduleTerms({ schedule }: { schedule: ScheduleView }): ReactNode {
   const t = useTranslations('schedules.terms')
+  const retries = useTranslations('recovery.policy')
   const format = useFormatter()
   const base = `/w/${useWorkspace()}`
-  const { calendarIds, pauseAfterFailures } = schedule
+  const { calendarIds, pauseAfterFailures, retry } = schedule
   const calendars = useCalendars(calendarIds.length > 0)
   const observed = calendars.filter(({ id }) => calendarIds.includes(id)).map(({ name }) => name)
   return (
@@ -63,6 +64,11 @@ export function ScheduleTerms({ schedule }: { schedule: ScheduleView }): ReactNo
         <Description term={t('overlap')}>
           {t('overlapIs', { policy: schedule.after ? 'wait' : schedule.overlap })}
         </Description>
+        {retry && (
+          <Description term={retries('term')}>
+            {retries.rich('is', { times: retry.times, wait: () => <Duration ms={retry.afterSeconds * SECOND} /> })}
+          </Description>
+        )}
         <Description term={t('pauseAfterFailures')}>{t('failuresIs', { count: pauseAfterFailures ?? 0 })}</Description>
         <Description term={t('missed')}>
           {t('missedIs', { policy: schedule.after ? 'all' : schedule.missed })}

@@ -3,6 +3,7 @@
 import { sum } from 'es-toolkit'
 import { useFormatter, useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
+import { type PileUp, SpreadButton } from '@/components/recovery/spread-button'
 import { cn } from '@/components/ui/cn'
 import { Skeleton } from '@/components/ui/skeleton'
 import { CellNote } from '@/components/ui/table'
@@ -15,7 +16,7 @@ import { WHEN } from './lane'
 const PILE_UP = 5
 
 /** The slots of every schedule that matches, and not only of the rows on this page. */
-export function LoadRow({ load }: { load?: TimelineLoad }): ReactNode {
+export function LoadRow({ load, filter }: { load?: TimelineLoad; filter: Omit<PileUp, 'at'> }): ReactNode {
   const t = useTranslations('timeline.load')
   const format = useFormatter()
   const most = Math.max(PILE_UP, ...(load?.cells ?? []))
@@ -49,9 +50,10 @@ export function LoadRow({ load }: { load?: TimelineLoad }): ReactNode {
           <Skeleton className="h-full" />
         )}
       </div>
-      <p className="col-span-full -mx-4 min-h-7 bg-canvas px-4 py-1.5 text-muted text-xs">
-        {load && <LoadNotes load={load} />}
-      </p>
+      <div className="col-span-full -mx-4 flex min-h-7 flex-wrap items-center gap-x-3 gap-y-1.5 bg-canvas px-4 py-1.5">
+        <p className="text-muted text-xs">{load && <LoadNotes load={load} />}</p>
+        {load?.peak && load.peak.count >= PILE_UP && <SpreadButton pileUp={{ ...filter, at: load.peak.at }} />}
+      </div>
     </div>
   )
 }

@@ -1,6 +1,6 @@
 'use client'
 
-import { omit } from 'es-toolkit'
+import { omit, pick } from 'es-toolkit'
 import { ChartNoAxesGantt, SearchX } from 'lucide-react'
 import { useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
@@ -69,7 +69,7 @@ export function TimelineBoard({ input, initial }: TimelineBoardProps): ReactNode
               </p>
               <Axis {...axis} />
             </div>
-            <LoadRow load={load} />
+            <LoadRow load={load} filter={pick(input, FILTERS)} />
             <ul aria-label={t('title')} className="relative divide-y">
               {items.map((lane) => (
                 <Lane key={lane.id} lane={lane} period={timeline} />

@@ -10,6 +10,7 @@ import { cronOperations } from './operations/cron'
 import { missionOperations } from './operations/missions'
 import { peopleOperations } from './operations/people'
 import { providerOperations } from './operations/providers'
+import { recoveryOperations } from './operations/recovery'
 import { reportOperations } from './operations/reports'
 import { resultOperations } from './operations/results'
 import { runOperations } from './operations/runs'
@@ -30,6 +31,7 @@ export const operations = {
   ...missionOperations,
   ...peopleOperations,
   ...providerOperations,
+  ...recoveryOperations,
   ...reportOperations,
   ...resultOperations,
   ...runOperations,

@@ -20,6 +20,7 @@ import placeholders from './placeholders.json'
 import protocol from './protocol.json'
 import providers from './providers.json'
 import reasons from './reasons.json'
+import recovery from './recovery.json'
 import results from './results.json'
 import runs from './runs.json'
 import scheduleResults from './scheduleResults.json'
@@ -57,6 +58,7 @@ export const fr = {
   protocol,
   providers,
   reasons,
+  recovery,
   results,
   runs,
   scheduleResults,

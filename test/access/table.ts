@@ -46,6 +46,15 @@ const builtinFields = (w: World) => ({ name: w.newName('builtin'), systemPrompt:
 const builtin = async (w: World) => ({ name: (await w.t.call(w.people.admin, 'createAgent', builtinFields(w))).name })
 const draft = (w: World) => ({ id: crypto.randomUUID(), agent: builtinFields(w) })
 
+async function pastRange(w: World) {
+  const scheduleId = await w.newSchedule()
+  return { scheduleId, include: 'all' as const, from: '2027-01-01T00:00:00Z', to: '2027-01-02T00:00:00Z' }
+}
+
+async function backfill(w: World) {
+  return { id: (await w.t.call(w.people.owner, 'createBackfill', { range: await pastRange(w) })).id }
+}
+
 async function resultToSend({ t, newTimedOutRun }: World) {
   const { id } = await t.studio.db.run.update({
     where: { id: await newTimedOutRun(false) },
@@ -103,6 +112,12 @@ export const TABLE: { [Name in EndpointName]: Row<Name> } = {
   triggerAgentSchedule: [STARTERS, (w) => ({ ...agent(w), scheduleId: w.scheduleId })],
   executeAgent: [STARTERS, (w) => ({ ...agent(w), missionId: w.missionId, input: { topic: 'Sales' } })],
   rerun: [[202, 202, 404, 404, 404], async (w) => ({ id: await w.newTimedOutRun(false) })],
+  previewBackfill: [MISSION_READERS, pastRange],
+  createBackfill: [[202, 202, 404, 403, 404], async (w) => ({ range: await pastRange(w) })],
+  listBackfills: [ANYONE, nothing],
+  getBackfill: [MISSION_READERS, backfill],
+  cancelBackfill: [OWNERS_AND_ADMINS, backfill],
+  spreadSchedules: [[200, 200, 200, 403, 200], () => ({ at: '2028-01-01T09:00:00Z', dryRun: true })],
   listRuns: [ANYONE, nothing],
   getRun: [MISSION_READERS, (w) => ({ id: w.runId })],
   getRunOutput: [MISSION_READERS, loadedOutput],

@@ -50,7 +50,7 @@ export function selectAgentFacts(tx: Tx, agentIds: Iterable<string>, now: Date):
         count(*) FILTER (WHERE reason = 'resuming')::int AS resuming,
         count(*) FILTER (WHERE state = 'queued' AND coalesce(reason, 'no_capacity') = 'no_capacity'
           AND coalesce("checkAt" > ${now}, true))::int AS room,
-        count(*) FILTER (WHERE state = 'queued' AND origin = 'manual')::int AS manual,
+        count(*) FILTER (WHERE state = 'queued' AND origin = 'manual' AND reason IS DISTINCT FROM 'overlap')::int AS manual,
         count(*) FILTER (WHERE state IN ('queued', 'pending_approval') AND origin = 'manual')::int AS waiting
       FROM runs WHERE open AND state <> 'planned' AND ${anyOf('agentId', ids)} GROUP BY "agentId"
     ) load ON load."agentId" = a.id

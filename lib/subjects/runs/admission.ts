@@ -4,6 +4,7 @@ import { fellInFreeze } from '@/lib/subjects/workspace/freeze'
 import type { AgentFacts, Sibling } from './admission-sql'
 import { finish } from './life/finish'
 import { fateOfSlot, graceMs } from './life/missed'
+import { beforeNextSlot, isRetry } from './life/retry'
 import { expire, hasExpired, holdForFreeze, queue, queueForRoom } from './life/wait'
 import type { RunPatch, StartRow, Wait } from './row'
 import { isAdmitted, isWaiting } from './states'
@@ -57,7 +58,8 @@ export function admit(run: StartRow, gate: Gate, siblings: Sibling[], now: Date)
     if (fate === 'missed') return finish('skipped', 'missed', now)
     if (fate === 'backlog') return { backlog: true, ...passGuards({ ...run, backlog: true }, gate, siblings, now) }
   }
-  return passGuards(run, gate, siblings, now)
+  const patch = passGuards(run, gate, siblings, now)
+  return isRetry(run) ? beforeNextSlot(run, patch, now) : patch
 }
 
 /** Admits a run that lost its place between two attempts. `nextAttempt` then decides whether it is sent again. */

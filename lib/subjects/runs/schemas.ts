@@ -49,7 +49,14 @@ export const runSchema = z.object({
   agentDisplayName: z.string(),
   origin: originSchema,
   requestedBy: text,
-  scheduledFor: instant,
+  scheduledFor: instant.describe("A scheduled run's slot, which its tries share"),
+  repeatedSlot: instant.describe('Of a retry, or of a manual run that repeats a slot: the slot whose date it gets'),
+  tryNumber: z.int().describe('Above 1 for a retry of a failed job'),
+  nextTry: z
+    .object({ id: z.uuid(), state: runStateSchema, dueAt: isoSchema })
+    .nullable()
+    .describe('The retry that follows this failure'),
+  backfillId: z.uuid().nullable(),
   missedThrough: instant.describe('The last slot, when the row stands for a stretch of missed ones'),
   slotCount: z.int().describe('How many slots the row stands for: 1, unless it has `missedThrough`'),
   dueAt: isoSchema,

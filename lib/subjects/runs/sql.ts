@@ -1,6 +1,7 @@
 import { difference } from 'es-toolkit'
 import { Prisma, type Tx } from '@/lib/db/client'
 import { anyOf, selectRows } from '@/lib/db/rows'
+import { IN_BACKFILL } from './backfill-sql'
 import { type AttemptRow, LARGE_COLUMNS, type ListedRow, type RecordedRow, type RunRow } from './row'
 import { UNSENT_STATES } from './states'
 
@@ -46,9 +47,9 @@ export async function deletePlannedAhead(tx: Tx, scheduleIds: string[], now: Dat
     DELETE FROM runs WHERE open AND ${anyOf('scheduleId', scheduleIds)} AND state = 'planned' AND "scheduledFor" > ${now}`
 }
 
-/** Scheduled runs that have not begun, or whose start may yet be tried again. */
+/** Scheduled and backfill runs that have not begun, or whose start may yet be tried again. */
 export function selectUnsettled(tx: Tx, column: 'scheduleId' | 'agentId', ids: string[]): Promise<AttemptRow[]> {
-  const unsent = Prisma.sql`open AND origin = 'schedule' AND state = ANY(${UNSENT_STATES}::"RunState"[])`
+  const unsent = Prisma.sql`open AND (origin = 'schedule' OR ${IN_BACKFILL}) AND state = ANY(${UNSENT_STATES}::"RunState"[])`
   return selectRunsWithout(tx, LARGE_COLUMNS, Prisma.sql`${anyOf(column, ids)} AND ${unsent}`)
 }
 

@@ -22,6 +22,8 @@ export const RUN_REASONS = [
   'rejected',
   'approval_expired',
   'frozen',
+  'retry_late',
+  'retry_removed',
   'upstream_failed',
   'upstream_skipped',
   'upstream_day_off',

@@ -7,7 +7,7 @@ import { askToStop } from '@/lib/subjects/runs/life/stop'
 import { selectRuns } from '@/lib/subjects/runs/sql'
 import { changeSchedules, NOT_PAUSED, pausedFor } from './change'
 import { alertOf, auditOf } from './notices'
-import { haltRunsOfAgents, pauseSchedules } from './stop'
+import { haltRunsOfAgents, pauseForFailures, pauseSchedules } from './stop'
 import { storeRunChanges } from './store-runs'
 import { loadCurrentSchedules } from './timed-change'
 
@@ -79,5 +79,5 @@ export async function onApprovalChanged(tx: Tx, agentIds: string[], now: Date): 
 
 export async function onAgentsDisabled(studio: Studio, tx: Tx, agentIds: string[], now: Date): Promise<void> {
   if (agentIds.length === 0) return
-  await haltRunsOfAgents(studio, tx, agentIds, 'agent_disabled', now)
+  await pauseForFailures(studio, tx, await haltRunsOfAgents(studio, tx, agentIds, 'agent_disabled', now), now)
 }

@@ -50,14 +50,16 @@ export async function pauseMany(
     whyNot: whyNotPause,
     async foresee(tx, schedules) {
       const ids = schedules.map(({ id }) => id)
-      const runs = await selectRows<Pick<RunRow, 'state' | 'origin'>>(
+      const runs = await selectRows<Pick<RunRow, 'state' | 'origin' | 'tryNumber' | 'backfillId'>>(
         tx,
         'runs',
-        ['state', 'origin'],
+        ['state', 'origin', 'tryNumber', 'backfillId'],
         Prisma.sql`open AND ${anyOf('scheduleId', ids)}`,
       )
       return {
-        waitingRunsCancelled: runs.filter(({ state, origin }) => origin === 'schedule' && isWaiting(state)).length,
+        waitingRunsCancelled: runs.filter(({ state, origin, tryNumber, backfillId }) =>
+          state === 'planned' ? tryNumber > 1 : isWaiting(state) && (origin === 'schedule' || backfillId),
+        ).length,
         runningJobs: runs.filter(({ state }) => isAdmitted(state)).length,
       }
     },

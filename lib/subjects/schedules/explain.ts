@@ -13,10 +13,12 @@ import { describeRun, describeWait } from '@/lib/subjects/runs/sentence'
 import { isAdmitted, isWaiting } from '@/lib/subjects/runs/states'
 import { dependsOnDaysOff, isMoved } from '@/lib/timing/timing'
 import { loadConditions } from './conditions'
+import { describeRetries, lastMade } from './describe-retries'
 import { unknownSchedule, visibleTo } from './find'
 import { type Forecast, forecastSlot } from './forecast'
 import { describeHindrance } from './hindrance'
 import { lookInto, type Surroundings } from './periods'
+import { selectRetriesOf } from './retry-sql'
 import type { Explanation, explainQuerySchema } from './schemas'
 import { slotsFor } from './slots'
 import { describePause } from './trouble'
@@ -63,10 +65,17 @@ export async function explainSchedule(
 
   const run = await runOf(db, id, minute, around.isSlot)
   const finding = run ? ofRun(run, question) : await withoutRun(db, question)
-  const { outcome, reason = null, causes = [], dueAt } = finding
+  const retries = run ? await selectRetriesOf(db, [run]) : []
+  const lastTry = lastMade(retries)
+  const { outcome, causes = [], dueAt } = finding
+  const { reason = null } = lastTry ?? finding
   const behind = outcome === 'upcoming' && !reason ? await describeWaitAhead(db, question) : null
   const time = attempt(() => sayTime(locale, minute, terms.timezone))[1] ?? sayTime(locale, minute)
-  const sentences = [say(locale, `explain.${outcome}`, { time, state: run?.state ?? '' }), ...causes, behind]
+  const opening = say(locale, retries.length > 0 ? 'recovery.try.first' : `explain.${outcome}`, {
+    time,
+    state: run?.state ?? '',
+  })
+  const sentences = [opening, ...causes, ...describeRetries(retries, locale, terms.timezone), behind]
   return {
     at: asked.toISOString(),
     isSlot: around.isSlot || run !== null,
@@ -74,8 +83,8 @@ export async function explainSchedule(
     reason,
     message: sentences.filter(Boolean).join(' '),
     dueAt: toIso(dueAt),
-    runId: run?.id ?? null,
-    runState: run?.state ?? null,
+    runId: (lastTry ?? run)?.id ?? null,
+    runState: (lastTry ?? run)?.state ?? null,
     causeRunId: run?.reason === 'overlap' ? await runAhead(db, run) : null,
     previousSlot: toIso(around.previousSlot),
     nextSlot: toIso(around.nextSlot),

@@ -5,11 +5,11 @@ import { RHYTHM_COLUMNS, type Rhythm } from './slots'
 
 type RunAhead = Pick<RunRow, 'state' | 'reason' | 'dueAt'> & { scheduleId: string; scheduledFor: Date }
 
-/** The scheduled runs that are not due yet, soonest first. */
+/** The slots' first runs that are not due yet, soonest first. */
 export function selectRunsAhead(tx: Tx, scheduleIds: string[], now: Date, limit: number): Promise<RunAhead[]> {
   return tx.$queryRaw`
     SELECT "scheduleId", "scheduledFor", "dueAt", state, reason FROM runs
-    WHERE "scheduleId" = ANY(${scheduleIds}::uuid[]) AND "dueAt" > ${now} AND origin = 'schedule'
+    WHERE "scheduleId" = ANY(${scheduleIds}::uuid[]) AND "dueAt" > ${now} AND "scheduledFor" IS NOT NULL
     ORDER BY "dueAt" LIMIT ${limit}`
 }
 

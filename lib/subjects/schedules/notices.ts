@@ -4,7 +4,8 @@ import type { AlertKind } from '@/lib/subjects/alerts/kinds'
 import type { AlertEvent } from '@/lib/subjects/alerts/raise'
 import type { Change } from '@/lib/subjects/audit/record'
 
-type Verb = 'created' | 'edited' | 'paused' | 'resumed' | 'ended' | 'restored' | 'deleted'
+type Verb =
+  'created' | 'edited' | 'paused' | 'resumed' | 'ended' | 'restored' | 'deleted' | 'backfilled' | 'backfill_cancelled'
 
 export function auditOf(
   schedule: Pick<Schedule, 'id' | 'workspaceId' | 'name'>,

@@ -7,7 +7,7 @@ import { isFailure } from '@/lib/subjects/runs/states'
 import { alertOf } from './notices'
 import { afterOutcome, isTrouble, type Outcome, type TrackRecord } from './track-record'
 
-export type EndedRun = Outcome & Pick<StartRow, 'id' | 'scheduleId' | 'dueAt' | 'origin'>
+export type EndedRun = Outcome & Pick<StartRow, 'id' | 'scheduleId' | 'dueAt' | 'origin' | 'scheduledFor'>
 
 const RECORD_COLUMNS = ['id', 'failureStreak', 'failingSince', 'setbackState', 'setbackReason'] as const
 const COLUMNS = [...RECORD_COLUMNS, 'workspaceId', 'agentId', 'missionId', 'pauseAfterFailures'] as const

@@ -5,6 +5,7 @@ export const DEFAULT_POLICIES = {
   missed: 'latest',
   catchUpSeconds: null,
   pauseAfterFailures: null,
+  retry: null,
   timeoutSeconds: null,
   spreadSeconds: 0,
   startsAt: null,

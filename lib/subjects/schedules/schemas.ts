@@ -17,6 +17,7 @@ import { WEBHOOK_FORMATS } from '@/lib/subjects/alerts/webhook-formats'
 import { runStateSchema } from '@/lib/subjects/runs/schemas'
 import { ON_DAY_OFF } from '@/lib/timing/timing'
 import { deliverSchema, deliverViewSchema } from './deliver-schemas'
+import { retrySchema } from './retry-schema'
 
 export const MAX_TIMEOUT_SECONDS = 30 * 86_400
 export const MAX_SPREAD_SECONDS = 3600
@@ -46,6 +47,7 @@ export const policyFields = {
     .nullable()
     .describe('How long a slot is caught up or its start retried. Default: half the time to the next slot'),
   pauseAfterFailures: z.int().min(1).max(1000).nullable().describe('Pause after this many failures in a row'),
+  retry: retrySchema,
   timeoutSeconds: z.int().min(1).max(MAX_TIMEOUT_SECONDS).nullable().describe("Default: the agent's own"),
   spreadSeconds: z
     .int()

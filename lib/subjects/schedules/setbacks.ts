@@ -28,11 +28,13 @@ const MEANINGS: Record<RunReason, Meaning> = {
   deleted: 'chosen',
   stopped: 'chosen',
   released: 'chosen',
+  retry_removed: 'chosen',
 
   approval: 'told',
   awaiting: 'told',
   resuming: 'told',
   frozen: 'told',
+  retry_late: 'told',
   upstream_hidden: 'told',
   capability_withdrawn: 'told',
 

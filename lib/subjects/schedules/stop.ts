@@ -114,20 +114,23 @@ export async function haltRunsOfSchedules(
   await haltRuns(studio, tx, await selectUnsettled(tx, 'scheduleId', ids), reason, now)
 }
 
-/** Halts these agents' scheduled runs. Future slots are left to admission, since the cause may be over by then. */
+/**
+ * Halts these agents' scheduled runs. Future slots are left to admission, since the cause may be over by then. Returns
+ * the ids of the schedules that have now failed too often, since a failure counts once its retry is cancelled.
+ */
 export async function haltRunsOfAgents(
   studio: StoreParts,
   tx: Tx,
   agentIds: string[],
   reason: RunReason,
   now: Date,
-): Promise<void> {
+): Promise<string[]> {
   const runs = await selectUnsettled(tx, 'agentId', agentIds)
   const due = runs.filter((run) => run.state !== 'planned' || (run.scheduledFor ?? now) <= now)
-  await haltRuns(studio, tx, due, reason, now)
+  return haltRuns(studio, tx, due, reason, now)
 }
 
-async function haltRuns(studio: StoreParts, tx: Tx, runs: AttemptRow[], reason: RunReason, now: Date): Promise<void> {
+function haltRuns(studio: StoreParts, tx: Tx, runs: AttemptRow[], reason: RunReason, now: Date): Promise<string[]> {
   const changes = runs.map((run) => ({ run, patch: halt(run, reason, now) }))
-  await storeRunChanges(studio, tx, changes, now)
+  return storeRunChanges(studio, tx, changes, now)
 }

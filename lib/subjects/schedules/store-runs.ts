@@ -1,8 +1,9 @@
 import type { Studio } from '@/lib/context/studio'
-import { Prisma, type Tx } from '@/lib/db/client'
+import { Prisma, type RunOrigin, type Tx } from '@/lib/db/client'
 import { insertRows, patchRows } from '@/lib/db/rows'
 import { type AlertEvent, raiseAlerts } from '@/lib/subjects/alerts/raise'
 import { wakeOverlapWaiters } from '@/lib/subjects/runs/admission-sql'
+import { wakeBackfills } from '@/lib/subjects/runs/backfill-sql'
 import { alertOfWait } from '@/lib/subjects/runs/requests/alerts'
 import { followRequests } from '@/lib/subjects/runs/requests/store'
 import type { RunChange } from '@/lib/subjects/runs/row'
@@ -12,6 +13,7 @@ import { logEndings } from './log-endings'
 import { type EndedRun, noteOutcomes } from './outcomes'
 import type { NewRun } from './plan'
 import { recordDeliveries } from './record-deliveries'
+import { endsOfSlots, planRetries } from './retries'
 import { handToFollowers } from './upstream-endings'
 
 // Every run that ends is stored here, so that no ending misses its schedule's record, its alert, its result's
@@ -22,7 +24,7 @@ export type StoreParts = Pick<Studio, 'boss' | 'log'>
 
 const SCHEDULE_INPUT = Prisma.sql`(SELECT input FROM schedules WHERE id = given."scheduleId")`
 
-/** Stores the runs of planned slots, and queues those that are to start. The database copies each one's input. */
+/** Stores new runs of slots, and queues those that are planned. The database copies each one's input. */
 export async function insertSlotRuns(studio: StoreParts, tx: Tx, runs: NewRun[], now: Date): Promise<void> {
   const deliveries = toDeliveries(runs.filter(({ state }) => state === 'planned'))
   const deliveryIds = deliveryIdsByRun(deliveries)
@@ -30,7 +32,7 @@ export async function insertSlotRuns(studio: StoreParts, tx: Tx, runs: NewRun[],
   await insertRows(tx, 'runs', rows, { input: SCHEDULE_INPUT })
   await enqueueDeliveries(studio.boss, tx, deliveries)
   const skipped = runs.filter(({ open }) => !open)
-  await recordEndings(studio, tx, skipped, now)
+  await recordEndings(studio, tx, skipped, [], now)
 }
 
 /**
@@ -56,18 +58,33 @@ export async function storeRunChanges(studio: StoreParts, tx: Tx, changes: RunCh
   await enqueueDeliveries(studio.boss, tx, deliveries)
   await raiseAlerts(tx, now, changes.flatMap(alertIfWaitingForPerson))
 
-  const scheduled = changes.filter(({ run }) => run.origin === 'schedule')
-  const closed = scheduled.flatMap(({ run, patch }) => (run.open && patch.open === false && run.scheduleId) || [])
-  if (closed.length > 0) await wakeOverlapWaiters(tx, closed)
+  await wakeRunsBehind(tx, changes, now)
+  const retries = await planRetries(tx, changes, now)
+  if (retries.length > 0) await insertSlotRuns(studio, tx, retries, now)
   const ended = changes
     .filter(({ run, patch: { state } }) => state && state !== run.state && isFinal(state))
     .map(({ run, patch }) => ({ ...run, ...patch }))
-  return recordEndings(studio, tx, ended, now)
+  return recordEndings(studio, tx, ended, retries, now)
 }
 
-async function recordEndings({ log }: StoreParts, tx: Tx, ended: EndedRun[], now: Date): Promise<string[]> {
+async function wakeRunsBehind(tx: Tx, changes: RunChange[], now: Date): Promise<void> {
+  const closed = changes.filter(({ run, patch }) => run.open && patch.open === false)
+  const schedulesOf = (origin: RunOrigin): string[] =>
+    closed.flatMap(({ run }) => (run.origin === origin && run.scheduleId) || [])
+  const scheduled = schedulesOf('schedule')
+  if (scheduled.length > 0) await wakeOverlapWaiters(tx, scheduled)
+  await wakeBackfills(tx, schedulesOf('manual'), now)
+}
+
+async function recordEndings(
+  { log }: StoreParts,
+  tx: Tx,
+  ended: EndedRun[],
+  retries: NewRun[],
+  now: Date,
+): Promise<string[]> {
   // These are the ends that settle a slot. Its schedule's record and the schedules that follow it go by them alone.
-  const settled = ended.filter(({ origin }) => origin === 'schedule')
+  const settled = await endsOfSlots(tx, ended, retries)
   const failingIds = await noteOutcomes(tx, settled, now)
   await handToFollowers(tx, settled, now)
   const succeeded = ended.filter(({ state }) => state === 'succeeded')

@@ -10,9 +10,11 @@ import { isMoved, TIMING_KINDS, type TimingKind } from '@/lib/timing/timing'
 import { changeSchedules, NOT_PAUSED, pausedFor, periodOf, storedSlots } from './change'
 import { auditOf } from './notices'
 import type { DEFAULT_POLICIES } from './policies'
+import { reviseRetries } from './retries'
 import type { ScheduleRow } from './row'
 import { loadDaysOffForSlots } from './slots'
-import { haltRunsOfSchedules } from './stop'
+import { haltRunsOfSchedules, pauseForFailures } from './stop'
+import { storeRunChanges } from './store-runs'
 import { CLEAN_RECORD } from './track-record'
 
 // These store what has already been authorised and checked. The schedules' agents must be locked.
@@ -36,7 +38,8 @@ export interface Draft {
 }
 
 export interface Edit {
-  schedule: Schedule
+  /** Its input is needed only by an edit that gives one. */
+  schedule: ScheduleRow & Partial<Pick<Schedule, 'input'>>
   terms: Partial<Terms>
 }
 
@@ -83,7 +86,7 @@ export async function insertSchedules(tx: Tx, author: Author, drafts: Draft[], n
     now,
     schedules.map((schedule) =>
       auditOf(schedule, 'created', {
-        ...pickBy(pick(schedule, [...TIMING_KINDS, 'timezone', 'deliver']), isNotNil),
+        ...pickBy(pick(schedule, [...TIMING_KINDS, 'timezone', 'deliver', 'retry']), isNotNil),
         ...(isMoved(schedule) && pick(schedule, ['onDayOff'])),
       }),
     ),
@@ -135,6 +138,9 @@ export async function editSchedules(studio: Studio, tx: Tx, author: Author, edit
       ),
     ),
   )
+  const editedIds = effective.map(({ schedule }) => schedule.id)
+  const failingIds = await storeRunChanges(studio, tx, await reviseRetries(tx, editedIds, now), now)
+  await pauseForFailures(studio, tx, failingIds, now)
 }
 
 /** A run's input is fixed by its first claim, or once somebody has been asked to approve it. */

@@ -1,9 +1,12 @@
 import { Prisma } from '@/lib/db/client'
 import { PLACEHOLDER_PREFIX } from '@/lib/forms/placeholders'
 
-// Each of the first two is the condition of a partial index, so no lookup walks a schedule's other runs.
+// Each of the first three is the condition of a partial index, so no lookup walks a schedule's other runs.
 
 export const IS_SUCCESSFUL_SLOT = Prisma.sql`state = 'succeeded' AND "scheduledFor" IS NOT NULL`
+
+/** A retry or a backfill's run that did the work of its `repeatedSlot`. */
+const IS_RECOVERED_SLOT = Prisma.sql`state = 'succeeded' AND ("tryNumber" > 1 OR "backfillId" IS NOT NULL)`
 
 /** A run of a schedule, manual or not, that had something to report. */
 export const HAS_RESULT = Prisma.sql`state = 'succeeded' AND "scheduleId" IS NOT NULL AND result <> '' AND NOT "nothingNew"`
@@ -15,9 +18,11 @@ export function mayHavePlaceholder(input: Prisma.Sql, name = ''): Prisma.Sql {
 
 /** The schedule's latest successful slot before an instant, even if retention has removed its run. */
 export function lastSuccessOf(scheduleId: Prisma.Sql, before: Prisma.Sql): Prisma.Sql {
-  return Prisma.sql`coalesce(
+  return Prisma.sql`greatest(
     (SELECT "scheduledFor" FROM runs WHERE "scheduleId" = ${scheduleId} AND ${IS_SUCCESSFUL_SLOT}
       AND "scheduledFor" < ${before} ORDER BY "scheduledFor" DESC LIMIT 1),
+    (SELECT "repeatedSlot" FROM runs WHERE "scheduleId" = ${scheduleId} AND ${IS_RECOVERED_SLOT}
+      AND "repeatedSlot" < ${before} ORDER BY "repeatedSlot" DESC LIMIT 1),
     (SELECT slot FROM pruned_successes WHERE "scheduleId" = ${scheduleId} AND slot < ${before}))`
 }
 
@@ -38,7 +43,8 @@ export const KEEP_PRUNED_SUCCESSES = Prisma.sql`
   INSERT INTO pruned_successes AS kept ("scheduleId", slot, result, "resultDueAt")
   SELECT schedules.id, slots.slot, results.result, results."dueAt" FROM schedules
   LEFT JOIN (
-    SELECT "scheduleId", max("scheduledFor") AS slot FROM removed WHERE ${IS_SUCCESSFUL_SLOT} GROUP BY "scheduleId"
+    SELECT "scheduleId", max(coalesce("scheduledFor", "repeatedSlot")) AS slot FROM removed
+    WHERE ${IS_SUCCESSFUL_SLOT} OR ${IS_RECOVERED_SLOT} GROUP BY "scheduleId"
   ) slots ON slots."scheduleId" = schedules.id
   LEFT JOIN (
     SELECT DISTINCT ON ("scheduleId") "scheduleId", result, "dueAt" FROM removed WHERE ${HAS_RESULT}

@@ -19,6 +19,7 @@ import { deliverOf } from './deliver-schemas'
 import { accessToSchedules } from './find'
 import { type Forecast, resumesAt } from './forecast'
 import { describeHindrance, labelHindrance } from './hindrance'
+import { retryOf } from './retry-policy'
 import { type ScheduleAccess, whyNotDelete, whyNotEdit, whyNotPause, whyNotResume, whyNotRunNow } from './rules'
 import type { ScheduleView } from './schemas'
 import { describeCurrentPause, troubleOf } from './trouble'
@@ -83,6 +84,7 @@ export async function viewSchedules(studio: Studio, actor: Actor, schedules: Sch
       at: toIso(schedule.at),
       afterName: afterName ?? null,
       input: schedule.input as JsonObject,
+      retry: retryOf(schedule),
       ...viewDeliver(studio, schedule, webhooks, locale),
       source: schedule.declared ? 'file' : 'dashboard',
       startsAt: toIso(schedule.startsAt),

@@ -5,6 +5,7 @@ import { APPROVAL_COLUMNS } from '@/lib/subjects/agents/approval'
 import type { StoredDefinition } from '@/lib/subjects/agents/builtin-definition'
 import { COST_SETTINGS, LIMIT_NAMES } from '@/lib/subjects/agents/limits'
 import { deliverOf } from '@/lib/subjects/schedules/deliver-schemas'
+import { retryOf } from '@/lib/subjects/schedules/retry-policy'
 import type { DeclaredAgent, DeclaredBuiltin, DeclaredSchedule, Guards } from './declared'
 import { POLICY_NAMES } from './entries'
 import { STORED } from './file-schema'
@@ -31,7 +32,7 @@ export function storedEntries({ agents, schedules, missions, calendars, upstream
       },
       input: schedule.input as JsonObject,
       inputPath: [],
-      policies: { ...pick(schedule, POLICY_NAMES), deliver: deliverOf(schedule) },
+      policies: { ...pick(schedule, POLICY_NAMES), deliver: deliverOf(schedule), retry: retryOf(schedule) },
       calendars: compact(schedule.calendarIds.map((id) => calendarNames.get(id))),
       savedByPerson: schedule.actorId !== null,
     }

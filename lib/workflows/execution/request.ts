@@ -15,7 +15,7 @@ import { whyNotStartNow } from '@/lib/subjects/agents/start-guards'
 import { audit } from '@/lib/subjects/audit/record'
 import type { Gate } from '@/lib/subjects/runs/admission'
 import { openGates } from '@/lib/subjects/runs/gates'
-import type { RunPatch, RunRow, StartRow } from '@/lib/subjects/runs/row'
+import type { RunRow, StartRow } from '@/lib/subjects/runs/row'
 import type { StartResult } from '@/lib/subjects/runs/schemas'
 import { describeRun } from '@/lib/subjects/runs/sentence'
 import { isFinal, isWaiting } from '@/lib/subjects/runs/states'
@@ -35,7 +35,7 @@ export type Order = Pick<RunRow, 'missionId' | 'scheduleId' | 'input' | 'timeout
     name: string
   }
 
-const UNSCHEDULED = {
+export const UNSCHEDULED = {
   origin: 'manual',
   state: 'planned',
   reason: null,
@@ -69,7 +69,7 @@ export async function requestRun(
     const gate = gates.of(agent.id)
     enforce(whyNotStartNow(actor, agent, gate, now, run.missionId))
     const patch = gates.consider(run)
-    requireRoomToWait(patch, gate)
+    if (patch.state && isWaiting(patch.state)) requireRoomToWait(gate, 1)
     gates.take(run, patch)
 
     await insertRows(tx, 'runs', [{ ...run, requestedBy: actor.name }])
@@ -102,11 +102,18 @@ function resultOf(
   return { status, runId, message: compact([say(locale, `reasons.start.${status}`), cause]).join(' ') }
 }
 
-async function requireCallerRate({ settings }: Studio, tx: Tx, actor: Actor, now: Date): Promise<void> {
+/** The runs of a backfill do not count, since they start one at a time. */
+export async function requireCallerRate({ settings }: Studio, tx: Tx, actor: Actor, now: Date): Promise<void> {
   const { workspaceId, userId: actorId, role } = actor
   const most = settings.startsPerMinute[role === 'admin' ? 'admin' : 'member']
   const oldestCounted = await tx.run.findFirst({
-    where: { workspaceId, origin: 'manual', actorId, dueAt: { gt: later(now, -MINUTE), lte: later(now, MINUTE) } },
+    where: {
+      workspaceId,
+      origin: 'manual',
+      actorId,
+      backfillId: null,
+      dueAt: { gt: later(now, -MINUTE), lte: later(now, MINUTE) },
+    },
     orderBy: { dueAt: 'desc' },
     skip: most - 1,
     select: { dueAt: true },
@@ -116,8 +123,8 @@ async function requireCallerRate({ settings }: Studio, tx: Tx, actor: Actor, now
   throw new StudioError('rate_limited', 'errors.startRate', { values: { most, seconds }, retryAfterSeconds: seconds })
 }
 
-function requireRoomToWait({ state = 'planned' }: RunPatch, gate: Gate): void {
-  if (!isWaiting(state) || gate.waitingManual < MAX_WAITING_MANUAL_RUNS) return
+export function requireRoomToWait(gate: Gate, count: number): void {
+  if (gate.waitingManual + count <= MAX_WAITING_MANUAL_RUNS) return
   const values = { most: MAX_WAITING_MANUAL_RUNS }
   throw new StudioError('queue_full', 'errors.queueFull', { values, retryAfterSeconds: MINUTE / SECOND })
 }

@@ -7,6 +7,7 @@ import { loadStartConditions } from '@/lib/subjects/agents/start-conditions'
 import { whyNotStart } from '@/lib/subjects/agents/start-guards'
 import { viewCost } from '@/lib/subjects/runs/cost'
 import { filledInput } from '@/lib/subjects/runs/filled-input'
+import { isRetry } from '@/lib/subjects/runs/life/retry'
 import { summarizeRequest } from '@/lib/subjects/runs/requests/view'
 import type { ListedRow, RunRow } from '@/lib/subjects/runs/row'
 import { whyNotApprove, whyNotRelease, whyNotRerun, whyNotStop } from '@/lib/subjects/runs/rules'
@@ -14,6 +15,7 @@ import type { RunDetail, RunView } from '@/lib/subjects/runs/schemas'
 import { describeRun, describeStopFailure } from '@/lib/subjects/runs/sentence'
 import { isFinal, isWaiting } from '@/lib/subjects/runs/states'
 import { selectDraft } from '@/lib/subjects/runs/trace'
+import { selectRetriesOf } from '@/lib/subjects/schedules/retry-sql'
 import { viewCases } from './cases'
 import { accessToRuns } from './find'
 import { otherInputOf, outcomeOfApproval } from './offers'
@@ -26,7 +28,7 @@ export async function viewRuns(studio: Studio, actor: Actor, runs: ListedRow[]):
   const among = (ids: (string | null)[]): { id: { in: string[] } } => ({
     id: { in: [...new Set(ids)].filter((id) => id !== null) },
   })
-  const [accesses, schedules, missions, startConditionsOf, requests] = await Promise.all([
+  const [accesses, schedules, missions, startConditionsOf, requests, retries] = await Promise.all([
     accessToRuns(studio, db, actor, runs),
     db.schedule.findMany({
       where: among(runs.map(({ scheduleId }) => scheduleId)),
@@ -40,6 +42,7 @@ export async function viewRuns(studio: Studio, actor: Actor, runs: ListedRow[]):
       clock.now(),
     ),
     loadOpenRequests(db, runs),
+    selectRetriesOf(db, runs),
   ])
   const schedulesById = keyBy(schedules, ({ id }) => id)
   const missionsById = keyBy(missions, ({ id }) => id)
@@ -48,6 +51,7 @@ export async function viewRuns(studio: Studio, actor: Actor, runs: ListedRow[]):
     const { run, agent } = access
     const { id, scheduleId, missionId, origin, requestedBy, state, reason, attemptCount, tokens, slotCount } = run
     const schedule = schedulesById[scheduleId ?? '']
+    const nextTry = retries.find(({ retryOfId }) => retryOfId === id)
     return {
       id,
       scheduleId,
@@ -60,7 +64,11 @@ export async function viewRuns(studio: Studio, actor: Actor, runs: ListedRow[]):
       agentDisplayName: agent.displayName,
       origin,
       requestedBy,
-      scheduledFor: toIso(run.scheduledFor),
+      scheduledFor: toIso(isRetry(run) ? run.repeatedSlot : run.scheduledFor),
+      repeatedSlot: toIso(run.repeatedSlot),
+      tryNumber: run.tryNumber,
+      nextTry: nextTry ? { id: nextTry.id, state: nextTry.state, dueAt: nextTry.dueAt.toISOString() } : null,
+      backfillId: run.backfillId,
       missedThrough: toIso(run.missedThrough),
       slotCount,
       dueAt: run.dueAt.toISOString(),

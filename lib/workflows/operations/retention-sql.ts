@@ -16,7 +16,8 @@ export async function deleteOldRuns(tx: Tx, before: Date, limit: number): Promis
           SELECT id FROM runs WHERE "workspaceId" = workspaces.id AND "finishedAt" < ${before} AND NOT open
           ORDER BY "finishedAt" LIMIT ${limit} FOR UPDATE SKIP LOCKED) aged
         LIMIT ${limit}))
-      RETURNING id, "scheduleId", state, "scheduledFor", "dueAt", result, "nothingNew", "workspaceId", "startedAt"),
+      RETURNING id, "scheduleId", state, "scheduledFor", "dueAt", result, "nothingNew", "workspaceId", "startedAt",
+        "repeatedSlot", "tryNumber", "backfillId"),
     reached AS (
       INSERT INTO pruned_histories AS pruned ("workspaceId", through)
       SELECT "workspaceId", max(${SPENT_AT}) FROM removed GROUP BY 1 ORDER BY 1

@@ -82,7 +82,13 @@ function rankByStoredTimes(db: Db, actor: Actor, take: number): Promise<Ranking[
 
 async function rankByPlannedRun(db: Db, actor: Actor, now: Date, take: number): Promise<Ranking> {
   const planned = await db.run.findMany({
-    where: { workspaceId: actor.workspaceId, state: 'planned', dueAt: { gt: now }, schedule: visibleTo(actor) },
+    where: {
+      workspaceId: actor.workspaceId,
+      state: 'planned',
+      tryNumber: 1,
+      dueAt: { gt: now },
+      schedule: visibleTo(actor),
+    },
     select: { scheduleId: true, dueAt: true },
     orderBy: { dueAt: 'asc' },
     take,

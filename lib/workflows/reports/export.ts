@@ -34,6 +34,8 @@ const RUN_COLUMNS: (keyof RunView)[] = [
   'cost',
   'slotCount',
   'unpricedTokens',
+  'tryNumber',
+  'repeatedSlot',
 ]
 
 const USAGE_COLUMNS: (keyof UsageItem)[] = ['name', 'runs', 'tokens', 'cost', 'unpricedRuns', 'displayName', 'id']

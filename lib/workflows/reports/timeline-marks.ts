@@ -1,5 +1,6 @@
-import { attempt, groupBy, sortBy, sumBy } from 'es-toolkit'
+import { attempt, compact, groupBy, sortBy, sumBy } from 'es-toolkit'
 import type { Locale } from '@/lib/base/locale'
+import { say } from '@/lib/base/phrase'
 import { later, SECOND } from '@/lib/base/time'
 import type { Schedule } from '@/lib/db/client'
 import { RUN_REASONS } from '@/lib/subjects/runs/states'
@@ -20,7 +21,7 @@ import type { Mark } from './schemas'
 import type { RunCell } from './timeline-sql'
 
 /** Some slots or runs, before they are gathered by cell. */
-type Tally = Pick<Mark, 'kind' | 'count' | 'runId'> & { atMs: number; reason: Hindrance | null }
+type Tally = Pick<Mark, 'kind' | 'count' | 'runId'> & { atMs: number; reason: Hindrance | null; isRetry?: boolean }
 
 /** These leave no run to draw, or have one that is drawn already. */
 const UNDRAWN: (Hindrance | null)[] = ['paused', 'capability_withdrawn', 'not_started', 'ended', 'already_run']
@@ -30,15 +31,16 @@ export function toMarks(tallies: Tally[], period: Period, locale: Locale): Mark[
   const within = tallies.filter(({ atMs }) => Number(period.from) <= atMs && atMs < Number(period.to))
   const alike = groupBy(
     sortBy(within, ['atMs']),
-    ({ atMs, kind, reason }) => `${cellOf(period, atMs)} ${kind} ${reason}`,
+    ({ atMs, kind, reason, isRetry = false }) => `${cellOf(period, atMs)} ${kind} ${reason} ${isRetry}`,
   )
   return Object.values(alike).map((same) => {
-    const { atMs, kind, reason, runId } = same[0] as Tally
+    const { atMs, kind, reason, runId, isRetry } = same[0] as Tally
+    const notes = compact([isRetry && say(locale, 'recovery.try.mark'), reason && labelHindrance(reason, locale)])
     return {
       at: new Date(atMs).toISOString(),
       kind,
       reason: RUN_REASONS.find((known) => known === reason) ?? null,
-      note: reason && labelHindrance(reason, locale),
+      note: notes.join(' · ') || null,
       count: sumBy(same, ({ count }) => count),
       runId,
     }
@@ -46,7 +48,10 @@ export function toMarks(tallies: Tally[], period: Period, locale: Locale): Mark[
 }
 
 export function pastTallies(cells: RunCell[], stretches: SkippedStretch[], daysOff: DaysOff, period: Period): Tally[] {
-  const runs = cells.filter(({ isStretch }) => !isStretch).map((cell) => ({ ...cell, kind: cell.state }))
+  // The only planned runs among them are retries, which no forecast draws.
+  const runs = cells
+    .filter(({ isStretch }) => !isStretch)
+    .map((cell): Tally => ({ ...cell, kind: cell.state === 'planned' ? 'coming' : cell.state }))
   const skipped = stretches.flatMap(({ id, scheduledFor, missedThrough, reason, ...rhythm }) =>
     slotsWithin(slotsIn(period, rhythm, daysOff), scheduledFor, missedThrough).map(
       (atMs): Tally => ({ atMs, kind: 'skipped', reason, count: 1, runId: id }),

@@ -13,6 +13,7 @@ export interface RunCell {
   runId: string
   /** Whether it is one run that stands for many slots, which gets a cell to itself. */
   isStretch: boolean
+  isRetry: boolean
 }
 
 /** Each schedule's latest `limit` runs in the period, by cell, state and reason. As JSON, which is quicker to read. */
@@ -24,14 +25,14 @@ export async function selectRunCells(
 ): Promise<RunCell[]> {
   const [{ cells }] = await tx.$queryRaw<[{ cells: RunCell[] }]>`
     SELECT coalesce(json_agg(cell), '[]') AS cells FROM unnest(${scheduleIds}::uuid[]) AS schedule, LATERAL (
-      SELECT schedule AS "scheduleId", state, reason, count(*) AS count, "missedThrough" IS NOT NULL AS "isStretch",
+      SELECT schedule AS "scheduleId", state, reason, count(*) AS count, "missedThrough" IS NOT NULL AS "isStretch", "isRetry",
         round(date_part('epoch', min("dueAt")) * 1000) AS "atMs", (array_agg(id))[1] AS "runId"
       FROM (
-        SELECT id, state, reason, "dueAt", "missedThrough" FROM runs
-        WHERE "scheduleId" = schedule AND "dueAt" >= ${from} AND "dueAt" < ${to} AND state <> 'planned'
+        SELECT id, state, reason, "dueAt", "missedThrough", "tryNumber" > 1 AS "isRetry" FROM runs
+        WHERE "scheduleId" = schedule AND "dueAt" >= ${from} AND "dueAt" < ${to} AND (state <> 'planned' OR "tryNumber" > 1)
         ORDER BY "dueAt" DESC LIMIT ${limit}) latest
       GROUP BY floor(date_part('epoch', "dueAt" - ${from}::timestamptz) * 1000 / ${cellMs}::float), state, reason,
-        "missedThrough") cell`
+        "missedThrough", "isRetry") cell`
   return cells
 }
 

@@ -1,7 +1,10 @@
+import { pick } from 'es-toolkit'
 import { getLocale, getTimeZone, getTranslations } from 'next-intl/server'
 import type { ReactNode } from 'react'
 import { filtersOf, type PageProps, read, titled, tryRead } from '@/app/read'
 import { DownloadLink } from '@/components/data/download-link'
+import { BackfillButton } from '@/components/recovery/backfill-button'
+import { BackfillNotices } from '@/components/recovery/backfill-notices'
 import { RUN_FILTERS } from '@/components/runs/filter-names'
 import { RefusedFilter } from '@/components/runs/refused-filter'
 import { RunFilters } from '@/components/runs/run-filters'
@@ -28,12 +31,16 @@ export default async function RunsPage({ params, searchParams }: PageProps): Pro
         description={t('runs.description')}
         actions={
           runs.ok && (
-            <DownloadLink name="exportRuns" query={given}>
-              {t('runs.export')}
-            </DownloadLink>
+            <>
+              <BackfillButton {...pick(filter, ['scheduleId', 'agent', 'missionId', 'from', 'to'])} />
+              <DownloadLink name="exportRuns" query={given}>
+                {t('runs.export')}
+              </DownloadLink>
+            </>
           )
         }
       />
+      {runs.ok && <BackfillNotices scheduleId={filter.scheduleId} />}
       <RunFilters
         reasons={reasons.sort((first, second) => compare(first.label, second.label))}
         scheduleName={runs.ok ? runs.value.items[0]?.scheduleName : null}

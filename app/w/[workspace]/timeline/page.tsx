@@ -1,9 +1,13 @@
+import { pick } from 'es-toolkit'
 import { getTimeZone, getTranslations } from 'next-intl/server'
 import type { ReactNode } from 'react'
 import { filtersOf, type PageProps, titled, tryRead } from '@/app/read'
+import { BackfillButton } from '@/components/recovery/backfill-button'
+import { BackfillNotices } from '@/components/recovery/backfill-notices'
 import { RefusedFilter } from '@/components/runs/refused-filter'
 import { TimelineBoard } from '@/components/timeline/timeline-board'
 import { PageHeader } from '@/components/ui/page-header'
+import { later } from '@/lib/base/time'
 import type { InputOf } from '@/lib/server/runtime'
 
 export const generateMetadata = titled('timeline.title')
@@ -16,7 +20,20 @@ export default async function TimelinePage({ params, searchParams }: PageProps):
   const timeline = await tryRead(workspace, 'getTimeline', input)
   return (
     <>
-      <PageHeader title={t('title')} description={t('description', { zone: input.timezone })} />
+      <PageHeader
+        title={t('title')}
+        description={t('description', { zone: input.timezone })}
+        actions={
+          timeline.ok && (
+            <BackfillButton
+              {...pick(input, ['search', 'agent', 'missionId'])}
+              from={timeline.value.from}
+              to={later(new Date(timeline.value.to), -1).toISOString()}
+            />
+          )
+        }
+      />
+      <BackfillNotices />
       {timeline.ok ? (
         <TimelineBoard input={input} initial={timeline.value} />
       ) : (

@@ -64,12 +64,12 @@ async function loadResult({ db, settings }: Studio, { runId, createdAt }: Result
     where: { id: runId },
     select: {
       ...{ workspaceId: true, missionId: true, scheduleId: true, actorId: true, origin: true },
-      ...{ result: true, nothingNew: true, scheduledFor: true, dueAt: true, finishedAt: true },
+      ...{ result: true, nothingNew: true, scheduledFor: true, repeatedSlot: true, dueAt: true, finishedAt: true },
       agent: { select: { slug: true, displayName: true } },
       schedule: { select: { name: true, timezone: true, deliver: true } },
     },
   })
-  const { workspaceId, missionId, actorId, agent, schedule, ...facts } = run
+  const { workspaceId, missionId, actorId, agent, schedule, repeatedSlot, ...facts } = run
   const workspace = await db.workspace.findUniqueOrThrow({
     where: { id: workspaceId },
     select: { slug: true, name: true },
@@ -78,6 +78,7 @@ async function loadResult({ db, settings }: Studio, { runId, createdAt }: Result
   const deliver = schedule && deliverOf(schedule)
   const message = {
     ...facts,
+    scheduledFor: facts.scheduledFor ?? repeatedSlot,
     runId,
     missionId,
     workspace,
