@@ -20,6 +20,7 @@ const LAYERS = [
   'subjects/tool-servers',
   'subjects/agents',
   'subjects/missions',
+  'subjects/secrets',
   'subjects/runs',
   'subjects/schedules',
   'subjects/calendars',
