@@ -1,6 +1,7 @@
 import { once } from 'es-toolkit'
 import { type Context, Hono } from 'hono'
 import { StudioError } from '@/lib/base/errors'
+import { callbackRoutes } from './callback-routes'
 import { deviceRoutes } from './device-routes'
 import { failureResponse, toFailure } from './failure'
 import { describeApi } from './openapi'
@@ -38,6 +39,7 @@ export function createApi(studio: ApiStudio, engine: { health(): { ok: boolean }
   )
   return app
     .route('/', wireRoutes(studio))
+    .route('/', callbackRoutes(studio))
     .route('/', deviceRoutes(studio))
     .route('/', restRoutes(studio))
     .notFound((context) => refuse(new StudioError('not_found', 'api.noRoute'), context))

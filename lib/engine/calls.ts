@@ -2,14 +2,15 @@ import { NIL } from 'uuid'
 import type { JsonObject } from '@/lib/base/schemas'
 import type { Answer, Job } from '@/lib/protocol/job'
 import type { CalledAgent } from '@/lib/subjects/agents/start-conditions'
-import type { StartRow } from '@/lib/subjects/runs/row'
+import type { RunRow, StartRow } from '@/lib/subjects/runs/row'
 
 export function jobOf(
-  run: Pick<StartRow, 'id' | 'missionId' | 'actorId'>,
+  run: Pick<StartRow, 'id' | 'missionId' | 'actorId'> & Partial<Pick<RunRow, 'remoteId'>>,
   { workspaceSlug }: CalledAgent,
   input: JsonObject,
 ): Job {
-  return { id: run.id, workspaceSlug, missionId: run.missionId, userId: run.actorId ?? NIL, input }
+  const { id, missionId, actorId, remoteId } = run
+  return { id, workspaceSlug, missionId, userId: actorId ?? NIL, input, ...(remoteId && { remoteId }) }
 }
 
 /**
@@ -18,7 +19,7 @@ export function jobOf(
  */
 export function newReachability(agent: CalledAgent, answer: Answer | undefined): boolean | undefined {
   const cause = answer?.kind === 'failed' ? answer.cause : null
-  if (!answer || cause === 'no_answer') return undefined
+  if (!answer || cause === 'no_answer' || cause === 'card_unusable') return undefined
   const reachable = cause !== 'agent_unreachable' && cause !== 'address_refused'
   return reachable === agent.reachable ? undefined : reachable
 }

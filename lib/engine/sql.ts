@@ -71,6 +71,7 @@ const CHECKED_COLUMNS = [
   'syncInput',
   'stopReason',
   'stopSent',
+  'remoteId',
 ] as const
 
 export type CheckedRun = Pick<RunRow, (typeof CHECKED_COLUMNS)[number]> & WithSmallInput

@@ -16,6 +16,8 @@ export const UNSCHEDULABLE_REASONS = [
   'setup_step',
   'not_opted_in',
   'workspace_binding',
+  'manual_only',
+  'supervaizer',
 ] as const
 
 export type UnschedulableReason = (typeof UNSCHEDULABLE_REASONS)[number]

@@ -6,6 +6,8 @@ import { agentText, costSchema, isCode, labelSchema, lenient, messageSchema, wit
 
 export const MAX_RESULT_LENGTH = 100_000
 
+export const resultSchema = agentText(MAX_RESULT_LENGTH)
+
 /** The words that the SDK counts as stopped. Any word that is neither here nor `awaiting` means running. */
 const ENDINGS = new Map<string, JobReport['status']>([
   ['completed', 'succeeded'],
@@ -27,7 +29,7 @@ export const jobStateSchema = z.object({
         z.object({
           cost: lenient(z.object({ total_cost: costSchema })),
           message: messageSchema,
-          result: agentText(MAX_RESULT_LENGTH),
+          result: resultSchema,
         }),
       ),
     }),

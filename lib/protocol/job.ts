@@ -13,6 +13,8 @@ export interface Caller {
 export interface Job extends Caller {
   id: string
   input: JsonObject
+  /** The agent's own id for the job, once it has reported one. */
+  remoteId?: string
 }
 
 export interface StepAddress {
@@ -68,6 +70,8 @@ export interface JobReport {
     | 'call_rejected'
     | 'call_expired'
   message?: string
+  /** Set by an agent that names its jobs itself. Later calls about the job carry it. */
+  remoteId?: string
   cost?: number
   /** Merged into the stored cases by id, and their steps likewise. */
   cases?: JobCase[]
@@ -98,6 +102,7 @@ export type CallFailure =
   | 'no_answer'
   | 'agent_error'
   | 'bad_answer'
+  | 'card_unusable'
 
 export type Answer =
   | { kind: 'accepted'; report: JobReport }

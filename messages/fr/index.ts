@@ -9,6 +9,7 @@ import calendars from './calendars.json'
 import config from './config.json'
 import cron from './cron.json'
 import editor from './editor.json'
+import endpoints from './endpoints.json'
 import errors from './errors.json'
 import explain from './explain.json'
 import form from './form.json'
@@ -47,6 +48,7 @@ export const fr = {
   config,
   cron,
   editor,
+  endpoints,
   errors,
   explain,
   form,

@@ -44,6 +44,10 @@ async function provider({ t, people, newName, newWebhookTerms }: World) {
 }
 const builtinFields = (w: World) => ({ name: w.newName('builtin'), systemPrompt: 'Sum up.' })
 const builtin = async (w: World) => ({ name: (await w.t.call(w.people.admin, 'createAgent', builtinFields(w))).name })
+const httpAgent = async ({ t, people, newName, newWebhookTerms }: World) => ({
+  name: (await t.call(people.admin, 'createAgent', { name: newName('http'), http: { url: newWebhookTerms().url } }))
+    .name,
+})
 const draft = (w: World) => ({ id: crypto.randomUUID(), agent: builtinFields(w) })
 
 async function pastRange(w: World) {
@@ -79,6 +83,10 @@ export const TABLE: { [Name in EndpointName]: Row<Name> } = {
   updateAgent: [OUR_ADMINS, (w) => ({ ...agent(w), enabled: true, limits: { maxConcurrentTasks: 900 } })],
   retireAgent: [OUR_ADMINS, builtin],
   restoreAgent: [OUR_ADMINS, builtin],
+  getAgentCard: [INSIDERS, agent],
+  // The test's own Studio serves no card, so an admin gets as far as being told that.
+  previewAgentCard: [[400, 403, 403, 403, 400], (w) => ({ a2a: { cardUrl: `${w.t.origin}/api/card.json` } })],
+  renewSigningSecret: [[201, 403, 403, 403, 404], httpAgent],
   listPromptVersions: [INSIDERS, builtin],
   getPromptVersion: [INSIDERS, async (w) => ({ ...(await builtin(w)), version: 1 })],
   storeAgentDraft: [ADMINS, draft],

@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { pageOf } from '@/lib/base/schemas'
 import { getConnectionSettings } from '@/lib/subjects/agents/connection'
 import { agentDefinitionSchema, getAgentDefinition } from '@/lib/subjects/agents/definition'
+import { a2aSchema, cardViewSchema, signingSecretSchema } from '@/lib/subjects/agents/endpoint-schemas'
 import {
   byPromptVersionSchema,
   getPromptVersion,
@@ -24,16 +25,19 @@ import {
 import { getAgentForm } from '@/lib/subjects/schedules/start-form'
 import { createAgent, getCreatedAgent } from '@/lib/workflows/registration/create'
 import { getSavedAgent, saveAgentDraft, storeAgentDraft } from '@/lib/workflows/registration/drafts'
+import { getAgentCard, previewCard } from '@/lib/workflows/registration/endpoint-checks'
 import { handOverAgent } from '@/lib/workflows/registration/hand-over'
 import { getAgent, listAgents, listRegistrations } from '@/lib/workflows/registration/read'
 import { restoreAgent, retireAgent } from '@/lib/workflows/registration/retire'
 import {
   createAgentSchema,
+  createdAgentSchema,
   saveAgentDraftSchema,
   savedAgentSchema,
   storeAgentDraftSchema,
   updateAgentSchema,
 } from '@/lib/workflows/registration/schemas'
+import { getRenewedSecret, renewSigningSecret } from '@/lib/workflows/registration/signing-secret'
 import { updateAgent } from '@/lib/workflows/registration/update'
 import { creation, operation } from '../operation'
 
@@ -47,9 +51,9 @@ export const agentOperations = {
   }),
   createAgent: creation({
     http: 'POST /api/agents',
-    summary: 'Create a built-in agent',
+    summary: 'Create a built-in agent, or add an A2A or HTTP one',
     input: createAgentSchema,
-    output: agentViewSchema,
+    output: createdAgentSchema,
     status: 201,
     create: createAgent,
     replay: getCreatedAgent,
@@ -63,24 +67,48 @@ export const agentOperations = {
   }),
   updateAgent: operation({
     http: 'PATCH /api/agents/{name}',
-    summary: "Change an agent's limits and guards, or a built-in agent's prompt, model and tools",
+    summary:
+      "Change an agent's limits and guards, a built-in agent's prompt, model and tools, or an A2A or HTTP agent's address",
     input: updateAgentSchema,
     output: agentViewSchema,
     run: updateAgent,
   }),
   retireAgent: operation({
     http: 'POST /api/agents/{name}/retire',
-    summary: 'Retire a built-in agent, which pauses its schedules',
+    summary: 'Retire a built-in, A2A or HTTP agent, which pauses its schedules',
     input: byAgentNameSchema,
     output: agentViewSchema,
     run: retireAgent,
   }),
   restoreAgent: operation({
     http: 'POST /api/agents/{name}/restore',
-    summary: 'Bring a built-in agent back, with its schedules still paused',
+    summary: 'Bring a retired agent back, with its schedules still paused',
     input: byAgentNameSchema,
     output: agentViewSchema,
     run: restoreAgent,
+  }),
+  previewAgentCard: operation({
+    http: 'POST /api/agent-cards',
+    summary: "Read an A2A agent's card, before adding the agent",
+    input: z.strictObject({ a2a: a2aSchema.omit({ origin: true }) }),
+    output: cardViewSchema,
+    run: previewCard,
+  }),
+  getAgentCard: operation({
+    http: 'GET /api/agents/{name}/card',
+    summary: "Read an A2A agent's card as it is now",
+    input: byAgentNameSchema,
+    output: z.object({ card: cardViewSchema.nullable().describe('Null for another kind of agent') }),
+    run: getAgentCard,
+  }),
+  renewSigningSecret: creation({
+    http: 'POST /api/agents/{name}/signing-secret',
+    summary: "Renew the secret that signs an HTTP agent's starts. The last one also signs for a day",
+    input: byAgentNameSchema,
+    output: signingSecretSchema,
+    status: 201,
+    create: renewSigningSecret,
+    replay: getRenewedSecret,
   }),
   handOverAgent: operation({
     http: 'POST /api/agents/{name}/hand-over',

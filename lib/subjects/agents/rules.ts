@@ -29,6 +29,15 @@ export function explainUnschedulable(
   return reason && say(locale, `protocol.unschedulable.${reason}`, { detail: agent.unschedulableDetail ?? '' })
 }
 
+export function hasForm(agent: Pick<Agent, 'kind' | 'hasForm'>): boolean {
+  return agent.kind === 'builtin' || agent.kind === 'a2a' || agent.hasForm
+}
+
+/** Whether Studio can ask how a job is doing. */
+export function isFollowable({ kind, syncAction }: Pick<Agent, 'kind' | 'syncAction'>): boolean {
+  return kind === 'builtin' || kind === 'a2a' || syncAction !== null
+}
+
 /** Leaves out the drafts, which only their own page and their runs show. */
 export const NOT_A_DRAFT: Prisma.AgentWhereInput = {
   AND: { OR: [{ unschedulableReason: null }, { unschedulableReason: { not: 'draft' } }] },
@@ -39,7 +48,7 @@ export function whyNotEditAgent(
   actor: Actor,
   agent: Pick<Agent, 'kind' | 'declared' | 'unschedulableReason'>,
 ): Refusal {
-  if (agent.kind !== 'builtin') return new StudioError('conflict', 'agents.errors.notBuiltin')
+  if (agent.kind === 'remote') return new StudioError('conflict', 'agents.errors.notBuiltin')
   if (agent.declared) return new StudioError('conflict', 'agents.errors.fromFile')
   if (agent.unschedulableReason === 'draft') return new StudioError('conflict', 'agents.errors.isDraft')
   return adminOnly(actor)

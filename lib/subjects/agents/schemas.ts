@@ -4,6 +4,7 @@ import { amountSchema, capSchema, MAX_PRICE } from '@/lib/base/amount'
 import { flagSchema, idSchema, isoSchema, MAX_NAME_LENGTH, pageQuery } from '@/lib/base/schemas'
 import { formSchema } from '@/lib/forms/schema'
 import { UNSCHEDULABLE_REASONS } from '@/lib/protocol/capabilities'
+import { ENDPOINT_KINDS, endpointViewSchema } from './endpoint-schemas'
 
 const MAX_ACTIONS_PER_MINUTE = 1_000_000
 const MAX_TOKENS_PER_DAY = 2_000_000_000
@@ -104,7 +105,7 @@ export const agentViewSchema = z.object({
   displayName: z.string(),
   description: z.string(),
   version: z.string().nullable(),
-  kind: z.enum(['remote', 'builtin']),
+  kind: z.enum(['remote', 'builtin', ...ENDPOINT_KINDS]).describe('A remote agent is one that registers by itself'),
   schedulable: z.boolean(),
   reason: z.enum(UNSCHEDULABLE_REASONS).nullable().describe('Why it cannot be scheduled'),
   reasonText: z.string().nullable(),
@@ -117,6 +118,7 @@ export const agentViewSchema = z.object({
   hasForm: z.boolean(),
   timeoutSeconds: z.int(),
   address: z.string().nullable(),
+  endpoint: endpointViewSchema.nullable().describe('Of an A2A or HTTP agent, whose `address` is only an origin'),
   addressNotice: z.string().nullable().describe('Warns of an address such as 0.0.0.0'),
   registeredAt: isoSchema.nullable(),
   keyId: z.string().nullable().describe('The agent key that it belongs to'),
@@ -157,7 +159,7 @@ export const agentViewSchema = z.object({
     start: permissionSchema,
     schedule: permissionSchema,
     manage: permissionSchema,
-    edit: permissionSchema.describe('Change its prompt, model and tools, retire it or bring it back'),
+    edit: permissionSchema.describe('Change its prompt, model and tools or its address, retire it or bring it back'),
   }),
 })
 

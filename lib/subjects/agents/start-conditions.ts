@@ -16,7 +16,7 @@ export type StoredConditions = CalledAgent &
 /** The columns of `CalledAgent`, from `agents a` and `workspaces w`. */
 export const CALLED_AGENT = Prisma.sql`
   a.id, a."workspaceId", a.slug, a.kind, a.schedulable, a."controllerUrl", a."sealedKey", a."syncAction", a."canStop",
-  a."offersOutputs", a.reachable, w.slug AS "workspaceSlug"`
+  a."offersOutputs", a."sealedEndpoint", a.address, a."honoursKey", a.reachable, w.slug AS "workspaceSlug"`
 
 /** The columns of `StoredConditions`, from the same tables. */
 export function conditionColumns(now: Date): Prisma.Sql {

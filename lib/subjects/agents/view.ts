@@ -11,8 +11,9 @@ import { ownedBy, seesEverything } from '@/lib/subjects/access/missions'
 import { maySchedule } from '@/lib/subjects/access/trigger'
 import { approvalOf } from './approval'
 import { budgetResetsAt, isSpent, tokenDaysOf } from './budget'
+import { viewEndpoint } from './endpoint'
 import { COST_SETTINGS, effectiveLimits, LIMIT_NAMES } from './limits'
-import { explainUnschedulable, whyNotEditAgent } from './rules'
+import { explainUnschedulable, hasForm, isFollowable, whyNotEditAgent } from './rules'
 import type { AgentView } from './schemas'
 import { loadStartConditions } from './start-conditions'
 import { type StartConditions, whyNotStart } from './start-guards'
@@ -88,10 +89,14 @@ function toView(studio: Studio, actor: Actor, agent: Viewed, around: Surrounding
     reasonText: explainUnschedulable(agent, locale),
     capabilityChangedAt: agent.capabilityChangedAt.toISOString(),
     reachableChangedAt: toIso(agent.reachableChangedAt),
-    followable: isBuiltin || agent.syncAction !== null,
-    stoppable: isBuiltin || agent.canStop,
-    hasForm: isBuiltin || agent.hasForm,
-    addressNotice: agent.address && isWildcardAddress(agent.address) ? say(locale, 'protocol.wildcardAddress') : null,
+    endpoint: viewEndpoint(studio.secrets, actor, agent),
+    followable: isFollowable(agent),
+    stoppable: isBuiltin || agent.kind === 'a2a' || agent.canStop,
+    hasForm: hasForm(agent),
+    addressNotice:
+      agent.registeredAt && agent.address && isWildcardAddress(agent.address)
+        ? say(locale, 'protocol.wildcardAddress')
+        : null,
     registeredAt: toIso(agent.registeredAt),
     keyName: around.keyNames.get(agent.keyId ?? '') ?? null,
     refusedKey: refusedKeyOf(agent, around.keyNames),

@@ -44,6 +44,7 @@ export const RUN_REASONS = [
   'no_answer',
   'agent_error',
   'bad_answer',
+  'card_unusable',
   'interrupted',
   // What became of the job
   'awaiting',

@@ -4,6 +4,7 @@ import type { Studio } from '@/lib/context/studio'
 import type { Agent } from '@/lib/db/client'
 import { checkInput } from '@/lib/forms/check'
 import type { Form } from '@/lib/forms/schema'
+import { hasForm } from '@/lib/subjects/agents/rules'
 import { requireAcceptedInput } from './input-check'
 import { loadForm } from './start-form'
 
@@ -18,7 +19,7 @@ export async function requireInputFor(
   missionId: string | null,
   input: JsonObject,
 ): Promise<void> {
-  if (agent.kind === 'remote' && !agent.hasForm) return requireAcceptedInput(null, input)
+  if (!hasForm(agent)) return requireAcceptedInput(null, input)
   const stored = agent.form as Form | null
   // If the stored form rejects the input, the form is fetched again, since the agent may offer new choices by now.
   const doubtful = !agent.formLoadedAt || agent.formDueAt || checkInput(stored, input).length > 0

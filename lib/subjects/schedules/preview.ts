@@ -6,6 +6,7 @@ import { DAY, later, SECOND, startOfUtcDay } from '@/lib/base/time'
 import type { Studio } from '@/lib/context/studio'
 import { localDay, offsetAt } from '@/lib/cron/zone'
 import { findAgent } from '@/lib/subjects/agents/find'
+import { isFollowable } from '@/lib/subjects/agents/rules'
 import { describeTiming } from '@/lib/timing/describe'
 import { readTiming } from '@/lib/timing/read'
 import type { Pace } from '@/lib/timing/series'
@@ -91,7 +92,7 @@ export async function previewSchedule(studio: Studio, actor: Actor, query: Query
   const firstRun = nextRunOf(sized, { daysOff }, now)
   const pace = slotsFor(terms, daysOff).pace(now)
   const outlasts = (seconds: number): boolean => seconds * SECOND >= pace.shortestGapMs
-  const unfollowed = agent?.kind === 'remote' && agent.syncAction === null ? agent : null
+  const unfollowed = agent && !isFollowable(agent) ? agent : null
   const warnings = lostDaysWarning(terms, daysOff, now)
   if (unfollowed && outlasts(query.timeoutSeconds ?? unfollowed.timeoutSeconds)) {
     warnings.push({ code: 'unfollowed', phrase: { key: 'editor.preview.unfollowed' } })

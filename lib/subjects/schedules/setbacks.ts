@@ -62,6 +62,7 @@ const MEANINGS: Record<RunReason, Meaning> = {
   no_answer: 'broken',
   agent_error: 'broken',
   bad_answer: 'broken',
+  card_unusable: 'broken',
   interrupted: 'broken',
   unconfirmed: 'broken',
   job_failed: 'broken',

@@ -10,6 +10,7 @@ import type { Form } from '@/lib/forms/schema'
 import { findMission } from '@/lib/subjects/access/missions'
 import { findAgent } from '@/lib/subjects/agents/find'
 import { lockAgents } from '@/lib/subjects/agents/lock'
+import { hasForm } from '@/lib/subjects/agents/rules'
 import type { AgentFormView, agentFormQuerySchema } from '@/lib/subjects/agents/schemas'
 import { flagRejectedInputs } from './input-check'
 
@@ -21,7 +22,7 @@ export async function getAgentForm(
 ): Promise<AgentFormView> {
   const agent = await findAgent(studio.db, actor, name)
   if (missionId) await findMission(studio.db, actor, missionId, 'missionId')
-  if (agent.kind === 'remote' && !agent.hasForm) return { form: null, live: true, loadedAt: null, notice: null }
+  if (!hasForm(agent)) return { form: null, live: true, loadedAt: null, notice: null }
 
   const loaded = await loadForm(studio, agent, { workspaceSlug: actor.workspaceSlug, missionId, userId: actor.userId })
   if (loaded.kind === 'form') {

@@ -30,7 +30,7 @@ export function whyNotRemoveName(agents: string[] = []): Refusal {
 }
 
 /** A query often holds a key. */
-function shownUrl(url: string): string {
+export function shownUrl(url: string): string {
   const { origin, pathname, searchParams } = new URL(url)
   const query = [...searchParams].map(([name, value]) => (value ? `${name}=${HIDDEN}` : HIDDEN)).join('&')
   return `${origin}${pathname}${query && `?${query}`}`

@@ -39,7 +39,7 @@ export async function requireFreeSlug(tx: Tx, { workspaceId }: Actor, name: stri
   return slug
 }
 
-/** Makes the row of a built-in agent, for `writeBuiltin` to fill in. */
+/** Makes the row of an agent, built-in unless the columns say otherwise, for its fields to be written. */
 export async function insertBuiltin(
   tx: Tx,
   { workspaceId }: Actor,

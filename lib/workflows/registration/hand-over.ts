@@ -23,7 +23,7 @@ export async function handOverAgent(
   const handed = await studio.db.$transaction(async (tx) => {
     const ids = await lockController(tx, actor, input.name)
     const agent = await findAgent(tx, actor, input.name)
-    if (agent.kind === 'builtin') throw new StudioError('conflict', 'protocol.builtinHasNoKey')
+    if (agent.kind !== 'remote') throw new StudioError('conflict', 'protocol.builtinHasNoKey')
     const keyId = input.keyId ?? agent.refusedKeyId
     if (!keyId) throw new StudioError('conflict', 'protocol.noRefusedKey')
     const isAgentKey = await tx.apikey.count({ where: { id: keyId, workspaceId, configId: 'agent' } })

@@ -17,6 +17,7 @@ import { type Author, audit, type Change } from '@/lib/subjects/audit/record'
 import { type AgentKey, liveKeyIds } from '@/lib/subjects/auth/keys'
 import { onAgentsSchedulable, onAgentsWithdrawn } from '@/lib/subjects/schedules/agent-changes'
 import { flagRejectedInputs } from '@/lib/subjects/schedules/input-check'
+import { withdrawAtControllers } from './controllers'
 import { reserveAgents, storeRegisteredAgents } from './sql'
 
 /** A controller listens only once it has its answer, so its form cannot be loaded sooner. */
@@ -48,10 +49,10 @@ class Contested extends StudioError {
   constructor(readonly agents: [Known, ...Known[]]) {
     const [{ kind, slug }] = agents
     super(
-      kind === 'builtin' ? 'conflict' : 'forbidden',
-      kind === 'builtin' ? 'protocol.builtinSlug' : 'protocol.foreignKey',
+      kind === 'remote' ? 'forbidden' : 'conflict',
+      kind === 'remote' ? 'protocol.foreignKey' : 'protocol.builtinSlug',
       {
-        values: { slug },
+        values: { slug, kind },
       },
     )
   }
@@ -77,6 +78,7 @@ export async function registerAgents(studio: Studio, key: AgentKey, event: unkno
   try {
     const agents = await studio.db.$transaction((tx) => accept(studio, tx, arrival))
     studio.wake()
+    await withdrawAtControllers(studio, key.workspaceId)
     return handshakeFor(studio.settings.url, key, agents)
   } catch (error) {
     if (error instanceof Contested) await studio.db.$transaction((tx) => recordRefusal(tx, arrival, error.agents))
@@ -127,9 +129,7 @@ async function lockConcerned(tx: Tx, row: Arrival['row'], slugs: string[]): Prom
 async function refuseContested(tx: Tx, keyId: string, listed: Known[]): Promise<void> {
   const otherKeys = uniq(compact(listed.map((agent) => agent.keyId))).filter((id) => id !== keyId)
   const live = await liveKeyIds(tx, otherKeys)
-  const [first, ...others] = listed.filter(
-    (agent) => agent.kind === 'builtin' || (agent.keyId && live.has(agent.keyId)),
-  )
+  const [first, ...others] = listed.filter((agent) => agent.kind !== 'remote' || (agent.keyId && live.has(agent.keyId)))
   if (first) throw new Contested([first, ...others])
 }
 

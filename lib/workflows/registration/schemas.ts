@@ -2,6 +2,12 @@ import { z } from 'zod'
 import { baseSchema } from '@/lib/base/edit'
 import { idSchema, nameSchema, noteSchema } from '@/lib/base/schemas'
 import { definitionSchema } from '@/lib/subjects/agents/builtin-definition'
+import {
+  a2aSchema,
+  httpSchema,
+  scheduledStartSchema,
+  signingSecretSchema,
+} from '@/lib/subjects/agents/endpoint-schemas'
 import { agentSettingsSchema, agentViewSchema, byAgentNameSchema } from '@/lib/subjects/agents/schemas'
 import { createScheduleSchema, MAX_TIMEOUT_SECONDS } from '@/lib/subjects/schedules/schemas'
 
@@ -29,9 +35,24 @@ const newBuiltinSchema = builtinFieldsSchema.extend({
   approval: agentSettingsSchema.shape.approval,
 })
 
-export const createAgentSchema = newBuiltinSchema.extend(agentSettingsSchema.shape)
+/** It takes one of `systemPrompt`, `a2a` and `http`, which gives the agent its kind. */
+export const createAgentSchema = newBuiltinSchema.partial({ systemPrompt: true }).extend({
+  a2a: a2aSchema.optional().describe('For an agent that speaks A2A'),
+  http: httpSchema.optional().describe('For any service that takes a POST'),
+  scheduledStart: scheduledStartSchema.optional(),
+  ...agentSettingsSchema.shape,
+})
 
-const editSchema = builtinFieldsSchema.partial().extend(agentSettingsSchema.shape)
+export const createdAgentSchema = agentViewSchema.extend({
+  secret: signingSecretSchema.shape.secret.optional().describe("Signs an HTTP agent's starts. Shown only this once"),
+})
+
+const editSchema = builtinFieldsSchema.partial().extend({
+  a2a: a2aSchema.partial().optional(),
+  http: httpSchema.partial().optional(),
+  scheduledStart: scheduledStartSchema.optional(),
+  ...agentSettingsSchema.shape,
+})
 
 export const updateAgentSchema = byAgentNameSchema.extend({ ...editSchema.shape, base: baseSchema(editSchema) })
 
@@ -49,6 +70,8 @@ export const saveAgentDraftSchema = storeAgentDraftSchema.extend({
 
 export const savedAgentSchema = z.object({ agent: agentViewSchema, scheduleId: z.uuid().nullable() })
 
+export type AgentEdit = z.output<typeof editSchema>
+export type CreatedAgent = z.output<typeof createdAgentSchema>
 export type BuiltinFields = z.output<typeof builtinFieldsSchema>
 export type NewBuiltin = z.output<typeof newBuiltinSchema>
 export type SavedAgent = z.output<typeof savedAgentSchema>

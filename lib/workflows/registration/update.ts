@@ -2,14 +2,15 @@ import { isEqual, mapValues, pick, pickBy, uniq } from 'es-toolkit'
 import type { z } from 'zod'
 import { type Actor, type Role, requireAdmin } from '@/lib/base/actor'
 import { mergeEdit } from '@/lib/base/edit'
-import { invalid } from '@/lib/base/errors'
+import { invalid, StudioError } from '@/lib/base/errors'
 import { enforce } from '@/lib/base/refusal'
 import type { JsonObject } from '@/lib/base/schemas'
 import type { Studio } from '@/lib/context/studio'
 import { type Agent, Prisma, type Tx } from '@/lib/db/client'
 import { lockMembers } from '@/lib/subjects/access/locks'
 import { approvalOf } from '@/lib/subjects/agents/approval'
-import { findAndLockAgent } from '@/lib/subjects/agents/find'
+import { isEndpointKind } from '@/lib/subjects/agents/endpoint-schemas'
+import { findAgent, findAndLockAgent } from '@/lib/subjects/agents/find'
 import { COST_SETTINGS, LIMIT_NAMES } from '@/lib/subjects/agents/limits'
 import { checkApproval, type Guarded, loadCatalog } from '@/lib/subjects/agents/references'
 import { whyNotEditAgent } from '@/lib/subjects/agents/rules'
@@ -18,7 +19,10 @@ import { viewAgent } from '@/lib/subjects/agents/view'
 import { audit } from '@/lib/subjects/audit/record'
 import { onAgentsDisabled, onApprovalChanged } from '@/lib/subjects/schedules/agent-changes'
 import { auditOfAgent, BUILTIN_FIELDS, builtinFieldsOf, writeBuiltin } from './builtin'
-import type { updateAgentSchema } from './schemas'
+import { withdrawAtControllers } from './controllers'
+import { type Access, checkAccess } from './endpoint-checks'
+import { ENDPOINT_FIELDS, endpointFieldsOf, refuseOtherKinds, typedAccessOf, writeEndpoint } from './endpoints'
+import type { AgentEdit, updateAgentSchema } from './schemas'
 
 export async function updateAgent(
   studio: Studio,
@@ -26,14 +30,23 @@ export async function updateAgent(
   { name, base, ...requested }: z.output<typeof updateAgentSchema>,
 ): Promise<AgentView> {
   requireAdmin(actor)
-  const redefines = BUILTIN_FIELDS.some((field) => requested[field] !== undefined)
+  const redefines = [...BUILTIN_FIELDS, ...ENDPOINT_FIELDS].some((field) => requested[field] !== undefined)
+  const seen = await findAgent(studio.db, actor, name)
+  if (redefines) enforce(whyNotEditAgent(actor, seen))
+  refuseOtherKinds(seen.kind, requested)
+  const access = await checkEditedAccess(studio, actor, seen, requested, base)
   const updated = await studio.db.$transaction(async (tx) => {
     if (redefines) await lockMembers(tx, actor.workspaceId)
     const stored = await findAndLockAgent(tx, actor, name)
     if (redefines) enforce(whyNotEditAgent(actor, stored))
+    if (access && stored.sealedEndpoint !== seen.sealedEndpoint) throw movedMeanwhile()
     const now = studio.clock.now()
-    const edit = mergeEdit(requested, base, { ...settingsOf(stored), ...builtinFieldsOf(stored) })
-    const defined = redefines ? await writeBuiltin(tx, actor, stored, pick(edit, BUILTIN_FIELDS), now) : null
+    const edit = mergeEdit(requested, base, fieldsOf(studio, stored))
+    const define = () =>
+      isEndpointKind(stored.kind)
+        ? writeEndpoint(studio, tx, stored, { edit, access }, now)
+        : writeBuiltin(tx, actor, stored, pick(edit, BUILTIN_FIELDS), now)
+    const defined = redefines ? await define() : null
     const { agent, changes } = await writeSettings(studio, tx, defined?.agent ?? stored, edit, now)
     if (edit.approval || edit.toolServers !== undefined) await requireSoundApproval(tx, agent, stored)
     const details = { ...defined?.changes, ...changes }
@@ -42,7 +55,33 @@ export async function updateAgent(
   })
   // Higher limits may leave room for queued runs.
   studio.wake()
+  if (access) await withdrawAtControllers(studio, actor.workspaceId)
   return viewAgent(studio, actor, updated)
+}
+
+async function checkEditedAccess(
+  studio: Studio,
+  actor: Actor,
+  agent: Agent,
+  requested: AgentEdit,
+  base: AgentEdit | undefined,
+): Promise<Access | null> {
+  if (!isEndpointKind(agent.kind)) return null
+  const stored = fieldsOf(studio, agent)
+  const typed = typedAccessOf(mergeEdit(requested, base, stored))
+  // New headers were typed for the address that their author saw.
+  const [saw, current] = [typedAccessOf(base ?? {}), typedAccessOf(stored)]
+  const isStale = (['url', 'origin'] as const).some((part) => saw[part] && saw[part] !== current[part])
+  if (typed.headers && isStale) throw movedMeanwhile()
+  return checkAccess(studio, actor, agent.kind, typed, agent)
+}
+
+function movedMeanwhile(): StudioError {
+  return new StudioError('conflict', 'toolServers.errors.movedMeanwhile')
+}
+
+function fieldsOf({ secrets }: Studio, agent: Agent): AgentEdit {
+  return { ...settingsOf(agent), ...builtinFieldsOf(agent), ...endpointFieldsOf(secrets, agent) }
 }
 
 function settingsOf(agent: Agent): AgentSettings {

@@ -52,11 +52,18 @@ export function afterReport(run: RecordedRow, report: JobReport, now: Date): Run
   if (run.attemptCount === 0 || comesTooLate(run, report)) return {}
   if (isSettled(run)) return { cost: report.cost }
 
-  const { cost, result, nothingNew } = report
+  const { cost, result, nothingNew, remoteId } = report
   // Once the job has succeeded, a sync that was already under way may still say something older.
   if (run.succeededAt) return { cost, result }
   const merged = mergeCases(run, report)
-  const facts: RunPatch = { cost, result, nothingNew, ...merged, ...noteOutputs(run, report, merged.cases, now) }
+  const facts: RunPatch = {
+    cost,
+    result,
+    nothingNew,
+    remoteId,
+    ...merged,
+    ...noteOutputs(run, report, merged.cases, now),
+  }
   if (isEnding(report)) {
     const outcome = waitForResult(run, report, merged.cases ?? run.cases, now) ?? ending(run, report, now)
     return { ...facts, confirmed: true, ...endSuspension(run, now), ...outcome }
