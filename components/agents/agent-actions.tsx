@@ -1,30 +1,47 @@
-import { Archive, ArchiveRestore, Copy, Pencil } from 'lucide-react'
+import { Archive, ArchiveRestore, Copy, KeyRound, Pencil } from 'lucide-react'
 import { useTranslations } from 'next-intl'
 import { type ReactNode, useState } from 'react'
 import { useOperation } from '@/components/data/use-operation'
 import { useWorkspace } from '@/components/data/use-workspace'
+import { EditEndpoint } from '@/components/endpoints/edit-endpoint'
+import { RenewSecret } from '@/components/endpoints/signing-secret'
 import { Button } from '@/components/ui/button'
 import { Confirm } from '@/components/ui/dialog'
 import { Menu, MenuItem, MenuSeparator } from '@/components/ui/menu'
 import type { AgentView } from '@/lib/subjects/agents/schemas'
 
-/** What an admin can do with a built-in agent. */
-export function BuiltinMenu({ agent }: { agent: AgentView }): ReactNode {
+/** What an admin can do with an agent that does not register by itself. */
+export function AgentMenu({ agent }: { agent: AgentView }): ReactNode {
   const t = useTranslations('agents.manage')
   const path = `/w/${useWorkspace()}/agents/${encodeURIComponent(agent.name)}`
   const [retiring, setRetiring] = useState(false)
+  const [dialog, setDialog] = useState<'edit' | 'renew'>()
+  const endpoints = useTranslations('endpoints')
   const retire = useOperation('retireAgent', { success: t('retired') })
   const { edit, manage } = agent.can
   return (
     <>
       <Menu label={t('more')}>
-        <MenuItem icon={<Pencil />} href={`${path}/edit`} disabledReason={edit.whyNot}>
-          {t('edit')}
-        </MenuItem>
-        <MenuItem icon={<Copy />} href={`${path}/copy`} disabledReason={manage.whyNot}>
-          {t('copy')}
-        </MenuItem>
-        {agent.schedulable && (
+        {agent.kind === 'builtin' ? (
+          <>
+            <MenuItem icon={<Pencil />} href={`${path}/edit`} disabledReason={edit.whyNot}>
+              {t('edit')}
+            </MenuItem>
+            <MenuItem icon={<Copy />} href={`${path}/copy`} disabledReason={manage.whyNot}>
+              {t('copy')}
+            </MenuItem>
+          </>
+        ) : (
+          <MenuItem icon={<Pencil />} disabledReason={edit.whyNot} onSelect={() => setDialog('edit')}>
+            {t('edit')}
+          </MenuItem>
+        )}
+        {agent.kind === 'http' && (
+          <MenuItem icon={<KeyRound />} disabledReason={manage.whyNot} onSelect={() => setDialog('renew')}>
+            {endpoints('secret.renew')}
+          </MenuItem>
+        )}
+        {agent.startable && (
           <>
             <MenuSeparator />
             <MenuItem icon={<Archive />} danger disabledReason={edit.whyNot} onSelect={() => setRetiring(true)}>
@@ -33,6 +50,8 @@ export function BuiltinMenu({ agent }: { agent: AgentView }): ReactNode {
           </>
         )}
       </Menu>
+      {dialog === 'edit' && <EditEndpoint agent={agent} onClose={() => setDialog(undefined)} />}
+      {dialog === 'renew' && <RenewSecret agent={agent} onClose={() => setDialog(undefined)} />}
       <Confirm
         danger
         open={retiring}

@@ -5,12 +5,13 @@ import { useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
 import { useLive } from '@/components/data/use-read'
 import { useWorkspace } from '@/components/data/use-workspace'
+import { AgentCard } from '@/components/endpoints/card'
 import { ButtonLink } from '@/components/ui/button'
 import { Notice } from '@/components/ui/notice'
 import { PageHeader } from '@/components/ui/page-header'
 import type { OutputOf } from '@/lib/server/runtime'
 import type { AgentView } from '@/lib/subjects/agents/schemas'
-import { BuiltinMenu, RestoreButton } from './agent-actions'
+import { AgentMenu, RestoreButton } from './agent-actions'
 import { CapabilityBadge, WarningBadges } from './agent-badges'
 import { AgentFacts } from './agent-facts'
 import { AgentGuards } from './agent-guards'
@@ -29,7 +30,7 @@ export function AgentDetail({ initial, usage, children }: AgentDetailProps): Rea
   const base = `/w/${useWorkspace()}`
   const agent = useLive('getAgent', { name: initial.name }, initial)
   const name = encodeURIComponent(agent.name)
-  const isWithdrawnBuiltin = agent.reason === 'retired' || agent.reason === 'undeclared'
+  const canComeBack = agent.reason === 'retired' || agent.reason === 'undeclared' || agent.reason === 'supervaizer'
   return (
     <>
       <PageHeader
@@ -55,7 +56,7 @@ export function AgentDetail({ initial, usage, children }: AgentDetailProps): Rea
             >
               {t('missions.schedules.new')}
             </ButtonLink>
-            {agent.kind === 'builtin' && <BuiltinMenu agent={agent} />}
+            {agent.kind !== 'remote' && <AgentMenu agent={agent} />}
           </>
         }
       />
@@ -63,7 +64,7 @@ export function AgentDetail({ initial, usage, children }: AgentDetailProps): Rea
         <Notice
           tone={agent.schedules.paused > 0 ? 'warning' : 'neutral'}
           title={t('agents.cannotBeScheduled')}
-          action={isWithdrawnBuiltin && <RestoreButton agent={agent} />}
+          action={canComeBack && <RestoreButton agent={agent} />}
         >
           {agent.reasonText}
         </Notice>
@@ -72,7 +73,7 @@ export function AgentDetail({ initial, usage, children }: AgentDetailProps): Rea
       {agent.can.schedule.allowed && !agent.can.start.allowed && (
         <Notice tone="warning">{agent.can.start.whyNot}</Notice>
       )}
-      {agent.kind === 'remote' && agent.reachable === false && (
+      {agent.kind !== 'builtin' && agent.reachable === false && (
         <Notice tone="danger">{t('agents.unreachableText', { address: agent.address ?? '–' })}</Notice>
       )}
       <RefusedKey agent={agent} />
@@ -80,6 +81,7 @@ export function AgentDetail({ initial, usage, children }: AgentDetailProps): Rea
         <div className="flex min-w-0 flex-col gap-6">
           <AgentUsage agent={agent} initial={usage} />
           {children}
+          {agent.kind === 'a2a' && <AgentCard agent={agent} />}
         </div>
         <div className="flex min-w-0 flex-col gap-6">
           <AgentFacts agent={agent} />

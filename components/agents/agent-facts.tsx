@@ -1,5 +1,6 @@
 import { useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
+import { EndpointFacts } from '@/components/endpoints/endpoint-facts'
 import { Card, Section } from '@/components/ui/card'
 import { Description, DescriptionList } from '@/components/ui/description-list'
 import { Duration } from '@/components/ui/duration'
@@ -25,13 +26,14 @@ export function AgentFacts({ agent }: { agent: AgentView }): ReactNode {
           </Description>
           <Description term={t('connection')}>
             <Reachability agent={agent} />
-            <Note>{agent.kind === 'remote' && since(agent.reachableChangedAt)}</Note>
+            <Note>{agent.kind !== 'builtin' && since(agent.reachableChangedAt)}</Note>
           </Description>
           <Description term={t('facts.slug')}>
             <code className="text-xs">{agent.name}</code>
           </Description>
+          {agent.endpoint && <EndpointFacts agent={agent} endpoint={agent.endpoint} />}
           {agent.version && <Description term={t('facts.version')}>{agent.version}</Description>}
-          {agent.address && (
+          {agent.address && !agent.endpoint && (
             <Description term={t('facts.address')}>
               <code className="text-xs">{agent.address}</code>
               <Note>{agent.addressNotice}</Note>
@@ -47,7 +49,7 @@ export function AgentFacts({ agent }: { agent: AgentView }): ReactNode {
             <Description term={t('facts.timeout')}>
               <Duration ms={agent.timeoutSeconds * SECOND} />
               <Note>{!agent.followable && t('facts.notFollowable')}</Note>
-              <Note>{!agent.stoppable && t('facts.notStoppable')}</Note>
+              <Note>{!agent.stoppable && t(agent.endpoint ? 'facts.notStoppableHttp' : 'facts.notStoppable')}</Note>
             </Description>
           )}
         </DescriptionList>

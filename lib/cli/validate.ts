@@ -19,7 +19,10 @@ export async function validate(file: string, options: OutputOptions): Promise<vo
       if (options.json) print(options, { valid: false, problems: error.problems }, [])
       throw fileRefusal(file, error.problems)
     })
-  const agents = config.agents.map(({ slug, builtin }) => ({ name: slug, kind: builtin ? 'builtin' : 'remote' }))
+  const agents = config.agents.map(({ slug, builtin, endpoint }) => ({
+    name: slug,
+    kind: endpoint?.kind ?? (builtin ? 'builtin' : 'remote'),
+  }))
   const schedules = config.agents.flatMap(({ slug, schedules }) =>
     schedules.map(({ name, timing, policies, calendars }) => ({
       agent: slug,

@@ -42,6 +42,7 @@ export function keyOf({ kind, name }: Pick<Connection, 'kind' | 'name'>): string
 /** Admins can read every other field of a connection, so no other may hold a variable's value. */
 export function takesReferences([list, , field, part]: Path): boolean {
   if (list === 'providers') return field === 'apiKey'
+  if (list === 'agents') return (field === 'a2a' || field === 'http') && part === 'headers'
   return list === 'toolServers' && (field === 'headers' || (field === 'oauthClient' && part === 'clientSecret'))
 }
 

@@ -6,6 +6,7 @@ import { DEFAULT_TIMEOUT_SECONDS } from '@/lib/protocol/job'
 import type { ApprovalColumns } from '@/lib/subjects/agents/approval'
 import { OPEN_FIELDS } from '@/lib/subjects/agents/builtin-definition'
 import type { TimingKind } from '@/lib/timing/timing'
+import type { DeclaredEndpoint } from './endpoints'
 import type { AgentEntry, ScheduleEntry } from './file-schema'
 import { unescapeReferences } from './literal'
 import type { Path } from './problems'
@@ -41,14 +42,19 @@ export interface DeclaredAgent {
   path: Path
   slug: string
   mission: string | undefined
-  /** Null for a remote agent. */
+  /** Both are null for a remote agent. */
   builtin: DeclaredBuiltin | null
+  endpoint: DeclaredEndpoint | null
   enabled: boolean | undefined
   guards: Guards
   schedules: DeclaredSchedule[]
 }
 
-export function declareAgent({ mcpServers, ...written }: AgentEntry, path: Path, now: Date): DeclaredAgent {
+export function declareAgent(
+  { mcpServers, ...written }: AgentEntry,
+  path: Path,
+  now: Date,
+): Omit<DeclaredAgent, 'endpoint'> {
   const entry = unescapeReferences(written)
   const { name: slug, systemPrompt, limits, permissions, approval } = entry
   const { description = '', timeoutSeconds = DEFAULT_TIMEOUT_SECONDS } = entry

@@ -4,6 +4,8 @@ import type { Agent } from '@/lib/db/client'
 import { DEFAULT_TIMEOUT_SECONDS } from '@/lib/protocol/job'
 import { requiredTools } from '@/lib/subjects/agents/approval'
 import { OPEN_FIELDS, promptSchema, type StoredDefinition } from '@/lib/subjects/agents/builtin-definition'
+import { URL_FIELDS } from '@/lib/subjects/agents/endpoint'
+import { isEndpointKind } from '@/lib/subjects/agents/endpoint-schemas'
 import { DEFAULT_POLICIES } from '@/lib/subjects/schedules/policies'
 import type { Terms } from '@/lib/subjects/schedules/store'
 import type { Guards } from './declared'
@@ -14,7 +16,15 @@ import type { ChangeView } from './schemas'
 
 export type AgentColumns = Pick<
   Agent,
-  keyof Guards | 'kind' | 'description' | 'timeoutSeconds' | 'enabled' | 'definition'
+  | keyof Guards
+  | 'kind'
+  | 'description'
+  | 'timeoutSeconds'
+  | 'enabled'
+  | 'definition'
+  | 'address'
+  | 'scheduledStart'
+  | 'honoursKey'
 >
 
 export const POLICY_NAMES = Object.keys(omit(DEFAULT_POLICIES, ['calendarIds'])) as (keyof typeof DEFAULT_POLICIES)[]
@@ -23,6 +33,7 @@ export function agentFields(agent: AgentColumns): JsonObject {
   return omitBy(
     {
       ...(agent.kind === 'builtin' && builtinFields(agent)),
+      ...endpointFields(agent),
       enabled: agent.enabled ? null : false,
       'limits.maxActionsPerMinute': agent.maxActionsPerMinute,
       'limits.maxTokensPerDay': agent.maxTokensPerDay,
@@ -37,6 +48,19 @@ export function agentFields(agent: AgentColumns): JsonObject {
     },
     isNil,
   )
+}
+
+function endpointFields({ kind, description, timeoutSeconds, ...agent }: AgentColumns): JsonObject {
+  if (!isEndpointKind(kind)) return {}
+  return {
+    description: description || null,
+    scheduledStart: agent.scheduledStart,
+    [`${kind}.${URL_FIELDS[kind]}`]: STORED,
+    [`${kind}.headers`]: STORED,
+    'a2a.origin': kind === 'a2a' ? agent.address : null,
+    'http.honoursKey': agent.honoursKey || null,
+    timeoutSeconds: timeoutSeconds === DEFAULT_TIMEOUT_SECONDS ? null : timeoutSeconds,
+  }
 }
 
 function builtinFields({ description, timeoutSeconds, definition }: AgentColumns): JsonObject {

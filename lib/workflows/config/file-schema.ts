@@ -2,6 +2,7 @@ import { omit } from 'es-toolkit'
 import { z } from 'zod'
 import { flagSchema, jsonObjectSchema, MAX_NAME_LENGTH, MAX_NOTE_LENGTH, nameSchema } from '@/lib/base/schemas'
 import { definitionSchema, mcpServerSchema, promptSchema } from '@/lib/subjects/agents/builtin-definition'
+import { a2aSchema, httpSchema, scheduledStartSchema } from '@/lib/subjects/agents/endpoint-schemas'
 import {
   agentApprovalSchema,
   agentCostFields,
@@ -52,16 +53,26 @@ export const scheduleEntrySchema = z.strictObject({
   calendars: z.array(nameSchema).max(MAX_CALENDARS_PER_SCHEDULE).nullish().describe('Calendars of days off, by name'),
 })
 
+const headersEntrySchema = z.union([httpSchema.shape.headers, z.literal(STORED)]).optional()
+
 const agentEntrySchema = z.strictObject({
   name: nameSchema.regex(SLUG_PATTERN).toLowerCase().describe("The agent's slug"),
   mission: nameSchema.optional().describe('The mission of its schedules, created if new. Default: Default'),
-  description: z.string().trim().max(MAX_NOTE_LENGTH).optional().describe('What a built-in agent is for'),
+  description: z.string().trim().max(MAX_NOTE_LENGTH).optional().describe('What a built-in, A2A or HTTP agent is for'),
   ...definitionSchema.partial().shape,
   mcpServers: z
     .record(z.string().min(1).max(MAX_NAME_LENGTH), z.union([...mcpServerSchema.options, z.literal(STORED)]))
     .nullish()
     .describe('Where its tools come from. Only the file given to studio start --config can add or change these'),
-  timeoutSeconds: z.int().min(1).max(MAX_TIMEOUT_SECONDS).optional().describe("A built-in agent's. Default: 3600"),
+  timeoutSeconds: z
+    .int()
+    .min(1)
+    .max(MAX_TIMEOUT_SECONDS)
+    .optional()
+    .describe("A built-in, A2A or HTTP agent's. Default: 3600"),
+  a2a: a2aSchema.extend({ headers: headersEntrySchema }).optional().describe('For an agent that speaks A2A'),
+  http: httpSchema.extend({ headers: headersEntrySchema }).optional().describe('For any service that takes a POST'),
+  scheduledStart: scheduledStartSchema.optional(),
   enabled: flagSchema.optional().describe('False skips its slots and refuses every start'),
   limits: agentLimitsSchema.nullish(),
   ...agentCostFields,

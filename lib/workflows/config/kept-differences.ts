@@ -21,10 +21,10 @@ export function keptDifferences(file: DeclaredAgent[], merged: DeclaredAgent[]):
   })
 }
 
-/** A stored server is known only by its name, and a stored mission has a name even where the file gives none. */
+/** A stored server or address is not opened, and a stored mission has a name even where the file gives none. */
 function comparable(agent: DeclaredAgent): JsonObject {
   const servers = Object.keys(agent.builtin?.mcpServers ?? {}).map((name) => [serverKey(name), true])
-  return { ...agentValues(agent), ...Object.fromEntries(servers), mission: undefined }
+  return { ...agentValues(agent), ...Object.fromEntries(servers), mission: undefined, access: undefined }
 }
 
 function describe(subject: string, written: JsonObject, result: JsonObject): string[] {

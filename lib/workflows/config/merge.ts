@@ -2,6 +2,7 @@ import { isEqual, pickBy, union } from 'es-toolkit'
 import type { JsonObject } from '@/lib/base/schemas'
 import { TIMING_KINDS } from '@/lib/timing/timing'
 import type { DeclaredAgent, DeclaredBuiltin, DeclaredSchedule } from './declared'
+import type { DeclaredEndpoint } from './endpoints'
 import { byName, fold } from './problems'
 import { type AgentRecord, agentValues, type FileRecord, scheduleValues, serverKey } from './start-file'
 import type { StoredAgent } from './stored-entries'
@@ -24,8 +25,8 @@ export function mergeFile(file: DeclaredAgent[], record: FileRecord, stored: Sto
     const last = record.get(agent.slug)
     const schedules = addedElsewhere(agent, last)
     if (!last && agent.declared) merged.push(agent)
-    // It has left the file, but another file's schedules need it declared, so it only stops being built-in.
-    else if (schedules.length > 0) merged.push({ ...agent, builtin: null, schedules })
+    // It has left the file, but another file's schedules need it declared, so it only stops being built-in, A2A or HTTP.
+    else if (schedules.length > 0) merged.push({ ...agent, builtin: null, endpoint: null, schedules })
   }
   return merged
 }
@@ -52,9 +53,20 @@ function mergeAgent(entry: DeclaredAgent, last?: AgentRecord, current?: StoredAg
     mission: takesMission ? entry.mission : current.mission,
     enabled: changed('enabled') || entry.enabled === undefined ? entry.enabled : current.enabled,
     guards: mergeValues(entry.guards, current.guards, changed),
-    builtin: current.declared ? mergeBuiltin(entry.builtin, current.builtin, changed) : entry.builtin,
+    builtin:
+      current.declared && !changed('kind') ? mergeBuiltin(entry.builtin, current.builtin, changed) : entry.builtin,
+    endpoint: current.declared ? mergeEndpoint(entry.endpoint, current.endpoint, changed) : entry.endpoint,
     schedules,
   }
+}
+
+function mergeEndpoint(
+  entry: DeclaredEndpoint | null,
+  current: DeclaredEndpoint | null,
+  changed: Changed,
+): DeclaredEndpoint | null {
+  if (entry && entry.kind === current?.kind) return mergeValues(entry, current, changed)
+  return changed('kind') || changed('systemPrompt') ? entry : current
 }
 
 function mergeBuiltin(

@@ -12,12 +12,13 @@ import { nextPromptVersion } from '@/lib/subjects/agents/prompt-versions'
 import type { DeclaredAgent, DeclaredBuiltin } from './declared'
 import { type AgentColumns, agentFields, differingFields } from './entries'
 import { STORED } from './file-schema'
+import { endpointFaults, endpointState } from './plan-endpoint'
 import { type Fault, fault, keyFault, quoted } from './problems'
 import type { ChangeView } from './schemas'
 import { serverKey } from './start-file'
 
 type AgentState = AgentColumns &
-  Pick<Agent, 'declared' | 'schedulable' | 'startable' | 'unschedulableReason' | 'promptVersion'>
+  Pick<Agent, 'declared' | 'schedulable' | 'startable' | 'unschedulableReason' | 'promptVersion' | 'sealedEndpoint'>
 
 export interface AgentPlan {
   slug: string
@@ -27,12 +28,15 @@ export interface AgentPlan {
   /** The columns that differ. */
   patch: Partial<AgentState>
   fields: ChangeView['fields']
-  /** Whether it stops being a built-in agent that can run. */
+  /** Whether it stops being schedulable. */
   withdrawn: boolean
   droppedServers: string[]
 }
 
+const NO_ENDPOINT = { sealedEndpoint: null, address: null, scheduledStart: false, honoursKey: false } as const
+
 const UNREGISTERED = {
+  ...NO_ENDPOINT,
   kind: 'remote',
   description: '',
   timeoutSeconds: DEFAULT_TIMEOUT_SECONDS,
@@ -65,15 +69,19 @@ export type MayDeclareServer = (slug: string, name: string, server: McpServer) =
 /** What only the stored agent, or who is asking, can rule out. */
 export function* agentFaults(
   secrets: SecretBox,
-  { path, slug, builtin }: DeclaredAgent,
+  { path, slug, builtin, endpoint }: DeclaredAgent,
   stored: Agent | undefined,
   mayDeclare: MayDeclareServer,
 ): Generator<Fault> {
   const held = openServers(secrets, stored)
   if (builtin && stored?.registeredAt) yield fault([...path, 'name'], 'config.stored.registered', { name: slug })
-  // An entry with no prompt is a remote agent's, and would erase this one.
-  if (!builtin && isEditedInDashboard(stored))
-    yield fault([...path, 'name'], 'config.stored.madeInDashboard', { name: slug })
+  // An entry of another kind would erase this agent.
+  const kind = endpoint?.kind ?? (builtin ? 'builtin' : 'remote')
+  if (stored && stored.kind !== kind && (isEditedInDashboard(stored) || (endpoint && stored.registeredAt))) {
+    const key = stored.kind === 'builtin' ? 'config.stored.madeInDashboard' : 'endpoints.errors.kindTaken'
+    yield fault([...path, 'name'], key, { name: slug, kind: stored.kind })
+  }
+  if (endpoint) yield* endpointFaults(secrets, path, endpoint, stored)
   for (const [name, server] of Object.entries(builtin?.mcpServers ?? {})) {
     const place = [...path, 'mcpServers', name]
     const values = { name: quoted(name) }
@@ -86,13 +94,15 @@ export function* agentFaults(
 }
 
 export function isEditedInDashboard(agent: Agent | undefined): boolean {
-  return agent?.kind === 'builtin' && !agent.declared && agent.unschedulableReason !== 'undeclared'
+  return agent !== undefined && agent.kind !== 'remote' && !agent.declared && agent.unschedulableReason !== 'undeclared'
 }
 
 export function planDeclared(secrets: SecretBox, entry: DeclaredAgent, stored: Agent | undefined): AgentPlan {
   const before = stored ?? UNHEARD_OF
   return planOf(entry.slug, stored, {
-    ...(entry.builtin ? builtinState(secrets, entry.builtin, stored) : before.kind === 'builtin' && UNREGISTERED),
+    ...(before.kind !== 'remote' && !entry.builtin && !entry.endpoint && UNREGISTERED),
+    ...(entry.builtin && builtinState(secrets, entry.builtin, stored)),
+    ...(entry.endpoint && endpointState(secrets, entry.endpoint, stored)),
     ...entry.guards,
     // Disabling is an emergency stop, which a file that says nothing of it must not undo.
     enabled: entry.enabled ?? before.enabled,
@@ -104,12 +114,8 @@ export function planDeclared(secrets: SecretBox, entry: DeclaredAgent, stored: A
 export function planUndeclared(stored: Agent): AgentPlan {
   return planOf(stored.slug, stored, {
     declared: false,
-    ...(stored.kind === 'builtin' && {
-      schedulable: false,
-      startable: false,
-      unschedulableReason: 'undeclared',
-      definition: omit(stored.definition as StoredDefinition, ['mcpServers']),
-    }),
+    ...(stored.kind !== 'remote' && { schedulable: false, startable: false, unschedulableReason: 'undeclared' }),
+    ...(stored.kind === 'builtin' && { definition: omit(stored.definition as StoredDefinition, ['mcpServers']) }),
   })
 }
 
@@ -124,12 +130,14 @@ function planOf(slug: string, stored: Agent | undefined, wanted: Partial<AgentSt
   const alteredServers = [...has]
     .filter(([name, sealed]) => had.has(name) && had.get(name) !== sealed)
     .map(([name]) => ({ field: serverKey(name), from: STORED, to: 'changed' }))
+  const isReaddressed = before.kind === after.kind && before.sealedEndpoint !== after.sealedEndpoint
+  const alteredAccess = isReaddressed ? [{ field: after.kind, from: STORED, to: 'changed' }] : []
   return {
     slug,
     stored,
     after,
     patch: pickBy(wanted, (value, column) => !isEqual(value, before[column])),
-    fields: [...differingFields(agentFields(before), agentFields(after)), ...alteredServers],
+    fields: [...differingFields(agentFields(before), agentFields(after)), ...alteredServers, ...alteredAccess],
     withdrawn: before.schedulable && !after.schedulable,
     droppedServers: [...had.keys()].filter((name) => !has.has(name)),
   }
@@ -146,6 +154,7 @@ function builtinState(secrets: SecretBox, builtin: DeclaredBuiltin, stored: Agen
       : sealDefinition(secrets, { ...rest, mcpServers: { server } }).mcpServers?.server,
   )
   return {
+    ...NO_ENDPOINT,
     kind: 'builtin',
     description,
     timeoutSeconds,

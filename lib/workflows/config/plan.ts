@@ -230,8 +230,9 @@ export function planChanges(entries: DeclaredAgent[], stored: Stored, occasion: 
     if (before?.enabled === false && entry.enabled === undefined) {
       plan.warnings.push(fault([...entry.path, 'name'], 'config.stored.stillDisabled'))
     }
-    if (entry.builtin && isEditedInDashboard(before)) {
-      plan.warnings.push(fault([...entry.path, 'name'], 'config.stored.takenOver', { name: entry.slug }))
+    if ((entry.builtin || entry.endpoint) && isEditedInDashboard(before)) {
+      const key = entry.builtin ? 'config.stored.takenOver' : 'endpoints.errors.takenOver'
+      plan.warnings.push(fault([...entry.path, 'name'], key, { name: entry.slug }))
     }
     planAgent(planDeclared(secrets, entry, before), entry)
   }

@@ -5,6 +5,7 @@ import { type DeclaredCalendar, declareCalendars } from './calendar-entries'
 import { type DeclaredCap, declareCaps } from './caps'
 import { type DeclaredConnection, declareConnections } from './connections'
 import { type DeclaredAgent, declareAgent } from './declared'
+import { declareEndpoint } from './endpoints'
 import { BadConfig, type Fault, type Problem } from './problems'
 import { type Circumstances, checkRules } from './rules'
 import { checkShape } from './shape'
@@ -36,8 +37,11 @@ export function readConfig(text: string, circumstances: Circumstances, locale: L
   const { connections, faults: refusals } = declareConnections(file, circumstances)
   const { calendars, faults: badDays } = declareCalendars(file.calendars, circumstances.now)
   refusals.push(...badDays)
+  const agents = file.agents.map((entry, index) => ({
+    ...declareAgent(entry, ['agents', index], circumstances.now),
+    endpoint: declareEndpoint(entry, ['agents', index], circumstances.env, refusals),
+  }))
   if (refusals.length > 0) throw new BadConfig(refusals.map(locate), locale)
-  const agents = file.agents.map((entry, index) => declareAgent(entry, ['agents', index], circumstances.now))
   const unresolved = resolveUpstreams(agents)
   if (unresolved.length > 0) throw new BadConfig(unresolved.map(locate), locale)
   return {

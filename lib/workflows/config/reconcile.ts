@@ -8,11 +8,13 @@ import type { Tx } from '@/lib/db/client'
 import { lockMembers } from '@/lib/subjects/access/locks'
 import { lockAgents } from '@/lib/subjects/agents/lock'
 import { SHORT_STEP_MS, waitForGap } from '@/lib/subjects/runs/gap'
+import { withdrawAtControllers } from '@/lib/workflows/registration/controllers'
 import { reserveAgents } from '@/lib/workflows/registration/sql'
 import { agentsFollowing, planCalendars, storeCalendars } from './calendars'
 import { planCaps } from './caps'
 import type { DeclaredAgent } from './declared'
 import { changesOf, removalsOf } from './difference'
+import { controllerFaults } from './endpoints'
 import { type Occasion, type Plan, planChanges } from './plan'
 import type { WantedConnection } from './plan-connections'
 import { planCurrency } from './plan-currency'
@@ -79,10 +81,14 @@ export async function reconcile(
     const values = { name: config.workspace, own: workspace }
     throw new BadConfig([config.locate(fault(['workspace'], 'config.stored.otherWorkspace', values))], locale)
   }
+  // A registration must never stop a start, so there such an agent is stored and then withdrawn.
+  const refused = actor.via === 'host' ? [] : await controllerFaults(studio.db, actor.workspaceId, config.agents)
+  if (refused.length > 0) throw new BadConfig(refused.map(config.locate), locale)
   const plan = await planAndStore({ studio, actor, config, consent, decide }).catch((error: unknown) => {
     throw error instanceof UnplacedFaults ? new BadConfig(error.faults.map(config.locate), locale) : error
   })
   const applied = !consent.dryRun && sizeOf(plan) > 0
+  if (applied) await withdrawAtControllers(studio, actor.workspaceId)
   if (applied) studio.wake()
   // An entry that is kept as it is stored has no place in the file to warn about.
   const warnings = plan.warnings.filter(({ path }) => path[0] === 'agents').map(config.locate)

@@ -11,6 +11,7 @@ import {
   referencesIn,
   resolveReferences,
 } from '@/lib/subjects/agents/builtin-definition'
+import { ENDPOINT_KINDS } from '@/lib/subjects/agents/endpoint-schemas'
 import { isInputTooLarge } from '@/lib/subjects/schedules/input-check'
 import { MAX_INPUT_BYTES } from '@/lib/subjects/schedules/schemas'
 import { readTiming, type TypedTiming } from '@/lib/timing/read'
@@ -22,7 +23,9 @@ import { type Fault, fault, fold, keyFault, type Path, quoted } from './problems
 const MAX_AGENTS = 10_000
 const MAX_SCHEDULES = 20_000
 
-const BUILTIN_ONLY = [...OPEN_FIELDS, 'mcpServers', 'timeoutSeconds', 'description']
+const BUILTIN_ONLY = [...OPEN_FIELDS, 'mcpServers']
+/** A remote agent declares these itself. */
+const NOT_FOR_REMOTE = ['timeoutSeconds', 'description']
 const httpUrlSchema = z.url({ protocol: /^https?$/ })
 
 const typedKindsSchema = z.object(pick(scheduleEntrySchema.shape, TIMING_KINDS))
@@ -62,8 +65,16 @@ export function timingOf(typed: TypedTiming, now: Date): DeclaredTiming {
 
 function* checkAgent([path, agent]: Placed, { now }: Circumstances): Generator<Fault> {
   const isBuiltin = Object.keys(agent).some((key) => /^system.?prompt$/i.test(key))
-  for (const name of isBuiltin ? [] : BUILTIN_ONLY.filter((key) => !isNil(agent[key]))) {
-    yield keyFault([...path, name], 'config.rule.builtinOnly', { name })
+  const [kind, secondKind] = ENDPOINT_KINDS.filter((key) => key in agent)
+  if (kind && (isBuiltin || secondKind)) yield keyFault([...path, secondKind ?? kind], 'endpoints.errors.oneKind')
+  if (!kind && 'scheduledStart' in agent) yield keyFault([...path, 'scheduledStart'], 'endpoints.errors.needsEndpoint')
+  const misplaced = isBuiltin ? [] : [...BUILTIN_ONLY, ...(kind ? [] : NOT_FOR_REMOTE)]
+  for (const name of misplaced.filter((key) => !isNil(agent[key]))) {
+    yield keyFault([...path, name], kind ? 'endpoints.errors.otherKind' : 'config.rule.builtinOnly', {
+      name,
+      field: name,
+      kind: kind ?? 'remote',
+    })
   }
   if (isBuiltin && !isNil(agent.tokenPrice)) yield keyFault([...path, 'tokenPrice'], 'errors.builtinTokenPrice')
   if (isPlainObject(agent.mcpServers) && Object.keys(agent.mcpServers).length > MAX_MCP_SERVERS) {

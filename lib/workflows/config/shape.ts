@@ -88,7 +88,13 @@ function unknownKey(path: Path, known: string[], value: unknown): Fault {
 
 /** The unions are a flag, a scalar, an amount, a tool server's secret that may be `stored`, and the kinds of MCP server. */
 function explainUnion({ errors, input }: z.core.$ZodIssueInvalidUnion, path: Path, name: string): Fault[] {
-  if (path[0] === 'toolServers' || path[0] === 'calendars' || isAmount(path)) return explainAll(errors[0] ?? [], path)
+  if (
+    path[0] === 'toolServers' ||
+    (path.length === 4 && path[3] === 'headers' && path[2] !== 'mcpServers') ||
+    path[0] === 'calendars' ||
+    isAmount(path)
+  )
+    return explainAll(errors[0] ?? [], path)
   if (path.at(-2) !== 'mcpServers') {
     const type = path.at(-1) === 'enabled' ? 'boolean' : 'string'
     return [fault(path, 'config.shape.type', { name, type, given: kindOf(input) })]

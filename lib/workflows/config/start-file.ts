@@ -28,6 +28,8 @@ const AGENT_DEFAULTS: JsonObject = {
   approvalMode: 'none',
   approvalRequired: [],
   description: '',
+  scheduledStart: false,
+  honoursKey: false,
   timeoutSeconds: DEFAULT_TIMEOUT_SECONDS,
 }
 
@@ -36,10 +38,10 @@ export function serverKey(name: string): string {
 }
 
 /** Defaults are left out, so writing one out is no change, and neither is a key that a later version adds. */
-export function agentValues({ mission, enabled, guards, builtin }: DeclaredAgent): JsonObject {
+export function agentValues({ mission, enabled, guards, builtin, endpoint }: DeclaredAgent): JsonObject {
   const { mcpServers, ...definition } = builtin ?? {}
   const servers = mapKeys(mcpServers ?? {}, (_, name) => serverKey(name))
-  return withoutDefaults({ mission, enabled, ...guards, ...definition, ...servers }, AGENT_DEFAULTS)
+  return withoutDefaults({ mission, enabled, ...guards, ...definition, ...servers, ...endpoint }, AGENT_DEFAULTS)
 }
 
 export function scheduleValues({ name, timing, input, policies, calendars }: DeclaredSchedule): JsonObject {

@@ -9,6 +9,7 @@ import { retryOf } from '@/lib/subjects/schedules/retry-policy'
 import type { DeclaredAgent, DeclaredBuiltin, DeclaredSchedule, Guards } from './declared'
 import { POLICY_NAMES } from './entries'
 import { STORED } from './file-schema'
+import { endpointEntry } from './plan-endpoint'
 import { namesById, type Stored } from './stored'
 
 export interface StoredAgent extends DeclaredAgent {
@@ -45,6 +46,7 @@ export function storedEntries({ agents, schedules, missions, calendars, upstream
       path: [],
       mission: own[0] && missionNames.get(own[0].missionId),
       builtin: agent.kind === 'builtin' ? builtinEntry(agent) : null,
+      endpoint: endpointEntry(agent),
       guards: pick(agent, [...LIMIT_NAMES, ...COST_SETTINGS, 'triggerRoles', ...APPROVAL_COLUMNS]) as Guards,
       schedules: own.map(scheduleEntry),
     }
