@@ -15,11 +15,13 @@ const AGENTS_PER_TRANSACTION = 25
 interface Room {
   agentId: string
   places: number
+  /** The missions whose caps are spent. */
+  heldIn: string[]
 }
 
 /**
  * Gives places to the suspended runs that have all their answers, oldest first, which makes those answers due. A
- * freeze, a disabled agent or a spent budget holds them, as it would a start. Returns whether any run went on.
+ * freeze, a disabled agent or a spent budget or cap holds them, as it would a start. Returns whether any went on.
  */
 export async function resumeRuns(studio: Studio, now: Date): Promise<boolean> {
   const { db, clock } = studio
@@ -52,14 +54,16 @@ async function findRoom(studio: Studio, tx: Tx, agentIds: string[], now: Date): 
   return [...(await loadGates(studio, tx, agentIds, now)).values()].flatMap((gate) => {
     const free = clamp(gate.limits.maxConcurrentTasks - gate.active, 0, MOST_PER_AGENT)
     const places = obstacleTo({ origin: 'manual' }, gate, now) ? 0 : Math.min(free, gate.resuming)
-    return places > 0 ? { agentId: gate.id, places } : []
+    return places > 0 ? { agentId: gate.id, places, heldIn: Object.keys(gate.spentCaps ?? {}) } : []
   })
 }
 
 async function selectFirstInLine(tx: Tx, rooms: Room[]): Promise<string[]> {
   const rows = await tx.$queryRaw<{ id: string }[]>(Prisma.sql`
-    SELECT front.id FROM json_to_recordset(${JSON.stringify(rooms)}::json) AS room("agentId" uuid, places int), LATERAL (
-      SELECT id FROM runs WHERE "agentId" = room."agentId" AND reason = 'resuming' ORDER BY "dueAt", id LIMIT room.places
+    SELECT front.id FROM json_to_recordset(${JSON.stringify(rooms)}::json)
+      AS room("agentId" uuid, places int, "heldIn" uuid[]), LATERAL (
+      SELECT id FROM runs WHERE "agentId" = room."agentId" AND reason = 'resuming' AND "missionId" <> ALL("heldIn")
+      ORDER BY "dueAt", id LIMIT room.places
     ) front`)
   return rows.map(({ id }) => id)
 }

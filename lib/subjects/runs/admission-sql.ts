@@ -16,8 +16,8 @@ export interface AgentFacts
     Pick<Agent, 'timeoutSeconds' | 'approvalMode' | 'approvalExpirySeconds'> {
   /** How many of its runs count against `maxConcurrentTasks`. */
   active: number
-  /** Its suspended runs that have their answers. They were admitted before any that is queued, and so go first. */
-  resuming: number
+  /** The mission of each suspended run that has its answers. */
+  answeredIn: string[] | null
   queuedForRoom: number
   queuedManual: number
   waitingManual: number
@@ -37,7 +37,7 @@ export function selectAgentFacts(tx: Tx, agentIds: Iterable<string>, now: Date):
   const ids = [...new Set(agentIds)]
   return tx.$queryRaw`
     SELECT ${conditionColumns(now)}, a."timeoutSeconds", a."approvalMode", a."approvalExpirySeconds",
-      coalesce(load.active, 0) AS active, coalesce(load.resuming, 0) AS resuming,
+      coalesce(load.active, 0) AS active, load."answeredIn",
       coalesce(load.room, 0) AS "queuedForRoom",
       coalesce(load.manual, 0) AS "queuedManual", coalesce(load.waiting, 0) AS "waitingManual",
       (SELECT count(*)::int FROM agent_actions
@@ -47,7 +47,7 @@ export function selectAgentFacts(tx: Tx, agentIds: Iterable<string>, now: Date):
     LEFT JOIN (
       SELECT "agentId",
         count(*) FILTER (WHERE state NOT IN ('queued', 'pending_approval') AND NOT "placeFreed")::int AS active,
-        count(*) FILTER (WHERE reason = 'resuming')::int AS resuming,
+        json_agg("missionId") FILTER (WHERE reason = 'resuming') AS "answeredIn",
         count(*) FILTER (WHERE state = 'queued' AND coalesce(reason, 'no_capacity') = 'no_capacity'
           AND coalesce("checkAt" > ${now}, true))::int AS room,
         count(*) FILTER (WHERE state = 'queued' AND origin = 'manual' AND reason IS DISTINCT FROM 'overlap')::int AS manual,

@@ -10,7 +10,10 @@ import type { RunPatch, StartRow, Wait } from './row'
 import { isAdmitted, isWaiting } from './states'
 
 /** An agent with its limits and its present load, which is all that admission needs to know of it. */
-export type Gate = AgentFacts & StartConditions
+export interface Gate extends AgentFacts, StartConditions {
+  /** Its answered runs that no spent cap holds. They were admitted before any that is queued, and so go first. */
+  resuming: number
+}
 
 /** The schedule's other scheduled runs that this one must not overlap. */
 export function runsAhead(run: StartRow, siblings: Sibling[], now: Date): Sibling[] {

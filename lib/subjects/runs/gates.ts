@@ -3,6 +3,7 @@ import type { Studio } from '@/lib/context/studio'
 import type { Tx } from '@/lib/db/client'
 import { recordActions } from '@/lib/subjects/agents/actions'
 import { completeConditions } from '@/lib/subjects/agents/start-conditions'
+import { spentCapOf } from '@/lib/subjects/workspace/caps'
 import { admit, freePlaces, type Gate, runsAhead } from './admission'
 import { type Sibling, selectAgentFacts, selectPreviousRuns, selectSiblings } from './admission-sql'
 import { byPriority, priorityAfter } from './queue-order'
@@ -24,7 +25,12 @@ export interface Gates {
 
 export async function loadGates(studio: Studio, tx: Tx, agentIds: string[], now: Date): Promise<Map<string, Gate>> {
   const agents = await selectAgentFacts(tx, agentIds, now)
-  return new Map(agents.map((agent) => [agent.id, completeConditions(studio, agent)]))
+  return new Map(
+    agents.map((agent) => {
+      const resuming = agent.answeredIn?.filter((missionId) => !spentCapOf(agent, missionId)).length ?? 0
+      return [agent.id, { ...completeConditions(studio, agent), resuming }]
+    }),
+  )
 }
 
 /** The runs' agents must be locked. */
