@@ -22,7 +22,7 @@ export interface MonthProps {
 export function MonthCard({ of, initial }: MonthProps): ReactNode {
   const t = useTranslations('usage.month')
   const month = useLive('getMonthSpending', of, initial, EVERY_MS)
-  const { cost, forecast, cap } = month
+  const { cost, forecast, cap, left } = month
   const spent = cost ?? 0
   const passes = cap !== null && forecast !== null && forecast > cap
   return (
@@ -49,12 +49,12 @@ export function MonthCard({ of, initial }: MonthProps): ReactNode {
             label={t('meter')}
             value={spent}
             max={cap}
-            tone={spent >= cap ? 'danger' : passes ? 'warning' : 'accent'}
+            tone={left === 0 ? 'danger' : passes ? 'warning' : 'accent'}
           />
           <p className="text-sm">
-            {spent >= cap
-              ? t('capSpent')
-              : t.rich(passes ? 'passesCap' : 'withinCap', { left: () => <Money dollars={cap - spent} /> })}
+            {left === 0
+              ? t(spent < cap ? 'capShort' : 'capSpent')
+              : t.rich(passes ? 'passesCap' : 'withinCap', { left: () => <Money dollars={left} /> })}
           </p>
         </>
       )}

@@ -1,8 +1,11 @@
+import { createMcpHandler } from '@modelcontextprotocol/server'
 import { sum } from 'es-toolkit'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { MINUTE, SECOND } from '@/lib/base/time'
 import { createBuiltinStudio } from '@/test/builtin'
+import { serveMcp } from '@/test/mcp'
+import { createToolServer } from '@/test/mcp-tools'
 import { serveProvider } from '@/test/provider'
 
 /** Adds a provider whose model `small` costs $10 for a million tokens of input, and $20 for a million of output. */
@@ -89,6 +92,49 @@ test("a mission's cap warns once, and then refuses starts and skips slots as it 
 
   await t.call(t.admin, 'updateMission', { id: missionId, maxCostPerMonth: null })
   await t.call(t.admin, 'updateAgent', { name: 'a', maxCostPerRun: '0,001' })
-  expect((await t.ended(await start('a', 'Go.', missionId))).message).toContain('the cap for one run has $0.001 left')
+  expect(await t.ended(await start('a', 'Go.', missionId))).toMatchObject({
+    message: expect.stringContaining('the cap for one run has $0.001 left'),
+    cost: 0,
+  })
+  expect(await t.call(t.admin, 'getCostEstimate', { agent: 'a' })).toMatchObject({ costPerJob: 0.1, unpricedRuns: 0 })
+
+  // A remainder that fits no call is not offered as room.
+  await t.call(t.admin, 'updateAgent', { name: 'a', maxCostPerRun: null })
+  await t.call(t.admin, 'updateMission', { id: missionId, maxCostPerMonth: 0.5001 })
+  expect(await t.ended(await start('a', 'Go.', missionId))).toMatchObject({ reason: 'cost_budget' })
+  expect(await t.call(t.admin, 'getMonthSpending', { missionId })).toMatchObject({ cost: 0.5, cap: 0.5001, left: 0 })
+  expect((await t.call(t.admin, 'getCostEstimate', { missionId })).cap).toMatchObject({ left: 0 })
   expect(await t.run()).toMatchObject({ state: 'succeeded', cost: null, unpricedTokens: 9999 })
+})
+
+test("a mission's spent cap holds an approved call until it is raised, and takes no place from other missions", async () => {
+  const calls = []
+  const tools = createMcpHandler(() => createToolServer((name) => calls.push(name)))
+  const { url } = await serveMcp((request) => tools.fetch(request))
+  const { ai } = await serveProvider('anthropic', [
+    { calls: [['echo', { text: 'Hello' }]] },
+    { text: 'Done' },
+    { text: 'Done' },
+  ])
+  const t = await createBuiltinStudio(ai, { mcpServers: { tools: { url } } }, { maxConcurrentTasks: 1 })
+  await t.studio.db.agent.updateMany({ data: { approvalMode: 'selective', approvalRequired: ['echo'] } })
+  const { id: missionId } = await t.call(t.admin, 'createMission', { name: 'Capped' })
+  const { runId: id } = await t.call(t.admin, 'executeAgent', {
+    name: 'digest',
+    missionId,
+    input: { taskPrompt: 'Go.' },
+  })
+  await expect.poll(async () => (await t.read(id)).requests).toHaveLength(1)
+  const [{ id: requestId }] = (await t.read(id)).requests
+
+  await t.call(t.admin, 'updateMission', { id: missionId, maxCostPerMonth: 0 })
+  await t.call(t.admin, 'answerRequest', { id, requestId, approve: true })
+  await t.advance(MINUTE)
+  expect(await t.read(id)).toMatchObject({ state: 'running', reason: 'resuming' })
+  expect(await t.run()).toMatchObject({ state: 'succeeded' })
+  expect(calls).toEqual([])
+
+  await t.call(t.admin, 'updateMission', { id: missionId, maxCostPerMonth: 1 })
+  await t.advanceUntil(async () => (await t.read(id)).state === 'succeeded')
+  expect(calls).toEqual(['echo'])
 })

@@ -23,10 +23,12 @@ export async function applyDepartures(studio: Studio, tx: Tx, departures: (JobKe
   const endedIds = departures.filter(({ report }) => report && isEnding(report)).map(({ runId }) => runId)
 
   // A run that is to be stopped asks nobody, so its job is queued, and ended by the next node to take it.
+  // One that ends before any model call is known to have cost nothing, and so is not unpriced.
   const heeded = await tx.$queryRaw<{ id: string }[]>`
     WITH lost AS (
       UPDATE run_steps SET status = 'unknown', answer = NULL WHERE ${anyOf('runId', runIds)} AND status = 'running'),
-    ended AS (DELETE FROM builtin_jobs WHERE ${anyOf('runId', endedIds)})
+    ended AS (DELETE FROM builtin_jobs WHERE ${anyOf('runId', endedIds)}),
+    free AS (UPDATE runs SET "usageCost" = 0 WHERE ${anyOf('id', endedIds)} AND tokens IS NULL AND "usageCost" IS NULL)
     SELECT id FROM runs WHERE ${anyOf('id', runIds)} AND (open OR reason = 'unconfirmed')
       AND ("stopReason" IS NULL OR ${anyOf('id', endedIds)})`
   const heededIds = new Set(heeded.map(({ id }) => id))

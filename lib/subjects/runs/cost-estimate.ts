@@ -22,6 +22,8 @@ export interface Precedents {
   trialId?: string
   scheduleId?: string
   agentId?: string
+  /** Only the agent's runs in these missions count. Without them, all do. */
+  missionIds?: string[] | null
 }
 
 /**
@@ -29,7 +31,7 @@ export interface Precedents {
  * by the agent's. It takes the mean, since a few dear runs weigh on a bill, and counts failures, since they cost too.
  */
 export async function estimateCost(db: Tx, precedents: Precedents, jobs: number, now: Date): Promise<CostEstimate> {
-  const { trialId, scheduleId, agentId } = precedents
+  const { trialId, scheduleId, agentId, missionIds } = precedents
   const recent = { dueAt: { gte: later(now, -SAMPLED_AGE) }, open: false, startedAt: { not: null } }
   const bases: [CostEstimate['basis'], Prisma.RunWhereInput | '' | undefined][] = [
     ['trial', trialId && { id: trialId, state: 'succeeded' }],
@@ -38,8 +40,12 @@ export async function estimateCost(db: Tx, precedents: Precedents, jobs: number,
   ]
   for (const [basis, where] of bases) {
     if (!where) continue
-    const select = { cost: true, usageCost: true, unpricedTokens: true } as const
-    const runs = await db.run.findMany({ where, select, orderBy: { dueAt: 'desc' }, take: SAMPLED_RUNS })
+    const select = { missionId: true, state: true, cost: true, usageCost: true, unpricedTokens: true } as const
+    const latest = await db.run.findMany({ where, select, orderBy: { dueAt: 'desc' }, take: SAMPLED_RUNS })
+    // They are sifted here, since a query for a member's few could read all the runs of a busy agent.
+    const seen = basis === 'agent' ? latest.filter(({ missionId }) => missionIds?.includes(missionId) ?? true) : latest
+    // A run that was cut off before it spent anything says nothing of the next one's cost.
+    const runs = seen.filter((run) => run.state === 'succeeded' || viewCost(run).cost !== 0)
     if (runs.length === 0) continue
     const priced = runs.map(viewCost).filter(({ cost, unpricedTokens }) => cost !== null && unpricedTokens === 0)
     const costPerJob = priced.length > 0 ? meanBy(priced, ({ cost }) => cost ?? 0) : null

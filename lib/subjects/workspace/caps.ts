@@ -31,6 +31,11 @@ export function isCapSpent({ cost, shortOf, cap }: CapMonth): boolean {
   return cost.gte(cap) || Boolean(shortOf?.gte(cap))
 }
 
+/** What may still be spent, in dollars. A remainder that was too small for a model call may not. */
+export function leftOfCap(month: CapMonth): number {
+  return isCapSpent(month) ? 0 : month.cap.sub(month.cost).toNumber()
+}
+
 function isCapNear({ cost, cap }: CapMonth): boolean {
   return cost.gte(cap.mul(NEAR_BUDGET))
 }

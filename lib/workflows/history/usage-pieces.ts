@@ -1,5 +1,5 @@
 import { utcMonthOf } from '@/lib/base/month'
-import { DAY } from '@/lib/base/time'
+import { DAY, HOUR } from '@/lib/base/time'
 import type { Span } from './totals-sql'
 
 /** A month has four weeks, which begin on its 1st, 8th, 15th and 22nd, so that no week crosses into the next month. */
@@ -37,17 +37,23 @@ export function stretchAt(grain: Grain, instant: number): Span {
 
 /**
  * Pieces that add up to the span. Each end is rounded to the nearest edge of a longer tally, and the difference is added
- * or taken away, so that all of a month but its last day costs two tallies and not ten.
+ * or taken away, so that all of a month but its last day costs two tallies and not ten. An end at about `now` or
+ * later is always rounded up, since next to nothing is then there to take away.
  */
-export function usagePiecesOf(span: Span): UsagePiece[] {
-  return span.from < span.to ? cover(span, null, ['day', 'week', 'month']) : []
+export function usagePiecesOf(span: Span, now: number): UsagePiece[] {
+  return span.from < span.to ? cover(span, span.to > now - HOUR, null, ['day', 'week', 'month']) : []
 }
 
-function cover({ from, to }: Span, grain: Grain | null, [next, ...longer]: Grain[]): UsagePiece[] {
+function cover({ from, to }: Span, isUpToNow: boolean, grain: Grain | null, [next, ...longer]: Grain[]): UsagePiece[] {
   if (!next) return between(from, to, grain)
-  const rounded = { from: nearestEdge(next, from), to: nearestEdge(next, to) }
-  if (Math.abs(rounded.from - from) + Math.abs(rounded.to - to) >= to - from) return between(from, to, grain)
-  return [...between(from, rounded.from, grain), ...cover(rounded, next, longer), ...between(rounded.to, to, grain)]
+  const rounded = { from: nearestEdge(next, from), to: isUpToNow ? stretchAt(next, to - 1).to : nearestEdge(next, to) }
+  const corrected = Math.abs(rounded.from - from) + (isUpToNow ? 0 : Math.abs(rounded.to - to))
+  if (corrected >= to - from) return between(from, to, grain)
+  return [
+    ...between(from, rounded.from, grain),
+    ...cover(rounded, isUpToNow, next, longer),
+    ...between(rounded.to, to, grain),
+  ]
 }
 
 function nearestEdge(grain: Grain, instant: number): number {

@@ -13,8 +13,11 @@ export function eachSum(write: (column: Prisma.Sql) => Prisma.Sql): Prisma.Sql {
   return Prisma.join(FIGURES.map((name) => write(Prisma.raw(name))))
 }
 
+/** A float becomes a decimal by way of its text, which is slow, so a whole number goes by way of an integer. */
+const TOKENS = Prisma.sql`CASE WHEN tokens < 1e15 AND tokens = trunc(tokens) THEN tokens::bigint ELSE tokens::numeric END`
+
 const WHOLE_RUN = Prisma.sql`1 AS runs, num_nonnulls(tokens) AS metered, ${IS_PRICED}::int AS priced,
-  coalesce(tokens::numeric, 0) AS tokens, coalesce(${COST}, 0) AS cost`
+  coalesce(${TOKENS}, 0) AS tokens, coalesce(${COST}, 0) AS cost`
 
 function wholeRunUnder(subjectId: Prisma.Sql): Prisma.Sql {
   return Prisma.sql`SELECT ${subjectId} AS "subjectId", NULL::text AS model, ${WHOLE_RUN}`

@@ -26,7 +26,14 @@ test('a cost that is reported after its month counts where the cap counts it, an
   await report('in April', '0.2')
   await report('in April again', '0.4')
 
-  const month = { runs: 0, cost: 0.6, cap: 10, forecast: expect.closeTo(1.89, 1), lastMonth: { runs: 1, cost: 0.1 } }
+  const month = {
+    runs: 0,
+    cost: 0.6,
+    cap: 10,
+    left: 9.4,
+    forecast: expect.closeTo(1.89, 1),
+    lastMonth: { runs: 1, cost: 0.1 },
+  }
   expect(await call('getMonthSpending')).toMatchObject(month)
   expect(await call('getCostEstimate', { agent: 'writer', jobs: 30 })).toMatchObject({
     ...{ basis: 'agent', costPerJob: 0.7, cost: 21 },
@@ -44,6 +51,7 @@ test('a cost that is reported after its month counts where the cap counts it, an
   const member = await t.addMember('member')
   const ids = (await call('getUsage')).items.map((item) => item.id)
   expect(await t.call(member, 'getMonthSpending', {})).toMatchObject({ cost: 0, cap: null })
+  expect(await t.call(member, 'getCostEstimate', { agent: 'writer' })).toMatchObject({ basis: null, cost: null })
   expect((await t.call(member, 'listSpending', { by: 'mission', ids })).items).toMatchObject([{ cost: 0 }])
   expect((await call('listSpending', { by: 'mission', ids })).items).toMatchObject([{ cost: 0.6 }])
 

@@ -60,6 +60,7 @@ export const monthSpendingSchema = figuresSchema.extend({
   asOf: isoSchema.describe('The month is the one of UTC that holds this instant'),
   forecast: z.number().nullable().describe('What the priced runs will have cost by its end, at their pace so far'),
   cap: z.number().nullable().describe("The mission's, or the workspace's for one who sees all of it"),
+  left: z.number().nullable().describe('What may still be spent under that cap. It is 0 once the cap counts as spent'),
   lastMonth: figuresSchema,
 })
 

@@ -14,6 +14,8 @@ export interface UsageScope {
   facet: UsageFacet
   /** Only these missions, agents or schedules, as the facet goes. */
   subjectIds?: string[]
+  /** It changes no sum, only which tallies are cheapest to read. */
+  now: number
 }
 
 type StepPiece = UsagePiece & { step: number }
@@ -26,6 +28,14 @@ function inEach(pieces: StepPiece[], query: Prisma.Sql): Prisma.Sql {
       ${column(({ step }) => step)}::int[], ${column(({ grain }) => grain ?? '')}::text[], ${column(({ sign }) => sign)}::int[],
       ${instants(column(({ from }) => from))}, ${instants(column(({ to }) => to))}
     ) piece(step, length, weight, since, until), LATERAL (${query} OFFSET 0) found`
+}
+
+/** A row's figures, negated if the sign is. That is much cheaper than multiplying decimals. */
+function signed(sign: string, row: string): Prisma.Sql {
+  const [isAdded, of] = [Prisma.raw(`${sign} > 0`), Prisma.raw(row)]
+  return eachSum(
+    (column) => Prisma.sql`CASE WHEN ${isAdded} THEN ${of}.${column} ELSE -${of}.${column} END AS ${column}`,
+  )
 }
 
 /** Each carried cost twice: taken from its run's start, and added to the day of its charge. */
@@ -41,7 +51,7 @@ function carriedSql(facet: UsageFacet, bounds: number[]): Prisma.Sql {
  * Rows that add up to the usage between each two bounds: tallies, the deltas that they still lack, open runs, carried
  * costs, and the closed runs of any part of a day. They come from one statement, so a run that ends meanwhile counts once.
  */
-function sourcesSql({ workspaceId, missionIds, facet, subjectIds }: UsageScope, bounds: number[]): Prisma.Sql {
+function sourcesSql({ workspaceId, missionIds, facet, subjectIds, now }: UsageScope, bounds: number[]): Prisma.Sql {
   const inScope = allOf(
     Prisma.sql`"workspaceId" = ${workspaceId}::uuid`,
     missionIds && anyOf('missionId', missionIds),
@@ -54,7 +64,7 @@ function sourcesSql({ workspaceId, missionIds, facet, subjectIds }: UsageScope, 
     ...conditions: Prisma.Sql[]
   ): Prisma.Sql => Prisma.sql`
     SELECT ${step} AS step, line."subjectId", line.model,
-      ${eachSum((column) => Prisma.sql`${Prisma.raw(weight)} * line.${column} AS ${column}`)}
+      ${signed(weight, 'line')}
     FROM (SELECT * FROM ${Prisma.raw(table)} WHERE ${allOf(...conditions)}) run, LATERAL (${LINES[facet]}) line
     WHERE ${inScope}`
   const step = Prisma.sql`width_bucket(${SPENT_AT}, ${instants(bounds)}) - 1`
@@ -62,7 +72,9 @@ function sourcesSql({ workspaceId, missionIds, facet, subjectIds }: UsageScope, 
   const inPiece = Prisma.sql`${SPENT_AT} >= since AND ${SPENT_AT} < until`
   const pieces = bounds
     .slice(1)
-    .flatMap((to, step) => usagePiecesOf({ from: bounds[step] as number, to }).map((piece) => ({ ...piece, step })))
+    .flatMap((to, step) =>
+      usagePiecesOf({ from: bounds[step] as number, to }, now).map((piece) => ({ ...piece, step })),
+    )
   const edges = pieces.filter(({ grain }) => !grain)
   const sources = [
     lines('runs', step, '1', Prisma.sql`open`, HAS_STARTED, inPeriod),
@@ -71,7 +83,7 @@ function sourcesSql({ workspaceId, missionIds, facet, subjectIds }: UsageScope, 
     inEach(
       pieces.filter(({ grain }) => grain),
       Prisma.sql`
-        SELECT step, "subjectId", model, ${eachSum((column) => Prisma.sql`weight * ${column} AS ${column}`)}
+        SELECT step, "subjectId", model, ${signed('weight', 'usage_tallies')}
         FROM usage_tallies WHERE ${inScope} AND facet = ${facet} AND grain = length AND at >= since AND at < until`,
     ),
   ]
@@ -96,9 +108,14 @@ async function selectAsJson<Row>(tx: Tx, query: Prisma.Sql): Promise<Row[]> {
   return rows
 }
 
-/** Until the transaction ends. With the default, the sums of 10,000 schedules would spill to disk. */
-export async function allowManyGroups(tx: Tx): Promise<void> {
-  await tx.$executeRaw`SET LOCAL work_mem = '32MB'`
+/**
+ * Until the transaction ends. PostgreSQL cannot tell that a piece may hold thousands of rows, so it would visit a page
+ * once for each of them, sort them all to group them, and spill the sums of 10,000 schedules to disk.
+ */
+export async function planForManyRows(tx: Tx): Promise<void> {
+  await tx.$executeRaw`
+    SELECT set_config('work_mem', '32MB', true), set_config('enable_sort', 'off', true),
+      set_config('enable_indexscan', 'off', true)`
 }
 
 export interface SubjectSums extends UsageSums {

@@ -13,7 +13,7 @@ import { viewFigures } from './figures'
 import { spanOf, stepsOf } from './period'
 import type { Usage, UsageFilter, UsageItem, usageQuerySchema } from './schemas'
 import {
-  allowManyGroups,
+  planForManyRows,
   type SubjectSums,
   selectExtent,
   selectNames,
@@ -24,27 +24,33 @@ import {
 
 const MAX_EXPORTED_ITEMS = 50_000
 
-export async function scopeOf(db: Tx, actor: Actor, facet: UsageFacet, missionId?: string): Promise<UsageScope> {
+export async function scopeOf(
+  { db, clock }: Studio,
+  actor: Actor,
+  facet: UsageFacet,
+  missionId?: string,
+): Promise<UsageScope> {
   const missionIds = missionId
     ? [(await findMission(db, actor, missionId, 'missionId')).id]
     : await visibleMissionIds(db, actor)
-  return { workspaceId: actor.workspaceId, missionIds, facet }
+  return { workspaceId: actor.workspaceId, missionIds, facet, now: clock.now().getTime() }
 }
 
 export async function getUsage(
-  { db, clock }: Studio,
+  studio: Studio,
   actor: Actor,
   { limit, cursor, ...filter }: z.output<typeof usageQuerySchema>,
 ): Promise<Usage> {
   const offset = readCursor(cursor, z.int32().min(0)) ?? 0
-  const scope = await scopeOf(db, actor, filter.by, filter.missionId)
-  const now = clock.now().getTime()
+  const { db } = studio
+  const scope = await scopeOf(studio, actor, filter.by, filter.missionId)
+  const { now } = scope
   // One snapshot makes the items add up to the total.
   const { span, step, starts, subjects, sums } = await inOneSnapshot(db, async (tx) => {
-    await allowManyGroups(tx)
     const { first, prunedThrough } = await selectExtent(tx, actor.workspaceId)
     const span = spanOf(filter, prunedThrough)
     const { bounds, ...steps } = stepsOf(span, { from: first?.getTime() ?? now, to: now + 1 })
+    await planForManyRows(tx)
     const subjects = await selectSubjectSums(tx, scope, [span.from, span.to], { limit: limit + 1, offset })
     return { span, ...steps, subjects, sums: await selectStepSums(tx, { ...scope, facet: 'mission' }, bounds) }
   })
@@ -62,10 +68,14 @@ export async function getUsage(
 }
 
 /** Every item at once, since their order changes as runs end, and pages read in turn could repeat or miss one. */
-export async function listAllUsage({ db }: Studio, actor: Actor, filter: UsageFilter): Promise<UsageItem[]> {
-  const scope = await scopeOf(db, actor, filter.by, filter.missionId)
+export async function listAllUsage(studio: Studio, actor: Actor, filter: UsageFilter): Promise<UsageItem[]> {
+  const { db } = studio
+  const scope = await scopeOf(studio, actor, filter.by, filter.missionId)
   const { from, to } = spanOf(filter, (await selectExtent(db, actor.workspaceId)).prunedThrough)
-  const subjects = await selectSubjectSums(db, scope, [from, to], { limit: MAX_EXPORTED_ITEMS + 1 })
+  const subjects = await inOneSnapshot(db, async (tx) => {
+    await planForManyRows(tx)
+    return selectSubjectSums(tx, scope, [from, to], { limit: MAX_EXPORTED_ITEMS + 1 })
+  })
   if (subjects.length > MAX_EXPORTED_ITEMS) throw invalid('from', 'usage.tooMany', { limit: MAX_EXPORTED_ITEMS })
   return viewItems(db, actor, filter.by, subjects)
 }
