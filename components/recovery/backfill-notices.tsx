@@ -8,7 +8,7 @@ import { Button } from '@/components/ui/button'
 import { Confirm } from '@/components/ui/dialog'
 import { Notice } from '@/components/ui/notice'
 import { SECOND } from '@/lib/base/time'
-import type { Backfill } from '@/lib/workflows/recovery/schemas'
+import type { Backfill } from '@/lib/workflows/execution/recovery/schemas'
 
 const EVERY_MS = 5 * SECOND
 

@@ -8,7 +8,7 @@ import { Money } from '@/components/ui/money'
 import { Notice } from '@/components/ui/notice'
 import { RunStateBadge } from '@/components/ui/state-badge'
 import { Time } from '@/components/ui/time'
-import type { BackfillPreview } from '@/lib/workflows/recovery/schemas'
+import type { BackfillPreview } from '@/lib/workflows/execution/recovery/schemas'
 
 type Slot = BackfillPreview['slots'][number]
 

@@ -16,7 +16,7 @@ import { Skeleton } from '@/components/ui/skeleton'
 import { Time } from '@/components/ui/time'
 import { SECOND } from '@/lib/base/time'
 import type { InputOf } from '@/lib/server/runtime'
-import type { SpreadResult } from '@/lib/workflows/recovery/schemas'
+import type { SpreadResult } from '@/lib/workflows/execution/recovery/schemas'
 
 const MINUTES = [5, 15, 30, 60]
 const USUAL_SECONDS = 900

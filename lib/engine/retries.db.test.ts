@@ -50,6 +50,11 @@ test('a failed job is tried again as a new job, and its slot counts once, by its
   expect(agent.starts[4].input.text).toContain('since 2027-03-01T08:01')
   expect(await get()).toMatchObject({ state: 'paused', pauseReason: 'failures', failureStreak: 1 })
   expect(await historyOf(t, follower)).toEqual(['succeeded', 'upstream_failed'])
+  expect(await t.studio.db.alert.count({ where: { kind: 'paused_by_studio' } })).toBe(1)
+
+  const declared = { agents: [{ name: 'second', schedule: { cron: '@yearly', retry: RETRY } }] }
+  await t.call(t.admin, 'applyConfig', { yaml: JSON.stringify(declared) })
+  expect((await t.call(t.admin, 'exportConfig', {})).yaml).toContain('afterSeconds: 20')
 })
 
 test('a retry meets the guards, and the failure counts once it cannot happen', async () => {

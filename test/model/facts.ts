@@ -2,6 +2,7 @@ import { MINUTE } from '@/lib/base/time'
 import type { RunState } from '@/lib/subjects/runs/states'
 import type { TestStudio } from '../studio'
 import { FOLLOWING_AGENT } from './judge-followers'
+import { FAILING_AGENT } from './judge-retries'
 import { valuesDuring } from './spans'
 import { type Attempt, type ModelJob, type ModelSchedule, periodOfSlot, type Terms, type World } from './world'
 
@@ -33,7 +34,7 @@ export interface Facts {
 
 export async function readFacts(t: TestStudio, world: World): Promise<Facts> {
   const rows = await t.studio.db.run.findMany({
-    where: { agent: { slug: { not: FOLLOWING_AGENT } } },
+    where: { agent: { slug: { notIn: [FOLLOWING_AGENT, FAILING_AGENT] } } },
     orderBy: [{ dueAt: 'asc' }, { id: 'asc' }],
   })
   const runs = rows.map((row): SeenRun => {

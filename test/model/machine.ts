@@ -1,6 +1,7 @@
 import { SECOND } from '@/lib/base/time'
 import type { DrivenAgent, Driver } from '@/lib/context/driver'
 import { addNode, type TestNode } from '../node'
+import { type ScriptedAgent, scriptedDriver } from '../scripted-agent'
 import type { TestStudio } from '../studio'
 import { modelDriver } from './agent'
 import type { Fuse } from './scenario'
@@ -28,7 +29,7 @@ export interface Machine {
   recover(): Promise<void>
 }
 
-export async function startMachine(t: TestStudio, world: World): Promise<Machine> {
+export async function startMachine(t: TestStudio, world: World, failing: ScriptedAgent): Promise<Machine> {
   const now = (): number => t.clock.now().getTime()
   let node: TestNode
   let state: State = 'stopped'
@@ -48,7 +49,8 @@ export async function startMachine(t: TestStudio, world: World): Promise<Machine
   }
 
   function driverOf(stored: DrivenAgent): Driver {
-    const driver = modelDriver(world, stored, t.clock)
+    const driver =
+      stored.id === failing.id ? scriptedDriver(failing, stored, t.clock) : modelDriver(world, stored, t.clock)
     const start: Driver['start'] = async (job, signal) => {
       if (pending?.fuse === 'before_request') fail(pending.how)
       if (state === 'stopped') return () => ({ kind: 'refused', message: 'The process ended before the request left' })

@@ -5,6 +5,7 @@ import { type Facts, readFacts, type SeenRun } from './facts'
 import { follow } from './judge-followers'
 import { watchForecasts } from './judge-forecasts'
 import { judgeJobs } from './judge-jobs'
+import { FAILING_AGENT, retryFailures } from './judge-retries'
 import { judgeSlots } from './judge-slots'
 import { startMachine } from './machine'
 import { type Move, moveOf, reviewAll, type Stage } from './moves'
@@ -38,7 +39,8 @@ export async function play(scenario: Scenario): Promise<Verdict> {
   const t = await openTestStudio({})
   const world = createWorld()
   const people = await createPeople(t, world)
-  const machine = await startMachine(t, world)
+  const failing = await t.addAgent(FAILING_AGENT)
+  const machine = await startMachine(t, world, failing)
   const stage: Stage = { t, world, people, machine, cast: [] }
   const forecasts = watchForecasts(t, world)
   const now = (): number => t.clock.now().getTime()
@@ -71,6 +73,7 @@ export async function play(scenario: Scenario): Promise<Verdict> {
   try {
     await forecasts.around(() => setUp(stage, scenario), machine.isSound)
     const judgeFollower = await follow(t, stage.cast[0] as ModelSchedule)
+    const judgeRetries = await retryFailures(t, failing)
     const putOff: Cue[] = []
     for (const cue of cuesOf(stage, scenario)) {
       await machine.passTo(cue.at)
@@ -102,6 +105,7 @@ export async function play(scenario: Scenario): Promise<Verdict> {
       ...(await judgeSlots(t, facts, minutes)),
       ...judgeJobs(facts),
       ...(await judgeFollower()),
+      ...(await judgeRetries()),
       ...forecasts.judge(facts),
     )
     return { breaches, story: [...story, ...facts.runs.map(({ label }) => label)], runs: facts.runs }

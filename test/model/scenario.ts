@@ -3,7 +3,7 @@ import { MINUTE, SECOND } from '@/lib/base/time'
 
 export const MINUTES = 8
 export const AGENTS = 3
-const SCHEDULES = 10
+const SCHEDULES = 9
 
 /** Times before a slot that fall around each step of a start: planning, preparing, pre-approval and the instant. */
 const LAST_MOMENTS_MS = [0, 1, 50, 101, 102, 1000, 1700, 5000, 15_000, 16_000, MINUTE - 1]

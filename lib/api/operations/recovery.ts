@@ -1,8 +1,8 @@
 import { byIdSchema } from '@/lib/base/schemas'
-import { createBackfill, previewBackfill } from '@/lib/workflows/recovery/backfill'
-import { cancelBackfill, getBackfill, listBackfills } from '@/lib/workflows/recovery/backfill-progress'
-import * as schemas from '@/lib/workflows/recovery/schemas'
-import { spreadSchedules } from '@/lib/workflows/recovery/spread'
+import { createBackfill, previewBackfill } from '@/lib/workflows/execution/recovery/backfill'
+import { cancelBackfill, getBackfill, listBackfills } from '@/lib/workflows/execution/recovery/backfill-progress'
+import * as schemas from '@/lib/workflows/execution/recovery/schemas'
+import { spreadSchedules } from '@/lib/workflows/execution/recovery/spread'
 import { creation, operation } from '../operation'
 
 export const recoveryOperations = {

@@ -21,14 +21,11 @@ import {
 const KEPT = [
   'workspaceId',
   'agentId',
-  'missionId',
   'scheduleId',
   'origin',
-  'actorId',
   'overlap',
   'missed',
   'catchUpSeconds',
-  'timeoutSeconds',
   'upstreamRunId',
 ] as const satisfies (keyof TryRow)[]
 
@@ -48,6 +45,8 @@ export async function planRetries(tx: Tx, changes: RunChange[], now: Date): Prom
     return [
       {
         ...pick(failed, KEPT),
+        // These go with the input, which is the schedule's present one.
+        ...pick(schedule, ['missionId', 'actorId', 'timeoutSeconds']),
         ...{ id: newId(), state: 'planned', reason: null, open: true, scheduledFor: null, dueAt, nextDueAt },
         ...{ retryOfId: failed.id, repeatedSlot: failed.slot, tryNumber: failed.tryNumber + 1 },
         // A follower's runs wait their turn, and so do their retries.

@@ -6,6 +6,9 @@ import type { Retry } from './retry-schema'
 
 export const RETRYING_COLUMNS = [
   'id',
+  'missionId',
+  'actorId',
+  'timeoutSeconds',
   'retry',
   'state',
   'pausedUntil',

@@ -10,7 +10,7 @@ import { visibleTo } from '@/lib/subjects/schedules/find'
 import { FORECAST_COLUMNS, type Forecastable } from '@/lib/subjects/schedules/forecast'
 import { loadDaysOffForSlots, slotsFor } from '@/lib/subjects/schedules/slots'
 import { nextRunOf } from '@/lib/subjects/schedules/upcoming'
-import { chooseSchedules, selectIdsByTiming } from './chosen-schedules'
+import { chooseSchedules, selectIdsByTiming } from '@/lib/workflows/history/chosen-schedules'
 import type { Overview } from './schemas'
 
 /** How many schedules each round looks at. The first nearly always settles it. */

@@ -33,7 +33,10 @@ function ofChosen({ workspaceId, scheduleId, chosen }: Search): Prisma.Sql {
     AND coalesce(reason, '') <> ALL(${[...NO_WORK, 'rejected']}::text[])`
 }
 
-/** The runs that repeat a slot. The first two are columns of the outer query. */
+/** A repeat that has done its slot's work, may have, or is at it. */
+const SEEN_TO = `(repeat.open OR repeat.state IN ('succeeded', 'unknown'))`
+
+/** Whether a slot has such a repeat. The first two are columns of the outer query. */
 function repeatsOf(scheduleId: string, slot: string, condition: string): Prisma.Sql {
   return Prisma.raw(`EXISTS (
     SELECT FROM runs repeat WHERE repeat."scheduleId" = ${scheduleId} AND repeat."repeatedSlot" = ${slot} AND ${condition})`)
@@ -47,7 +50,7 @@ export function selectFailedSlots(tx: Tx, search: Search, limit: number): Promis
       SELECT "scheduleId", "scheduledFor" AS slot FROM runs
       WHERE ${ofChosen(search)} AND state = wanted AND "missedThrough" IS NULL AND NOT open
         AND "dueAt" BETWEEN ${from} AND ${later(to, MAX_SPREAD_SECONDS * SECOND)} AND "scheduledFor" BETWEEN ${from} AND ${to}
-        AND NOT ${repeatsOf('runs."scheduleId"', 'runs."scheduledFor"', `(repeat.open OR repeat.state = 'succeeded')`)}
+        AND NOT ${repeatsOf('runs."scheduleId"', 'runs."scheduledFor"', SEEN_TO)}
       ORDER BY "dueAt" LIMIT ${limit}) found`
 }
 
@@ -67,9 +70,9 @@ export function selectRepeatedSlots(
   limit: number,
 ): Promise<PickedSlot[]> {
   return tx.$queryRaw`
-    SELECT DISTINCT "scheduleId", "repeatedSlot" AS slot FROM runs
+    SELECT DISTINCT "scheduleId", "repeatedSlot" AS slot FROM runs repeat
     WHERE "scheduleId" = ANY(${scheduleIds}::uuid[]) AND "repeatedSlot" BETWEEN ${from} AND ${to}
-      AND (open OR state = 'succeeded')
+      AND ${Prisma.raw(SEEN_TO)}
     ORDER BY slot LIMIT ${limit}`
 }
 

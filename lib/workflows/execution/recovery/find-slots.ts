@@ -8,7 +8,7 @@ import { findSchedule } from '@/lib/subjects/schedules/find'
 import { selectStretches } from '@/lib/subjects/schedules/forecast-sql'
 import { unlessUnreadable } from '@/lib/subjects/schedules/readable'
 import { loadDaysOffForSlots, type Rhythm, slotsFor } from '@/lib/subjects/schedules/slots'
-import { chooseSchedules } from '@/lib/workflows/reports/chosen-schedules'
+import { chooseSchedules } from '@/lib/workflows/history/chosen-schedules'
 import { MAX_BACKFILL_DAYS, MAX_BACKFILL_JOBS, type PickedSlot, type SlotRange } from './schemas'
 import {
   type Search,

@@ -15,8 +15,8 @@ import type { RunRow } from '@/lib/subjects/runs/row'
 import { selectAttemptRows } from '@/lib/subjects/runs/sql'
 import { isFinal, isUnsent } from '@/lib/subjects/runs/states'
 import { auditOf } from '@/lib/subjects/schedules/notices'
-import { saveRunChanges } from '@/lib/workflows/execution/save-changes'
 import { allOf } from '@/lib/workflows/history/selection-sql'
+import { saveRunChanges } from '../save-changes'
 import type { Backfill, listBackfillsSchema } from './schemas'
 
 const MAX_LISTED = 10

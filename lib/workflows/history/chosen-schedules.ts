@@ -5,7 +5,7 @@ import { anyOf, columnList } from '@/lib/db/rows'
 import { visibleMissionIds } from '@/lib/subjects/access/missions'
 import type { ScheduleFilter } from '@/lib/subjects/schedules/schemas'
 import { RHYTHM_COLUMNS, type Rhythm } from '@/lib/subjects/schedules/slots'
-import { allOf } from '@/lib/workflows/history/selection-sql'
+import { allOf } from './selection-sql'
 
 /**
  * A condition on `schedules`, deleted ones included, for those that match and that the actor may see. Reports that

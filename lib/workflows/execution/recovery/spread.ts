@@ -13,7 +13,7 @@ import { type ScheduleRow, selectSchedules } from '@/lib/subjects/schedules/row'
 import { type ScheduleAccess, whyNotEdit } from '@/lib/subjects/schedules/rules'
 import { type Rhythm, slotsFor } from '@/lib/subjects/schedules/slots'
 import { editSchedules } from '@/lib/subjects/schedules/store'
-import { chooseSchedules, selectIdsByTiming } from '@/lib/workflows/reports/chosen-schedules'
+import { chooseSchedules, selectIdsByTiming } from '@/lib/workflows/history/chosen-schedules'
 import { countRefusals } from './refusals'
 import { LEAST_SPREAD_SECONDS, type SpreadResult, type spreadSchema } from './schemas'
 
