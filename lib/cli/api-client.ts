@@ -15,6 +15,11 @@ export const ROUTES = {
   exportConfig: 'GET /api/config',
   listSchedules: 'GET /api/schedules',
   triggerSchedule: 'POST /api/schedules/{id}/trigger',
+  pauseSchedule: 'POST /api/schedules/{id}/pause',
+  resumeSchedule: 'POST /api/schedules/{id}/resume',
+  explainSchedule: 'GET /api/schedules/{id}/explain',
+  listResults: 'GET /api/schedules/{id}/results',
+  getSchedule: 'GET /api/schedules/{id}',
   listRuns: 'GET /api/runs',
   getRun: 'GET /api/runs/{id}',
 } as const satisfies Partial<Record<OperationName, string>>
@@ -39,6 +44,14 @@ export class ApiRefusal extends OperatorError {
   ) {
     super(body.message)
   }
+}
+
+/** Null in place of a refusal that says there is no such thing. */
+export function ifFound<Value>(answer: Promise<Value>): Promise<Value | null> {
+  return answer.catch((error: unknown) => {
+    if (error instanceof ApiRefusal && error.status === 404) return null
+    throw error
+  })
 }
 
 export function connect(options: ApiOptions): Call {

@@ -80,6 +80,25 @@ test('a file is applied, run, listed, exported and removed through a running Stu
     printed(0, /bad +manual +failed.*\n.*good +manual +succeeded/),
   )
 
+  const [result, [failed], explained, empty] = await Promise.all([
+    studio('result', 'writer', 'Good'),
+    studio('runs', '--state', 'failed', '--json').then(({ stdout }) => JSON.parse(stdout).items),
+    studio('explain', 'writer', 'good', '--at', '2199-01-01 01:00+01:00'),
+    studio('pause', ' ', 'good'),
+  ])
+  expect(result).toMatchObject({ ...told(0, /^Run .* succeeded/), stdout: 'Report on Sales\\u001b[2J\n' })
+  expect(explained).toMatchObject(printed(0, /^writer\/good at Tue 2199-01-01 00:00 UTC: upcoming\n/))
+  expect(empty).toMatchObject(told(1, /Give an agent’s name/))
+  const [ofFailed, ofBad, paused] = await Promise.all([
+    studio('result', failed.id),
+    studio('result', failed.scheduleId),
+    studio('pause', 'writer', 'good', '--note', 'Audit', '--until', '2199-01-01T00:00Z'),
+  ])
+  expect(ofFailed).toMatchObject({ ...told(3, /failed.*No topic/), stdout: '' })
+  expect(ofBad).toMatchObject(told(1, /no result yet/))
+  expect(paused).toMatchObject(printed(0, /^writer\/good is paused until Tue 2199-01-01 00:00 UTC.*Audit/s))
+  expect(await studio('resume', 'writer', 'good')).toMatchObject(printed(0, /is active.*Next run: \w+ \d+-01-01/s))
+
   writeFileSync(file, (await studio('export')).stdout)
   expect(await studio('apply', file)).toMatchObject(printed(0, /^No changes/))
 

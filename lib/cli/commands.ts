@@ -57,6 +57,12 @@ export function addApiCommands(program: Command, json: Option): void {
       .addOption(json)
   }
 
+  function onSchedule(name: string, id = 'a schedule’s id'): Command {
+    return overApi(name)
+      .argument('<agent-or-id>', `an agent’s name, or ${id}`)
+      .argument('[schedule]', 'the schedule’s name, when the agent has several')
+  }
+
   overApi('apply')
     .description('Make a running Studio match a studio.yaml. Needs an admin’s key.')
     .argument('<file>')
@@ -89,13 +95,36 @@ export function addApiCommands(program: Command, json: Option): void {
     .option('--limit <number>', 'the most to list', upTo(MAX_ROWS), 20)
     .action(async (options) => (await import('./lists')).runs(options))
 
-  overApi('trigger')
+  onSchedule('trigger')
     .description('Run a schedule now.')
-    .argument('<agent-or-id>', 'an agent’s name, or a schedule’s id')
-    .argument('[schedule]', 'the schedule’s name, when the agent has several')
     .option('--wait', 'follow the run to its end, and print its result')
     .option('--idempotency-key <key>', 'repeating a command with the same key starts nothing more')
     .addHelpText('after', '\nWith --wait, exits with 3 when the run ends without succeeding.')
     .addHelpText('after', examples('studio trigger writing-tips', 'studio trigger report-writer month-end --wait'))
     .action(async (target, name, options) => (await import('./trigger')).trigger(target, name, options))
+
+  onSchedule('pause')
+    .description('Pause a schedule. Its runs that have not begun are cancelled.')
+    .option('--until <instant>', 'resume by itself then, such as 2030-01-31T09:00:00Z')
+    .option('--note <text>', 'why, for its owners and its history')
+    .addHelpText('after', examples("studio pause report-writer month-end --note 'Closing the books'"))
+    .action(async (target, name, options) => (await import('./pause')).pause(target, name, options))
+
+  onSchedule('resume')
+    .description('Resume a schedule from its next slot.')
+    .addHelpText('after', examples('studio resume report-writer month-end'))
+    .action(async (target, name, options) => (await import('./pause')).resume(target, name, options))
+
+  onSchedule('explain')
+    .description('Say what happened to a schedule at an instant, or will, and why.')
+    .option('--at <instant>', 'such as 2030-01-31T09:00+01:00 (default: its latest slot)')
+    .addHelpText('after', examples('studio explain report-writer month-end --at 2030-01-31T09:00+01:00'))
+    .action(async (target, name, options) => (await import('./explain')).explain(target, name, options))
+
+  onSchedule('result', 'the id of a run or a schedule')
+    .description('Print a run’s result, or a schedule’s latest.')
+    .option('--wait', 'follow a run that has not ended')
+    .addHelpText('after', '\nExits with 3 when the run ended without succeeding, and with 4 when it has not ended.')
+    .addHelpText('after', examples('studio result report-writer month-end > report.md'))
+    .action(async (target, name, options) => (await import('./result')).result(target, name, options))
 }
