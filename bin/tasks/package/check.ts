@@ -1,4 +1,4 @@
-// Installs Studio into a new project, from its tarball and from a git address, and uses it there.
+// Installs Studio with the Dockerfile's commands, from its tarball and from a git address, and uses it there.
 import assert from 'node:assert/strict'
 import { execFileSync } from 'node:child_process'
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
@@ -7,6 +7,7 @@ import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { omit } from 'es-toolkit'
 import { PACKAGE_ROOT } from '@/lib/settings/root'
+import { type Image, missingFromDockerignore, readImage } from './dockerfile'
 import { unapprovedLicences } from './licences'
 import { runMainJob } from './main-job'
 
@@ -26,8 +27,10 @@ function run(cwd: string, command: string, ...args: string[]): string {
   return execFileSync(command, args, { cwd, env, encoding: 'utf8', stdio: ['ignore', 'pipe', 'inherit'] }).trim()
 }
 
-function tarball(): string {
-  return join(scratch, run(PACKAGE_ROOT, 'npm', 'pack', '--loglevel=error', '--pack-destination', scratch))
+/** The Dockerfile's build, in this checkout. The tarball goes where its install looks for it. */
+function pack({ build, buildFolder }: Image): void {
+  mkdirSync(buildFolder, { recursive: true })
+  run(PACKAGE_ROOT, 'env', `npm_config_pack_destination=${buildFolder}`, 'npm_config_loglevel=error', 'sh', '-c', build)
 }
 
 /** A repository of the files as they are now, committed or not. */
@@ -40,23 +43,25 @@ function repository(): string {
   return `git+${pathToFileURL(folder)}`
 }
 
-async function check(name: string, source: string): Promise<void> {
+async function check(name: string, image: Image): Promise<void> {
   console.log(`Installing from the ${name}…`)
-  const project = join(scratch, name)
-  mkdirSync(project)
-  writeFileSync(join(project, 'package.json'), '{"private": true, "type": "module"}')
-  run(project, 'npm', 'install', '--loglevel=error', '--no-audit', '--no-fund', '--prefer-offline', source)
+  const { project, install } = image
+  run(scratch, 'env', 'npm_config_prefer_offline=true', 'sh', '-c', install)
   assert.deepEqual(unapprovedLicences(project), [], 'These licences must be read before Studio ships with them.')
 
-  writeFileSync(join(project, 'agent.ts'), KIT_USER)
-  run(project, join(PACKAGE_ROOT, 'node_modules/.bin/tsc'), '--noEmit', '--strict', '--module', 'nodenext', 'agent.ts')
-  await runMainJob(project)
-  console.log(`From the ${name}: the licences, the kit's types, a page and a scheduled run are all fine.`)
+  writeFileSync(join(project, 'agent.mts'), KIT_USER)
+  run(project, join(PACKAGE_ROOT, 'node_modules/.bin/tsc'), '--noEmit', '--strict', '--module', 'nodenext', 'agent.mts')
+  await runMainJob(image)
+  console.log(`From the ${name}: the licences, the kit's types, a page, a run and the health check are fine.`)
 }
 
 try {
-  await check('tarball', tarball())
-  await check('repository', repository())
+  assert.deepEqual(missingFromDockerignore(), [], 'These must be added to .dockerignore.')
+  const image = readImage(join(scratch, 'tarball'))
+  pack(image)
+  await check('tarball', image)
+  const other = readImage(join(scratch, 'repository'))
+  await check('repository', { ...other, install: other.install.replace(/\S+$/, repository()) })
 } finally {
   rmSync(scratch, { recursive: true })
 }

@@ -1,15 +1,21 @@
 import assert from 'node:assert/strict'
-import { writeFile } from 'node:fs/promises'
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { mkdir, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { retry } from 'es-toolkit'
 import { SECOND } from '@/lib/base/time'
+import { MCP_PATH } from '@/lib/protocol/mcp'
 import { initStudio, startStudioProcess } from '@/test/process'
 import { createRest, type Rest } from '@/test/rest'
+import type { Image } from './dockerfile'
 
 /** With the Studio installed in a project: set up, start, register an agent from its kit, and see a slot succeed. */
-export async function runMainJob(project: string): Promise<void> {
-  const place = { bin: join(project, 'node_modules/.bin/studio'), cwd: project, dataDir: join(project, 'data') }
+export async function runMainJob(image: Image): Promise<void> {
+  const { project, bin, dataDir } = image
+  await mkdir(dataDir, { recursive: true })
+  const place = { bin, cwd: dataDir, dataDir }
   const { workspace, apiKey, agentKey } = await initStudio(place)
   const studio = await startStudioProcess(place)
   try {
@@ -19,13 +25,37 @@ export async function runMainJob(project: string): Promise<void> {
       studio: kit.settingsFor(studio.url, workspace, agentKey),
       agents: [{ slug: 'greeter', scheduledStart: true, run: async () => ({ result: 'Hello' }) }],
     })
-    await awaitScheduledRun(createRest(studio.url, apiKey)).finally(controller.close)
+    await Promise.all([awaitScheduledRun(createRest(studio.url, apiKey)), listTools(studio.url, apiKey)]).finally(
+      controller.close,
+    )
+    assert.equal(await checkHealth(image, studio.url), 0, 'The health check fails while Studio is well.')
     assert.equal(await studio.stop(), 0)
+    assert.equal(await checkHealth(image, studio.url), 1, 'The health check passes once Studio has stopped.')
   } catch (error) {
     console.error(studio.logs())
     await studio.stop('SIGKILL')
     throw error
   }
+}
+
+/** Gives the exit code of the Dockerfile's health check. */
+async function checkHealth({ healthCheck: [program, ...args] }: Image, origin: string): Promise<number> {
+  const env = { ...process.env, PORT: new URL(origin).port }
+  return (await once(spawn(program, args, { env, stdio: 'ignore' }), 'exit'))[0]
+}
+
+/** The MCP server is loaded on first use, so a start does not show that it was installed. */
+async function listTools(origin: string, apiKey: string): Promise<void> {
+  const response = await fetch(origin + MCP_PATH, {
+    method: 'POST',
+    headers: {
+      authorization: `Bearer ${apiKey}`,
+      'content-type': 'application/json',
+      accept: 'application/json, text/event-stream',
+    },
+    body: JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'tools/list' }),
+  })
+  assert.match(await response.text(), /"list_schedules"/)
 }
 
 async function loadPage(origin: string): Promise<void> {
