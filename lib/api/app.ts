@@ -2,11 +2,13 @@ import { once } from 'es-toolkit'
 import { type Context, Hono } from 'hono'
 import { StudioError } from '@/lib/base/errors'
 import { callbackRoutes } from './callback-routes'
+import { createServeCaller, localeOf } from './caller'
 import { deviceRoutes } from './device-routes'
 import { failureResponse, toFailure } from './failure'
+import { mcpRoutes } from './mcp/routes'
 import { describeApi } from './openapi'
 import { REFERENCE_POLICY, renderReference } from './reference'
-import { localeOf, refuseMethod, restRoutes } from './rest'
+import { refuseMethod, restRoutes } from './rest'
 import type { ApiStudio } from './studio'
 import { wireRoutes } from './wire/routes'
 
@@ -20,6 +22,7 @@ export function isApiPath(pathname: string): boolean {
 
 export function createApi(studio: ApiStudio, engine: { health(): { ok: boolean } }): Hono {
   const app = new Hono()
+  const serveCaller = createServeCaller(studio)
   const document = once(() => describeApi(studio.settings.url))
   const refuse = (error: unknown, context: Context): Response =>
     failureResponse(toFailure(studio, error, localeOf(context, 'en')))
@@ -41,7 +44,8 @@ export function createApi(studio: ApiStudio, engine: { health(): { ok: boolean }
     .route('/', wireRoutes(studio))
     .route('/', callbackRoutes(studio))
     .route('/', deviceRoutes(studio))
-    .route('/', restRoutes(studio))
+    .route('/', mcpRoutes(studio, serveCaller))
+    .route('/', restRoutes(studio, serveCaller))
     .notFound((context) => refuse(new StudioError('not_found', 'api.noRoute'), context))
     .onError(refuse)
 }

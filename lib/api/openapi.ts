@@ -142,6 +142,6 @@ function json(schema: JsonSchema): Content {
   return { 'application/json': { schema } }
 }
 
-function toJsonSchema(schema: z.ZodType, io: 'input' | 'output'): JsonSchema {
+export function toJsonSchema(schema: z.ZodType, io: 'input' | 'output'): JsonSchema {
   return omit(z.toJSONSchema(schema, { io, cycles: 'throw' }), ['$schema'])
 }

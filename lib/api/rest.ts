@@ -1,14 +1,9 @@
 import { groupBy } from 'es-toolkit'
 import { type Context, Hono } from 'hono'
-import { accepts } from 'hono/accepts'
 import type { ContentfulStatusCode } from 'hono/utils/http-status'
-import { RateLimiterMemory } from 'rate-limiter-flexible'
 import type { Actor } from '@/lib/base/actor'
 import { StudioError } from '@/lib/base/errors'
-import { LOCALES, type Locale } from '@/lib/base/locale'
-import { MINUTE, SECOND } from '@/lib/base/time'
-import { authenticateAgentKey, authenticateApiKey } from '@/lib/subjects/auth/keys'
-import { spend } from '@/lib/subjects/auth/throttle'
+import { localeOf, type ServeCaller } from './caller'
 import { downloads } from './downloads'
 import { failureResponse, toFailure } from './failure'
 import type { Download, Operation } from './operation'
@@ -21,23 +16,11 @@ import type { ApiStudio } from './studio'
 type Endpoint = Operation | Download
 
 /** Every operation and download, for callers with an API key. */
-export function restRoutes(studio: ApiStudio): Hono {
+export function restRoutes(studio: ApiStudio, serveCaller: ServeCaller): Hono {
   const app = new Hono()
-  // In memory, and so for each node, because a shared count would add a write to every call.
-  const rate = new RateLimiterMemory({ points: studio.settings.apiRatePerMinute, duration: MINUTE / SECOND })
 
-  async function serve(context: Context, endpoint: Endpoint): Promise<Response> {
-    let locale = localeOf(context, 'en')
-    try {
-      const { keyId, actor } = await authenticate(studio, context)
-      locale = localeOf(context, actor.locale)
-      await spend(rate, keyId, 'api.tooFast')
-      return await answer(studio, { ...actor, locale }, context, endpoint)
-    } catch (error) {
-      const response = failureResponse(toFailure(studio, error, locale))
-      if (response.status === 401) response.headers.set('www-authenticate', 'Bearer')
-      return response
-    }
+  function serve(context: Context, endpoint: Endpoint): Promise<Response> {
+    return serveCaller(context, (actor) => answer(studio, actor, context, endpoint))
   }
 
   const endpoints: Endpoint[] = [...Object.values(operations), ...Object.values<Download>(downloads)]
@@ -52,12 +35,6 @@ export function restRoutes(studio: ApiStudio): Hono {
   return app
 }
 
-export function localeOf(context: Context, fallback: Locale): Locale {
-  const match = (wanted: { type: string }[]): string =>
-    wanted.map(({ type }) => type.slice(0, 2).toLowerCase()).find((tag) => LOCALES.includes(tag as Locale)) ?? fallback
-  return accepts(context, { header: 'Accept-Language', supports: [...LOCALES], default: fallback, match }) as Locale
-}
-
 export function refuseMethod(studio: ApiStudio, context: Context, methods: string[]): Response {
   const allowed = methods.join(', ')
   const refusal = new StudioError('method_not_allowed', 'api.wrongMethod', { values: { allowed } })
@@ -70,14 +47,6 @@ export function refuseMethod(studio: ApiStudio, context: Context, methods: strin
 function literalsFirst(first: string, second: string): number {
   const shape = (path: string): string => path.replace(/[^/]+/g, (segment) => (segment.startsWith('{') ? '1' : '0'))
   return shape(first).localeCompare(shape(second))
-}
-
-async function authenticate(studio: ApiStudio, context: Context): Promise<{ keyId: string; actor: Actor }> {
-  const [, key] = /^Bearer\s+(.+)$/i.exec(context.req.header('authorization') ?? '') ?? []
-  if (!key) throw new StudioError('unauthenticated', 'api.noKey')
-  const caller = await authenticateApiKey(studio, key)
-  if (caller) return caller
-  throw new StudioError('unauthenticated', (await authenticateAgentKey(studio, key)) ? 'api.agentKey' : 'api.badKey')
 }
 
 async function answer(studio: ApiStudio, actor: Actor, context: Context, endpoint: Endpoint): Promise<Response> {

@@ -16,7 +16,7 @@ export interface Actor {
   name: string
   role: Role
   locale: Locale
-  via: 'dashboard' | 'api' | 'host'
+  via: 'dashboard' | 'api' | 'mcp' | 'host'
 }
 
 export function adminOnly({ role }: Actor): Refusal {

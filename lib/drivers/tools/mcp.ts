@@ -13,6 +13,7 @@ import { withTimeout } from 'es-toolkit'
 import type { JsonObject } from '@/lib/base/schemas'
 import { MINUTE, SECOND } from '@/lib/base/time'
 import { codeOf, MAX_ANSWER_BYTES } from '@/lib/net/web'
+import { READ_ONLY_HEADER } from '@/lib/protocol/mcp'
 import type { McpServer } from '@/lib/subjects/agents/builtin-definition'
 import { version } from '@/package.json'
 import { readError, readResult, type ToolAnswer } from './answer'
@@ -60,7 +61,7 @@ export function createMcpSession(server: McpServer, signal: AbortSignal, authPro
 
   function createTransport(): NonNullable<typeof transport> {
     if ('url' in server) {
-      const requestInit = { headers: server.headers }
+      const requestInit = { headers: { ...server.headers, [READ_ONLY_HEADER]: 'true' } }
       return new StreamableHTTPClientTransport(new URL(server.url), { requestInit, authProvider, fetch: http.fetch })
     }
     // Beside `env`, the SDK passes on only HOME, PATH and a few more, so none of Studio's secrets.

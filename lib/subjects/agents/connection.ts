@@ -1,6 +1,7 @@
 import type { Actor } from '@/lib/base/actor'
 import type { Studio } from '@/lib/context/studio'
 import { settingsFor, VARIABLES } from '@/lib/kit/settings'
+import { MCP_PATH } from '@/lib/protocol/mcp'
 import type { ConnectionSettings } from './schemas'
 
 /** The key is left out, since Studio shows one only when it is made. */
@@ -15,5 +16,6 @@ export async function getConnectionSettings(studio: Studio, actor: Actor): Promi
       { name: VARIABLES.issuer, value: issuer },
       { name: VARIABLES.jwksUrl, value: jwksUrl },
     ],
+    mcpUrl: studio.settings.url + MCP_PATH,
   }
 }

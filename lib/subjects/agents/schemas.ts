@@ -181,6 +181,7 @@ export const registrationViewSchema = z.object({
 
 export const connectionSettingsSchema = z.object({
   variables: z.array(z.object({ name: z.string(), value: z.string().nullable() })).describe('Null stands for the key'),
+  mcpUrl: z.string().describe('The address to give an assistant'),
 })
 
 export type AgentView = z.infer<typeof agentViewSchema>

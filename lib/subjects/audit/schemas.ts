@@ -18,7 +18,7 @@ export const auditEntrySchema = z.object({
   at: isoSchema,
   authorId: z.string().nullable(),
   authorName: z.string(),
-  via: z.enum(['dashboard', 'api', 'host', 'agent', 'engine']),
+  via: z.enum(['dashboard', 'api', 'mcp', 'host', 'agent', 'engine']),
   action: z.string(),
   subjectId: z.string(),
   subjectName: z.string(),
