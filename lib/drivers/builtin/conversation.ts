@@ -48,6 +48,8 @@ interface AboutCall {
 export interface RequestEntry extends AboutCall {
   kind: 'request'
   request: JobRequest
+  /** Where a held call would have gone when it was shown. */
+  destination?: string
 }
 
 export interface VerdictEntry extends AboutCall, Omit<RequestAnswer, 'request'> {
@@ -58,6 +60,7 @@ export interface VerdictEntry extends AboutCall, Omit<RequestAnswer, 'request'> 
 export interface CallEntry extends AboutCall {
   kind: 'call'
   origin: ToolOrigin
+  destination: string
   input: JsonObject
   /** Whether its server marked the tool as read-only or idempotent. */
   repeatable: boolean

@@ -5,9 +5,9 @@ import { type Entry, nextStep, toAnswer, toMessages } from './conversation'
 import { nextMove, type Rules } from './moves'
 import { TOLD } from './told'
 
-const tool = (name: string, annotations = {}, server = 'mail') => [
+const tool = (name: string, annotations = {}, server = 'mail', destination = 'here') => [
   name,
-  { origin: { server, tool: name }, inputSchema: { type: 'object' }, annotations },
+  { origin: { server, tool: name }, destination, inputSchema: { type: 'object' }, annotations },
 ]
 const RULES: Rules = {
   tools: new Map([
@@ -149,6 +149,24 @@ test.each<[string, Entry[], object, object]>([
     after('send', {}, { state: 'approved' }),
     { tools: new Map([tool('send', {}, 'other')]) },
     refusal(TOLD.toolChanged),
+  ],
+  [
+    'an approved tool whose server has another address',
+    after('send', {}, { state: 'approved' }),
+    { tools: new Map([tool('send', {}, 'mail', 'elsewhere')]) },
+    refusal(TOLD.toolChanged),
+  ],
+  [
+    'a cut-off write whose server has another address',
+    after('set', {}),
+    { tools: new Map([tool('set', { idempotentHint: true }, 'mail', 'elsewhere')]) },
+    question,
+  ],
+  [
+    'a call whose tool has come to need approval',
+    [reply([['write', {}]])],
+    { needsApproval: () => true },
+    { kind: 'request' },
   ],
   ['a cut-off read that is no longer marked so', after('look', {}), { tools: new Map([tool('look')]) }, question],
   [

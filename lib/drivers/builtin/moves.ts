@@ -75,7 +75,8 @@ function firstMove(conversation: Entry[], call: OpenCall, rules: Rules): Move {
   const description = tool.description && excerpt(redact(tool.description), MAX_DESCRIPTION_LENGTH)
   const shown = hidden({ arguments: input, inputSchema: tool.inputSchema }, redact)
   const move = ask(conversation, call, { kind: 'tool', ...tool.origin, ...shown, description }, rules)
-  return isTooLong(move.entry.request) ? refuse(call, TOLD.tooLong) : move
+  if (isTooLong(move.entry.request)) return refuse(call, TOLD.tooLong)
+  return { ...move, entry: { ...move.entry, destination: tool.destination } }
 }
 
 /** The call was begun, and has no answer. */
@@ -83,7 +84,7 @@ function afterCutOff(conversation: Entry[], call: OpenCall, begun: CallEntry, ru
   const { origin, input } = begun
   const tool = rules.tools.get(call.toolName)
   const wasApproved = call.history.some(({ kind }) => kind === 'verdict')
-  const mayRepeat = tool && begun.repeatable && isRepeatable(tool) && isEqual(tool.origin, origin)
+  const mayRepeat = tool && begun.repeatable && isRepeatable(tool) && isSameTool(tool, begun)
   if (mayRepeat && (wasApproved || !rules.needsApproval(origin))) return make(call, tool, input)
 
   const question = say(rules.locale, 'builtin.cutOff.question', { ...origin })
@@ -101,7 +102,7 @@ function afterCutOff(conversation: Entry[], call: OpenCall, begun: CallEntry, ru
 
 /** A verdict stands, even if its tool no longer needs one. */
 function afterVerdict(call: OpenCall, { state, input }: VerdictEntry, { tools }: Rules): Move {
-  const { request } = call.history.at(-2) as RequestEntry
+  const { request, destination } = call.history.at(-2) as RequestEntry
   if (request.kind === 'tool') {
     if (state !== 'approved') {
       const withheld = state === 'rejected' ? 'rejected' : 'expired'
@@ -109,8 +110,8 @@ function afterVerdict(call: OpenCall, { state, input }: VerdictEntry, { tools }:
       return { kind: 'answer', call, entry, traced: 'cancelled' }
     }
     const tool = tools.get(call.toolName)
-    if (tool?.origin.server !== request.server || tool.origin.tool !== request.tool)
-      return refuse(call, TOLD.toolChanged)
+    const origin = { server: request.server, tool: request.tool }
+    if (!tool || !isSameTool(tool, { origin, destination })) return refuse(call, TOLD.toolChanged)
     const asked = call.input as JsonObject
     // An argument that was left as it was shown keeps the secret that was hidden in it.
     const kept = (value: unknown, name: string): unknown =>
@@ -141,7 +142,8 @@ function afterVerdict(call: OpenCall, { state, input }: VerdictEntry, { tools }:
 }
 
 function make(call: OpenCall, tool: Omit<OfferedTool, 'call'>, input: JsonObject): Move {
-  const entry = { index: call.index, origin: tool.origin, input, repeatable: isRepeatable(tool) }
+  const { origin, destination } = tool
+  const entry = { index: call.index, origin, destination, input, repeatable: isRepeatable(tool) }
   return { kind: 'call', call, entry: { kind: 'call', ...entry } }
 }
 
@@ -160,6 +162,13 @@ function ask(
   // The key is the entry's position, since a provider's ids for its calls may repeat.
   const request: JobRequest = { ...content, context, key: String(conversation.length) }
   return { kind: 'request', entry: { kind: 'request', index, request } }
+}
+
+function isSameTool(
+  tool: Omit<OfferedTool, 'call'>,
+  earlier: Pick<CallEntry, 'origin'> & { destination?: string },
+): boolean {
+  return isEqual(tool.origin, earlier.origin) && tool.destination === earlier.destination
 }
 
 function isRepeatable({ annotations }: Pick<OfferedTool, 'annotations'>): boolean {

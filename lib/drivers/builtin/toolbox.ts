@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto'
 import type { Tool } from '@modelcontextprotocol/client'
 import { uniq } from 'es-toolkit'
 import type { Phrase } from '@/lib/base/phrase'
@@ -19,7 +20,7 @@ import type { ToolStudio } from '@/lib/drivers/tools/refresh'
 import { storable } from '@/lib/protocol/text'
 import { type ApprovalRule, findUnknownRequired } from '@/lib/subjects/agents/approval'
 import { type Definition, resolveReferences } from '@/lib/subjects/agents/builtin-definition'
-import { allowedToolsOf, findToolServersByName } from '@/lib/subjects/tool-servers/find'
+import { allowedToolsOf, findToolServersByName, openEndpoint } from '@/lib/subjects/tool-servers/find'
 import { namesTool } from '@/lib/subjects/tool-servers/tool-names'
 import { failure } from './ending'
 import { QUESTION_TOOL } from './question'
@@ -33,6 +34,8 @@ const LOGGED_STDERR_LENGTH = 2000
 export interface OfferedTool extends Pick<Tool, 'description' | 'inputSchema'> {
   /** Its server's name, and its own name there. */
   origin: { server: string; tool: string }
+  /** A digest of its server's address or command, since a server keeps its name when it is pointed elsewhere. */
+  destination: string
   annotations: ToolAnnotations
   call(input: JsonObject): Promise<ToolAnswer>
 }
@@ -63,7 +66,7 @@ interface ToolboxJob {
   redact: Redactor
 }
 
-interface Source {
+interface Source extends Pick<OfferedTool, 'destination'> {
   name: string
   /** Null allows every tool. */
   allowed: string[] | null
@@ -93,12 +96,14 @@ export function createToolbox(studio: ToolStudio, job: ToolboxJob): Toolbox {
     return [
       ...fromFile.map(([name, server]) => ({
         name,
+        destination: destinationOf(server),
         allowed: server.tools ?? null,
         required: server.tools ?? [],
         session: withPatience(() => createMcpSession(server, signal), patience),
       })),
       ...fromWorkspace.map((server) => ({
         name: server.name,
+        destination: destinationOf(openEndpoint(studio.secrets, server)),
         allowed: allowedToolsOf(server),
         required: [],
         session: withPatience(() => connectTo(studio, server, signal, redact), patience),
@@ -133,6 +138,7 @@ export function createToolbox(studio: ToolStudio, job: ToolboxJob): Toolbox {
           description: tool.description,
           inputSchema: tool.inputSchema,
           origin: { server: source.name, tool: tool.name },
+          destination: source.destination,
           annotations: annotationsOf(tool),
           // A call with no answer ends the job, since the model would otherwise repeat a call that may have taken
           // effect.
@@ -169,6 +175,13 @@ function chooseTools(
     throw failure({ key: 'builtin.mcp.tooManyTools', values: { count: chosen.length, most } })
   }
   return chosen
+}
+
+/** Headers and the environment are left out, so that a key can be replaced while a call waits. */
+function destinationOf({ url, command, args }: { url?: string; command?: string; args?: string[] }): string {
+  return createHash('sha256')
+    .update(JSON.stringify([url, command, args ?? []]))
+    .digest('base64url')
 }
 
 function instructionsOf({ name, instructions }: OpenSource): OpenToolbox['instructions'] {
