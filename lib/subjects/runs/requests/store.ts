@@ -46,7 +46,7 @@ export async function followRequests(tx: Tx, changes: RunChange[], now: Date): P
   const rows = adding.flatMap(({ run, deadline, added }) =>
     added.map((request) => newRequest(run, request, policies[run.agentId] as RequestPolicy, deadline, now)),
   )
-  await insertRows(tx, 'run_requests', rows)
+  await insertRows(tx, 'run_requests', await Promise.all(rows))
   // A run's first request is announced with the beginning of its wait.
   const askingAgain = adding.filter(({ run }) => run.reason === 'awaiting' && storedByRun[run.id])
   await raiseAlerts(
@@ -73,11 +73,12 @@ export async function storeRequestChanges(tx: Tx, changes: RequestChange[], now:
   )
 }
 
-/** Call it in the transaction that restores a backup. */
+/** Call it in the transaction that restores a backup. A built-in job does not go on there, so nobody is asked again. */
 export async function reopenRestoredRequests(tx: Tx, now: Date): Promise<void> {
   const unsettled = await selectRequestHeads(
     tx,
-    Prisma.sql`"unlistedAt" IS NULL AND (state = 'open' OR delivery = 'pending')`,
+    Prisma.sql`"unlistedAt" IS NULL AND (state = 'open' OR delivery = 'pending')
+      AND "runId" NOT IN (SELECT "runId" FROM builtin_jobs)`,
   )
   const changes = unsettled.map((request) => ({ request, patch: afterRestore(request) }))
   await storeRequestChanges(tx, changes, now)
@@ -102,13 +103,13 @@ async function loadPolicies(tx: Tx, asking: { run: StartRow }[]): Promise<Record
   return keyBy(agents, ({ id }) => id)
 }
 
-function newRequest(
+async function newRequest(
   { id: runId, workspaceId, agentId, missionId }: StartRow,
   { key, ...content }: JobRequest,
   policy: RequestPolicy,
   deadline: Date | null,
   now: Date,
-): RequestPatch & { id: string } {
+): Promise<RequestPatch & { id: string }> {
   const times = timesOf(policy, deadline, now)
   return {
     id: newId(),
@@ -119,7 +120,7 @@ function newRequest(
     key,
     kind: content.kind,
     state: 'open',
-    ...summarize(content),
+    ...(await summarize(content)),
     content: JSON.stringify(content),
     createdAt: now,
     ...times,

@@ -1,12 +1,15 @@
 import type { JsonObject } from '@/lib/base/schemas'
+import { toPlainText } from '@/lib/markdown/text'
 import type { RequestContent } from '@/lib/protocol/requests'
 import { MAX_LABEL_LENGTH, storable } from '@/lib/protocol/text'
 import type { RequestHead } from './row'
 
 const MAX_PREVIEWED_VALUE_LENGTH = 60
+/** Enough to fill a preview once the marks are gone. */
+const MAX_PARSED_LENGTH = 2000
 
 /** What a list or an alert shows of a request. */
-export function summarize(request: RequestContent): Pick<RequestHead, 'title' | 'preview'> {
+export async function summarize(request: RequestContent): Promise<Pick<RequestHead, 'title' | 'preview'>> {
   switch (request.kind) {
     case 'tool':
       return summary(request.tool, describeValues(request.arguments))
@@ -15,9 +18,19 @@ export function summarize(request: RequestContent): Pick<RequestHead, 'title' | 
     case 'form':
       return summary(
         request.title,
-        request.form.document ? [request.form.document.text] : request.form.fields.map(({ label }) => label),
+        request.form.document
+          ? await paragraphsOf(request.form.document.text)
+          : request.form.fields.map(({ label }) => label),
       )
   }
+}
+
+async function paragraphsOf(markdown: string): Promise<string[]> {
+  // A Studio that shows no document never loads the parser.
+  const { parseMarkdown } = await import('@/lib/markdown/parse')
+  return parseMarkdown(markdown.slice(0, MAX_PARSED_LENGTH)).flatMap((block) =>
+    block.type === 'rule' ? [] : toPlainText([block]),
+  )
 }
 
 function summary(title: string, parts: string[]): Pick<RequestHead, 'title' | 'preview'> {
