@@ -36,7 +36,7 @@ export function ApprovalPage({ initial, initialSteps }: ApprovalPageProps): Reac
       <PageHeader
         title={runName(run)}
         breadcrumbs={[{ href: `/w/${workspace}/approvals`, label: t('approvals.title') }]}
-        badges={<RunStateBadge state={run.state} />}
+        badges={<RunStateBadge state={run.state} reason={run.reason} />}
         description={
           <>
             <Origin run={run} /> · <Time value={run.dueAt} /> ·{' '}

@@ -19,7 +19,7 @@ export function Trial({ started }: { started: StartResult }): ReactNode {
     <Card role="status" className="flex flex-col gap-1 py-3 text-sm">
       <div className="flex flex-wrap items-center gap-x-2.5 gap-y-1">
         <span className="font-medium">{t('title')}</span>
-        {run && <RunStateBadge state={run.state} />}
+        {run && <RunStateBadge state={run.state} reason={run.reason} />}
         {typeof run?.tokens === 'number' && <span className="text-muted">{t('tokens', { count: run.tokens })}</span>}
         <TextLink href={`/w/${workspace}/runs/${started.runId}`} target="_blank" className="ml-auto">
           {t('open')}

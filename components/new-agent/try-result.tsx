@@ -47,7 +47,7 @@ export function TryResult({ runId }: { runId: string }): ReactNode {
       )}
       <div className="flex min-h-7 flex-wrap items-center gap-x-2.5 gap-y-1 text-sm">
         <span role="status">
-          <RunStateBadge state={run.state} />
+          <RunStateBadge state={run.state} reason={run.reason} />
         </span>
         {typeof run.tokens === 'number' && <span className="text-muted">{t('tokens', { count: run.tokens })}</span>}
         {!isFinal(run.state) && (

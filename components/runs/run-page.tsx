@@ -50,7 +50,7 @@ export function RunPage({ initial, initialSteps }: RunPageProps): ReactNode {
         breadcrumbs={[{ href: `/w/${workspace}/runs`, label: t('title') }]}
         badges={
           <span role="status" className="flex flex-wrap gap-1.5">
-            <RunStateBadge state={run.state} />
+            <RunStateBadge state={run.state} reason={run.reason} />
             {run.stopping && <Badge tone="warning">{t(run.stopProblem ? 'run.notStopped' : 'run.stopping')}</Badge>}
             {run.stillRunning && <Badge tone="warning">{t('run.stillRunning')}</Badge>}
           </span>

@@ -10,6 +10,7 @@ import { Markdown } from '@/components/ui/markdown'
 import { Notice } from '@/components/ui/notice'
 import { useCopy } from '@/components/ui/use-copy'
 import type { RunDetail } from '@/lib/subjects/runs/schemas'
+import { shownState } from '@/lib/subjects/runs/shown-state'
 import { isFailure, isUnderWay } from '@/lib/subjects/runs/states'
 import { runName } from './figures'
 
@@ -37,7 +38,7 @@ export function RunResult({ run }: { run: RunDetail }): ReactNode {
       }
     >
       {showsCause && (
-        <Notice tone={isFailure(state) ? 'danger' : 'neutral'} title={states(state)}>
+        <Notice tone={isFailure(state) ? 'danger' : 'neutral'} title={states(shownState(run))}>
           <p className="wrap-anywhere whitespace-pre-wrap">{message}</p>
         </Notice>
       )}

@@ -9,6 +9,7 @@ import { RUN_LOOKS } from '@/components/ui/state-badge'
 import { Time } from '@/components/ui/time'
 import { TONE_SOFT, TONE_TEXT, type Tone } from '@/components/ui/tone'
 import type { RunDetail } from '@/lib/subjects/runs/schemas'
+import { shownState } from '@/lib/subjects/runs/shown-state'
 import { isWaiting } from '@/lib/subjects/runs/states'
 
 interface EventProps {
@@ -84,7 +85,7 @@ export function RunStory({ run }: { run: RunDetail }): ReactNode {
             {t('unanswered')}
           </Event>
         )}
-        <Event {...RUN_LOOKS[run.state]} title={states(run.state)} at={run.finishedAt}>
+        <Event {...RUN_LOOKS[shownState(run)]} title={states(shownState(run))} at={run.finishedAt}>
           <p className="whitespace-pre-wrap">{run.message}</p>
           {isWaiting(run.state) && expiresAt && t.rich('expires', { time: () => <Time value={expiresAt} /> })}
         </Event>

@@ -52,7 +52,7 @@ export function RunsTable({ runs, oneSchedule, empty }: RunsTableProps): ReactNo
     header: t('outcome'),
     cell: (run) => (
       <div className="flex @max-lg:flex-col @lg:items-center items-start gap-x-2 gap-y-0.5">
-        <RunStateBadge state={run.state} />
+        <RunStateBadge state={run.state} reason={run.reason} />
         {run.message && (
           <div className="min-w-0 whitespace-normal text-xs">
             <span title={run.message} className="line-clamp-2 text-muted">

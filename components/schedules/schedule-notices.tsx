@@ -13,6 +13,7 @@ import { type Cause, causeOfReason, pathOf } from './causes'
 export function ScheduleNotices({ schedule }: { schedule: ScheduleView }): ReactNode {
   const t = useTranslations('schedules.notices')
   const { pause, pauseReason, trouble, blocked, state, endsAt, timezone, nextRunAt, nextSkip } = schedule
+  const isWaiting = schedule.recentRuns.some(({ reason }) => reason === 'awaiting')
   return (
     <>
       {pause && (
@@ -29,9 +30,14 @@ export function ScheduleNotices({ schedule }: { schedule: ScheduleView }): React
           {trouble.message}
         </Notice>
       )}
+      {isWaiting && nextSkip?.reason !== 'overlap' && (
+        <Notice tone="warning" action={<CauseButton schedule={schedule} cause="approvals" />}>
+          {t('waiting')}
+        </Notice>
+      )}
       {/* A day off is no news, unless it leaves no run at all. */}
       {nextSkip && (nextSkip.reason !== 'excluded' || !nextRunAt) && (
-        <Notice tone="warning" action={<CauseButton schedule={schedule} cause={causeOfReason(nextSkip.reason)} />}>
+        <Notice tone="warning" action={<CauseButton schedule={schedule} cause={causeOfSkip(nextSkip.reason)} />}>
           {t.rich('nextSlot', { time: () => <Time value={nextSkip.at} zone={timezone} /> })} {nextSkip.message}
         </Notice>
       )}
@@ -45,6 +51,11 @@ export function ScheduleNotices({ schedule }: { schedule: ScheduleView }): React
       )}
     </>
   )
+}
+
+/** An overlap is foreseen only behind a run that waits for a person. */
+function causeOfSkip(reason: string): Cause | undefined {
+  return reason === 'overlap' ? 'approvals' : causeOfReason(reason)
 }
 
 function causeOfTrouble({ code, reason }: NonNullable<ScheduleView['trouble']>): Cause | undefined {

@@ -131,6 +131,7 @@ function NextRun({ nextRunAt, nextSkip, state, endsAt, after }: ScheduleView): R
       <CellNote>
         <Time value={nextRunAt} />
       </CellNote>
+      {nextSkip?.reason === 'overlap' && <CellNote>{t('soonerIfAnswered')}</CellNote>}
     </>
   )
 }

@@ -95,7 +95,7 @@ function Answer({ schedule, ...answer }: Explanation & { schedule: ScheduleView 
   return (
     <div className="flex flex-col gap-1.5">
       <p>
-        {answer.runState && <RunStateBadge state={answer.runState} />} {answer.message}
+        {answer.runState && <RunStateBadge state={answer.runState} reason={answer.reason} />} {answer.message}
       </p>
       <div className="mt-1 flex flex-wrap gap-2 empty:hidden">
         {answer.causeRunId && (

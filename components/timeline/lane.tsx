@@ -9,6 +9,7 @@ import { cn } from '@/components/ui/cn'
 import { Link, NameLink } from '@/components/ui/link'
 import { ScheduleStateBadge } from '@/components/ui/state-badge'
 import { CellNote } from '@/components/ui/table'
+import { shownState } from '@/lib/subjects/runs/shown-state'
 import type { Lane as LaneView, Mark } from '@/lib/workflows/reports/schemas'
 import { cellCount, NAME_STYLE, type Period, percent, ROW_STYLE, shareOf } from './axis'
 import { BAND_LOOKS, lookOf, MARK_LOOKS } from './looks'
@@ -31,8 +32,10 @@ export function Lane({ lane, period }: { lane: LaneView; period: Period }): Reac
   const cells = cellCount(period)
   const lastInstant = new Date(Date.parse(period.to) - 1).toISOString()
 
-  function labelOf({ kind }: Mark): string {
-    return kind === 'coming' || kind === 'will_skip' ? t(`timeline.marks.${kind}`) : t(`ui.runState.${kind}`)
+  function labelOf({ kind, reason }: Mark): string {
+    return kind === 'coming' || kind === 'will_skip'
+      ? t(`timeline.marks.${kind}`)
+      : t(`ui.runState.${shownState({ state: kind, reason })}`)
   }
 
   function cellOf({ at }: Mark): number {
@@ -50,7 +53,9 @@ export function Lane({ lane, period }: { lane: LaneView; period: Period }): Reac
       .filter((mark) => pointed && cellOf(mark) === cellOf(pointed))
       .map((mark) => {
         const label = mark.count > 1 ? t('timeline.count', { label: labelOf(mark), count: mark.count }) : labelOf(mark)
-        return [format.dateTime(new Date(mark.at), WHEN), label, mark.note].filter(Boolean).join(' · ')
+        return uniq([format.dateTime(new Date(mark.at), WHEN), label, mark.note])
+          .filter(Boolean)
+          .join(' · ')
       })
     event.currentTarget.title = lines.join('\n')
   }

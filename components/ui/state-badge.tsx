@@ -17,7 +17,8 @@ import {
 } from 'lucide-react'
 import { useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
-import type { Run, Schedule } from '@/lib/db/client'
+import type { Schedule } from '@/lib/db/client'
+import { type ShownRun, type ShownState, shownState } from '@/lib/subjects/runs/shown-state'
 import { Badge } from './badge'
 import type { Tone } from './tone'
 
@@ -26,12 +27,14 @@ interface Look {
   Icon: LucideIcon
 }
 
-export const RUN_LOOKS: Record<Run['state'], Look> = {
+export const RUN_LOOKS: Record<ShownState, Look> = {
   planned: { tone: 'neutral', Icon: CalendarClock },
   pending_approval: { tone: 'warning', Icon: Hand },
   queued: { tone: 'info', Icon: Hourglass },
   starting: { tone: 'info', Icon: Send },
   running: { tone: 'info', Icon: Play },
+  awaiting: { tone: 'warning', Icon: Hand },
+  resuming: { tone: 'info', Icon: Hourglass },
   succeeded: { tone: 'success', Icon: Check },
   failed: { tone: 'danger', Icon: X },
   timed_out: { tone: 'danger', Icon: TimerOff },
@@ -46,7 +49,8 @@ const SCHEDULE_LOOKS: Record<Schedule['state'], Look> = {
   ended: { tone: 'neutral', Icon: Flag },
 }
 
-export function RunStateBadge({ state }: Pick<Run, 'state'>): ReactNode {
+export function RunStateBadge(run: ShownRun): ReactNode {
+  const state = shownState(run)
   const t = useTranslations('ui.runState')
   const { tone, Icon } = RUN_LOOKS[state]
   return (

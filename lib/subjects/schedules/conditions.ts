@@ -11,6 +11,7 @@ import { loadDaysOff } from './days-off'
 import type { Conditions, Forecastable, Obstacle } from './forecast'
 import { selectRunsAhead } from './forecast-sql'
 import { MAX_SPREAD_SECONDS } from './schemas'
+import { loadWaits } from './waits'
 
 /** Bounds the query. Each schedule has at most one run that is not due yet, unless the clock was once ahead. */
 const MAX_RUNS_AHEAD = 50_000
@@ -24,12 +25,13 @@ export async function loadConditions(
 ): Promise<Required<Conditions>> {
   const all = (name: 'id' | 'agentId' | 'workspaceId'): string[] => schedules.flatMap((each) => each[name] ?? [])
   const runs = await selectRunsAhead(tx, all('id'), now, MAX_RUNS_AHEAD)
-  return {
+  const conditions = {
     daysOff: await loadDaysOff(tx, schedules),
     freezes: await loadFreezes(tx, all('workspaceId'), later(now, -MAX_SPREAD_SECONDS * SECOND)),
     obstacles: await loadObstacles(studio, tx, all('agentId'), now),
     runsAhead: new Map(Object.entries(groupBy(runs, ({ scheduleId }) => scheduleId))),
   }
+  return { ...conditions, waits: await loadWaits(tx, schedules, conditions, now) }
 }
 
 /** Loads what forbids the starts of these agents, and those in their workspaces' missions, by admission's own rule. */

@@ -10,6 +10,7 @@ import { mayWaitBehind, waitAmong } from '@/lib/subjects/runs/admission'
 import { selectSiblings } from '@/lib/subjects/runs/admission-sql'
 import type { RunRow } from '@/lib/subjects/runs/row'
 import { describeRun, describeWait } from '@/lib/subjects/runs/sentence'
+import { shownState } from '@/lib/subjects/runs/shown-state'
 import { isAdmitted, isWaiting } from '@/lib/subjects/runs/states'
 import { dependsOnDaysOff, isMoved } from '@/lib/timing/timing'
 import { loadConditions } from './conditions'
@@ -69,11 +70,11 @@ export async function explainSchedule(
   const lastTry = lastMade(retries)
   const { outcome, causes = [], dueAt } = finding
   const { reason = null } = lastTry ?? finding
-  const behind = outcome === 'upcoming' && !reason ? await describeWaitAhead(db, question) : null
+  const behind = outcome === 'upcoming' && (!reason || reason === 'overlap') && (await describeWaitAhead(db, question))
   const time = attempt(() => sayTime(locale, minute, terms.timezone))[1] ?? sayTime(locale, minute)
   const opening = say(locale, retries.length > 0 ? 'recovery.try.first' : `explain.${outcome}`, {
     time,
-    state: run?.state ?? '',
+    state: run ? shownState(run) : '',
   })
   const sentences = [opening, ...causes, ...describeRetries(retries, locale, terms.timezone), behind]
   return {
@@ -101,7 +102,7 @@ async function runOf(db: Db, scheduleId: string, minute: Date, isSlot: boolean):
   return covers ? (run as unknown as RunRow) : null
 }
 
-/** A forecast cannot know when a person will answer, so this says what admission does with the slot if nobody has. */
+/** Names what the previous run waits for, and what admission does with the slot if that run has not ended by then. */
 async function describeWaitAhead(db: Db, { schedule, now, locale }: Question): Promise<string | null> {
   const begun = (await selectSiblings(db, [schedule.id], now)).filter(({ state }) => state !== 'planned')
   const wait = waitAmong(begun.filter(({ state }) => isAdmitted(state)))
@@ -138,7 +139,10 @@ function ofRun(run: RunRow, { minute, now, locale, forecast }: Question): Findin
   return { ...told, outcome: state === 'cancelled' && !run.startedAt ? 'cancelled' : 'ran' }
 }
 
-function ofForecast({ slot, dueAt, startAt, reason, dayName }: Forecast, locale: Locale): Finding {
+function ofForecast({ slot, dueAt, startAt, reason, dayName, behind }: Forecast, locale: Locale): Finding {
+  // `describeWaitAhead` says this in more detail.
+  if (behind || reason === 'overlap')
+    return { outcome: 'upcoming', reason, dueAt, causes: [describeDelay(slot, dueAt, locale)] }
   const held = startAt > dueAt ? say(locale, 'explain.startsAfterFreeze') : null
   const causes = [describeDelay(slot, dueAt, locale), reason ? describeHindrance(reason, locale, dayName) : held]
   return { outcome: 'upcoming', reason, dueAt, causes }

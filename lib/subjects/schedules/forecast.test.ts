@@ -34,6 +34,9 @@ const obstacle = (reason, until?: string): Conditions => ({
 const stored = (state, slot: string, dueAt = slot): Conditions => ({
   runsAhead: new Map([[DAILY.id, [{ state, reason: null, scheduledFor: at(slot), dueAt: at(dueAt) }]]]),
 })
+const wait = (until: string, queued?: string): Conditions => ({
+  waits: new Map([[DAILY.id, { until: at(until), queuedSlot: queued ? at(queued) : undefined }]]),
+})
 const paused = (until?: string) => ({ state: 'paused', pausedUntil: until ? at(until) : null })
 const SPREAD = { spreadSeconds: 3600 }
 
@@ -55,6 +58,10 @@ test.each([
   ['days off until its end', { endsAt: at('02T09:00') }, daysOff('01', '02'), 'excluded', null],
   ['a disabled agent', {}, obstacle('agent_disabled'), 'agent_disabled', null],
   ['a spent budget', {}, obstacle('token_budget', '02T00:00'), 'token_budget', '02T09:00'],
+  ['a run that waits for a person', {}, wait('03T10:00'), 'overlap', '04T09:00'],
+  ['a wait that expires at a slot', {}, wait('01T09:00'), null, '01T09:00'],
+  ['a wait that expires within a spread', SPREAD, wait('03T09:10'), 'overlap', '03T09:19'],
+  ['a wait that it may queue behind', {}, wait('03T10:00', '01T09:00'), null, '03T10:00'],
   ['a run made while the clock was ahead', {}, stored('succeeded', '01T09:00'), 'already_run', '02T09:00'],
 ])("today's slot and the next run, with %s", (_, terms, conditions, reason, next) => {
   const schedule = { ...DAILY, ...terms }

@@ -34,6 +34,13 @@ export interface Obstacle {
 
 type RunAhead = Pick<RunRow, 'state' | 'reason' | 'dueAt'> & { scheduledFor: Date }
 
+/** A schedule's previous run, which waits for a person until then if nobody answers. */
+export interface WaitAhead {
+  until: Date
+  /** The one slot that waits behind it, if the overlap rule lets one. */
+  queuedSlot?: Date
+}
+
 /** Everything outside a schedule that affects its slots. A part that is left out is taken to prevent no run. */
 export interface Conditions {
   daysOff?: DaysOff
@@ -43,6 +50,8 @@ export interface Conditions {
   obstacles?: Map<string, Obstacle>
   /** The stored runs that are not due yet, oldest first, by schedule id. */
   runsAhead?: Map<string, RunAhead[]>
+  /** By schedule id. */
+  waits?: Map<string, WaitAhead>
 }
 
 /**
@@ -55,8 +64,10 @@ export interface Forecast {
   slot: Date
   /** The slot plus its spread. */
   dueAt: Date
-  /** When it is due, or the end of the freeze that holds it. */
+  /** When it is due, or the end of the freeze or the wait that holds it. */
   startAt: Date
+  /** Set if it waits behind a run that waits for a person, and so starts sooner once that is answered. */
+  behind?: true
   /** Null when it will run. */
   reason: Hindrance | null
   /** The name of the day off on which it is skipped, if that has one. */
@@ -70,8 +81,8 @@ export interface Stretch extends Pick<Forecast, 'reason'> {
 }
 
 /**
- * What becomes of a slot if nobody changes anything. The planner and every page ask here. What depends on other jobs or
- * on a person (overlap, room, approval) cannot be known ahead, and is left to admission.
+ * What becomes of a slot if nobody changes anything. The planner and every page ask here. How long a job will work
+ * and whether a run will be approved cannot be known ahead, so what depends on them is left to admission.
  */
 export function forecastSlot(schedule: Forecastable, conditions: Conditions, slot: Date): Forecast {
   const { id = '', workspaceId = '' } = schedule
@@ -95,7 +106,11 @@ export function forecastSlot(schedule: Forecastable, conditions: Conditions, slo
 
   const obstacle = obstacleOf(schedule, conditions)
   if (obstacle && (!obstacle.until || startAt < obstacle.until)) return hindered(obstacle.reason)
-  return { slot, dueAt, startAt, reason: null }
+
+  const wait = conditions.waits?.get(id)
+  if (!wait || wait.until <= startAt) return { slot, dueAt, startAt, reason: null }
+  if (wait.queuedSlot?.getTime() !== slot.getTime()) return hindered('overlap')
+  return { slot, dueAt, startAt: wait.until, reason: null, behind: true }
 }
 
 /** A mission's spent cap outlasts any obstacle of the agent's that ends by itself. */
@@ -165,6 +180,7 @@ function nextChange(schedule: Forecastable, conditions: Conditions, slot: Date):
   const { id = '', workspaceId = '', startsAt, endsAt, pausedUntil, spreadSeconds = 0 } = schedule
   const justAfter = later(slot, 1)
   const stored = conditions.runsAhead?.get(id)?.find(({ scheduledFor }) => scheduledFor >= slot)
+  const wait = conditions.waits?.get(id)
   // These limits apply to a run's due time, so they can affect slots up to one spread earlier.
   const limitsOnStarts = [
     ...(conditions.freezes?.get(workspaceId) ?? []).flatMap(({ frozenAt, frozenUntil }) => [
@@ -172,6 +188,7 @@ function nextChange(schedule: Forecastable, conditions: Conditions, slot: Date):
       frozenUntil,
     ]),
     obstacleOf(schedule, conditions)?.until,
+    wait?.until,
   ]
   const changes = [
     startsAt,
@@ -179,6 +196,8 @@ function nextChange(schedule: Forecastable, conditions: Conditions, slot: Date):
     pausedUntil,
     conditions.daysOff && nextDayOffChange(conditions.daysOff, schedule, slot),
     stored && latest(stored.scheduledFor, justAfter),
+    wait?.queuedSlot,
+    wait?.queuedSlot && later(wait.queuedSlot, 1),
     ...limitsOnStarts.map((at) => at && at > slot && latest(later(at, -spreadSeconds * SECOND), justAfter)),
   ].flatMap((at) => (at && at > slot ? at : []))
   return changes.length > 0 ? changes.reduce(earliest) : null
