@@ -38,7 +38,7 @@ test('a held call takes no place or time, skips slots by name, and is answered o
   expect((await explain()).message).toMatch(/waiting for approval to call “send_email”.+is skipped/)
   expect(await t.call(owner, 'getSchedule', { id: schedule.id })).toMatchObject({
     nextSkip: { at: '2027-03-01T08:30:00.000Z', reason: 'overlap' },
-    nextRunAt: '2027-03-08T08:30:00.000Z',
+    nextRunAt: '2027-03-08T08:01:00.000Z',
   })
   expect(await t.call(t.admin, 'executeAgent', { name: 'mailer', input: { quick: true } })).toMatchObject({
     status: 'started',
