@@ -31,6 +31,7 @@ ${digest}
 "Machine check" starts at the top of every minute.
 Start the agent Announcer, and it asks you to review its draft under Approvals.
 Start the agent Switchboard to make Prime counter withdraw, and later return.
+Word counter speaks A2A, and Echo plain HTTP.
 Ctrl-C stops the demo. Delete data-demo to begin afresh.`)
 
   await stopping

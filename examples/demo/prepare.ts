@@ -7,6 +7,7 @@ import { settingsFor } from '@/lib/kit'
 import { revokeKeys } from '@/lib/subjects/people/keys'
 import { createSignInLink, initialise, needsSetup } from '@/lib/subjects/people/setup'
 import { startExampleAgents } from '../agents'
+import { startConnectedAgents } from './connected'
 import { startDigestDemo } from './digest'
 
 const WORKSPACE = 'demo'
@@ -46,11 +47,12 @@ export async function prepareDemo(studio: ApiStudio): Promise<Demo> {
       if (schedule.every) await perform(studio, admin, operations.createSchedule, { ...FOLLOW_UP, ...common, after })
     }
   }
+  const connected = await startConnectedAgents(studio, admin)
   const digest = await startDigestDemo(studio, admin, timezone)
   return {
     signInLink: await createSignInLink(studio, admin.userId),
     digestLink: digest.scheduleId && `${studio.settings.url}/w/${WORKSPACE}/schedules/${digest.scheduleId}`,
-    close: () => Promise.all([agents.close(), digest.close()]),
+    close: () => Promise.all([agents.close(), connected.close(), digest.close()]),
   }
 }
 
