@@ -8,6 +8,7 @@ const edited = (edits: object) => ({ edits: new Map(Object.entries(edits)) })
 test.each([
   [edited({}), { input: asked }],
   [edited({ to: '12', copies: ' 2 ' }), { input: { ...asked, to: '12', copies: 2 } }],
+  [edited({ to: 'b@example.com \n', body: 'One\n' }), { input: { ...asked, to: 'b@example.com', body: 'One\n' } }],
   [edited({ copies: 'two' }), { field: 'input.copies', cause: expect.any(String) }],
   [{ json: '{"to": "b@example.com"}' }, { input: { to: 'b@example.com' } }],
   [{ json: '[]' }, { field: 'input', cause: '' }],

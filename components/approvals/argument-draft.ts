@@ -11,6 +11,12 @@ export function textOfArgument(value: unknown): string {
   return typeof value === 'string' ? value : JSON.stringify(value, null, 2)
 }
 
+/** A value of one line, such as an address, gains no space from a phone's keyboard and no line break from Enter. */
+function readArgument(asked: unknown, text: string): unknown {
+  if (typeof asked !== 'string') return JSON.parse(text)
+  return asked === asked.trim() && !asked.includes('\n') ? text.trim() : text
+}
+
 /** What was not edited stays exactly as the agent wrote it. */
 export function readArguments(asked: JsonObject, draft: ArgumentDraft): Reading {
   if ('json' in draft) {
@@ -19,7 +25,7 @@ export function readArguments(asked: JsonObject, draft: ArgumentDraft): Reading 
   }
   const changed: [string, unknown][] = []
   for (const [name, text] of draft.edits) {
-    const [error, value] = attempt<unknown, Error>(() => (typeof asked[name] === 'string' ? text : JSON.parse(text)))
+    const [error, value] = attempt<unknown, Error>(() => readArgument(asked[name], text))
     if (error) return { field: `input.${name}`, cause: error.message }
     changed.push([name, value])
   }
