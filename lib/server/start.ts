@@ -8,6 +8,7 @@ import { openDatabase } from '@/lib/db/open'
 import { createAddressStamp } from '@/lib/net/client-address'
 import { type Settings, withListeningPort } from '@/lib/settings/settings'
 import { startUpkeep } from '@/lib/workflows/operations/upkeep'
+import { readRegistrationsAgain } from '@/lib/workflows/registration/read-again'
 import { assembleStudio, type Parts } from './assemble'
 import { createRuntime } from './dashboard'
 import { listen } from './listen'
@@ -50,6 +51,7 @@ export async function startStudio({ settings, log, makeEngine, beforeArming }: S
     })
     undo.push(close, listener.close)
 
+    await readRegistrationsAgain(studio)
     await beforeArming?.(studio)
     publishRuntime(createRuntime(studio))
     // Next needs the standard Request and Response, which the adapter would replace.

@@ -63,7 +63,7 @@ export async function listRegistrations(
       ...(agent && { agentSlugs: { has: agent } }),
       ...(after && { receivedAt: { lte: after.at }, NOT: { receivedAt: after.at, id: { gte: after.id } } }),
     },
-    omit: { workspaceId: true, sealedBody: true },
+    omit: { workspaceId: true, sealedBody: true, readAgain: true },
     orderBy: [{ receivedAt: 'desc' }, { id: 'desc' }],
     take: limit + 1,
   })

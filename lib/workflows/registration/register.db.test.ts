@@ -4,6 +4,7 @@ import { MINUTE } from '@/lib/base/time'
 import captured from '@/lib/protocol/fixtures/registrations.json'
 import { callAsAgent, connectAgents, quickAgent, registrationOf } from '@/test/remote'
 import { createTestStudio } from '@/test/studio'
+import { readRegistrationsAgain } from './read-again'
 
 // No agent at one of these addresses is scheduled or started, so neither is ever called.
 const HOME = 'http://127.0.0.1:1'
@@ -43,6 +44,15 @@ test("answers the SDK's registration, look-up and request for keys", async () =>
   const again = await callAsAgent(t, 'ctrl-events', captured.objectActions)
   expect(again.body.supervaizer_handshake).toMatchObject({ server_id, workspace_authorization: { agents: [{ id }] } })
   expect(await agentOf(t, 'report-writer')).toMatchObject({ schedulable: true, reasonText: null })
+
+  // An upgrade reads the stored registration again, and corrects what an older version made of it.
+  const { db } = t.studio
+  const offers = async () => (await db.agent.findUniqueOrThrow({ where: { id } })).offersOutputs
+  const declared = await offers()
+  await db.agent.update({ where: { id }, data: { offersOutputs: !declared } })
+  await db.registration.updateMany({ data: { readAgain: true } })
+  await readRegistrationsAgain(t.studio)
+  expect([await offers(), await db.registration.count({ where: { readAgain: true } })]).toEqual([declared, 0])
 
   const jwks = await (await fetch(`${t.origin}/.well-known/jwks.json`, { redirect: 'error' })).json()
   expect(jwks).toEqual({
