@@ -189,7 +189,7 @@ export function ScheduleEditor({ editing, mission, ...initial }: ScheduleEditorP
         </div>
         <Part title={t('parts.input')}>
           {agent ? (
-            <StartInputEditor input={input} run={nextRun} />
+            <StartInputEditor input={input} run={nextRun} missionId={missionId} agentKind={agent?.kind} />
           ) : (
             <p className="text-muted text-sm">{t('input.noAgent')}</p>
           )}

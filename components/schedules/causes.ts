@@ -8,6 +8,8 @@ export type Cause = 'agent' | 'approvals' | 'calendars' | 'changes' | 'editor' |
 const CAUSES: Partial<Record<RunReason | NonNullable<ScheduleView['pauseReason']>, Cause>> = {
   token_budget: 'agent',
   cost_budget: 'mission',
+  secret_missing: 'mission',
+  secret_in_prompt: 'editor',
   no_capacity: 'agent',
   agent_disabled: 'agent',
   no_provider: 'agent',

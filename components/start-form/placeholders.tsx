@@ -7,7 +7,7 @@ import { createContext, type ReactNode, use, useRef } from 'react'
 import { useRead } from '@/components/data/use-read'
 import { Button } from '@/components/ui/button'
 import { useControl } from '@/components/ui/field'
-import { Menu, MenuItem } from '@/components/ui/menu'
+import { Menu, MenuItem, MenuSeparator } from '@/components/ui/menu'
 import { MINUTE } from '@/lib/base/time'
 import {
   fillText,
@@ -17,7 +17,9 @@ import {
   type PlaceholderValues,
   placeholdersIn,
   placeholderText,
+  SECRET_PREFIX,
 } from '@/lib/forms/placeholders'
+import { findSecretProblem } from '@/lib/forms/secret-names'
 import type { InputOf } from '@/lib/server/runtime'
 
 const MAX_PREVIEW_LENGTH = 1000
@@ -29,15 +31,36 @@ export type PreviewedRun = InputOf<'previewPlaceholders'>
 /** Null while the values are being read, and undefined where no placeholder is filled in, as in an answer. */
 const PreviewContext = createContext<{ values: PlaceholderValues; caption: string } | null | undefined>(undefined)
 
-/** Gives the controls inside it the values to preview. */
-export function PlaceholderPreview({ run, children }: { run: PreviewedRun; children: ReactNode }): ReactNode {
+/** The mission whose secrets an input may name, and the kind of agent that would get them. */
+export interface SecretScope {
+  missionId: string | null
+  agentKind?: string
+}
+
+/** Null until the mission's secrets are read, and for someone who may not use them. */
+const SecretsContext = createContext<{ names: string[]; agentKind: string } | null>(null)
+
+interface PlaceholderPreviewProps extends SecretScope {
+  run: PreviewedRun
+  children: ReactNode
+}
+
+/** Gives the controls inside it the values to preview, and the secrets to offer. */
+export function PlaceholderPreview({ run, missionId, agentKind = '', children }: PlaceholderPreviewProps): ReactNode {
+  const listed = useRead('listSecrets', { id: missionId ?? '' }, { enabled: missionId !== null, everyMs: MINUTE })
+  const usable = listed.data && !listed.isPlaceholderData && !listed.data.blocked.edit ? listed.data.items : null
+  const secrets = usable && { names: usable.map(({ name }) => name), agentKind }
   const t = useTranslations('placeholders')
   const { data } = useRead('previewPlaceholders', run, { everyMs: MINUTE })
   const preview = data && {
     values: data.values,
     caption: t('preview', { when: run.slot ? 'slot' : 'now', zone: data.timezone.replaceAll('_', ' ') }),
   }
-  return <PreviewContext value={preview ?? null}>{children}</PreviewContext>
+  return (
+    <PreviewContext value={preview ?? null}>
+      <SecretsContext value={secrets}>{children}</SecretsContext>
+    </PreviewContext>
+  )
 }
 
 interface WithPlaceholdersProps {
@@ -55,10 +78,13 @@ interface WithPlaceholdersProps {
 export function WithPlaceholders({ value, onChange, isDate, fill, children }: WithPlaceholdersProps): ReactNode {
   const t = useTranslations('placeholders')
   const { id = '' } = useControl()
+  const secretsText = useTranslations('secrets')
+  const secrets = use(SecretsContext)
+  const offered = !secrets || isDate || secrets.agentKind === 'builtin' ? [] : secrets.names
   const caret = useRef<number | null>(null)
   const control = (): HTMLInputElement | null => document.getElementById(id) as HTMLInputElement | null
 
-  function insert(name: PlaceholderName): void {
+  function insert(name: string): void {
     const [start, end] = isDate ? [0, value.length] : [control()?.selectionStart, control()?.selectionEnd]
     const head = value.slice(0, start ?? value.length) + placeholderText(name)
     caret.current = head.length
@@ -90,6 +116,12 @@ export function WithPlaceholders({ value, onChange, isDate, fill, children }: Wi
           {(isDate ? DATE_NAMES : PLACEHOLDER_NAMES).map((name) => (
             <PlaceholderItem key={name} name={name} onSelect={() => insert(name)} />
           ))}
+          {offered.length > 0 && <MenuSeparator />}
+          {offered.map((name) => (
+            <MenuItem key={name} onSelect={() => insert(SECRET_PREFIX + name)}>
+              {secretsText('menuItem', { name })}
+            </MenuItem>
+          ))}
           {isDate && hasPlaceholders && <MenuItem onSelect={() => onChange('')}>{t('fixedDate')}</MenuItem>}
         </Menu>
       </div>
@@ -115,7 +147,9 @@ function FilledText({ value, fill }: Pick<WithPlaceholdersProps, 'value' | 'fill
   const t = useTranslations()
   const preview = use(PreviewContext)
   const isRefused = useControl()['aria-invalid']
-  const unknown = findUnknownPlaceholder({ value })
+  const secrets = use(SecretsContext)
+  const unknown =
+    findUnknownPlaceholder({ value }) ?? (secrets && findSecretProblem({ value }, secrets.agentKind, secrets.names))
   // The field shows the server's refusal, which has the same words.
   if (unknown) return !isRefused && <p className="text-warning text-xs">{t(unknown.key, unknown.values)}</p>
   if (!preview) return null

@@ -14,18 +14,23 @@ import { fillInput } from '@/lib/forms/placeholders'
 import type { Form } from '@/lib/forms/schema'
 import { FormFields } from './form-fields'
 import { draftOf, fitsForm, formFor, strayEntries, toJson, valuesOf } from './input-draft'
-import { PlaceholderPreview, type PreviewedRun, WithPlaceholders } from './placeholders'
+import { PlaceholderPreview, type PreviewedRun, type SecretScope, WithPlaceholders } from './placeholders'
 import type { StartInput } from './use-start-input'
 
+interface StartInputEditorProps extends SecretScope {
+  input: StartInput
+  run?: PreviewedRun
+}
+
 /** The agent's own form, or JSON when it has none or the person prefers it. Placeholders are previewed for `run`. */
-export function StartInputEditor({ input, run = {} }: { input: StartInput; run?: PreviewedRun }): ReactNode {
+export function StartInputEditor({ input, run = {}, ...scope }: StartInputEditorProps): ReactNode {
   const { view, draft } = input
   if (!view) return <Skeleton className="h-32" />
   const form = formFor(view.form, draft)
   return (
     <div className="flex flex-col gap-4">
       {view.notice && <Notice tone="warning">{view.notice}</Notice>}
-      <PlaceholderPreview run={run}>
+      <PlaceholderPreview run={run} {...scope}>
         {form ? <AsForm form={form} {...input} /> : <AsJson form={view.form} {...input} />}
       </PlaceholderPreview>
     </div>

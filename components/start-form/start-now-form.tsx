@@ -62,7 +62,7 @@ export function StartNowForm({ agent, mission }: { agent: AgentView; mission?: M
       <Card className="flex flex-col gap-4">
         <MissionField among="visible" value={missionId} valueLabel={mission?.name} onChange={setMissionId} />
         <hr />
-        <StartInputEditor input={input} run={{ timezone }} />
+        <StartInputEditor input={input} run={{ timezone }} missionId={missionId} agentKind={agent.kind} />
       </Card>
     </Form>
   )

@@ -15,6 +15,7 @@ import { reportOperations } from './operations/reports'
 import { resultOperations } from './operations/results'
 import { runOperations } from './operations/runs'
 import { scheduleOperations } from './operations/schedules'
+import { secretOperations } from './operations/secrets'
 import { toolServerOperations } from './operations/tool-servers'
 import { usageOperations } from './operations/usage'
 import { workspaceOperations } from './operations/workspace'
@@ -36,6 +37,7 @@ export const operations = {
   ...resultOperations,
   ...runOperations,
   ...scheduleOperations,
+  ...secretOperations,
   ...toolServerOperations,
   ...usageOperations,
   ...workspaceOperations,

@@ -1,6 +1,7 @@
 import { escapeRegExp } from 'es-toolkit'
+import { spellingsOf } from './spellings'
 
-/** Hides secrets in a text, also where a server echoes them inside JSON or an address. */
+/** Hides secrets in a text, also where a server echoes them inside JSON, an address or base64. */
 export interface Redactor {
   (text: string): string
   /** Hides these too from now on. Blank ones are ignored. */
@@ -17,7 +18,7 @@ export function redactorOf(first: (string | undefined)[]): Redactor {
     const { size } = spellings
     for (const secret of secrets) {
       if (!secret?.trim()) continue
-      spellings.add(secret).add(JSON.stringify(secret).slice(1, -1)).add(encodeURIComponent(secret))
+      for (const spelling of spellingsOf(secret)) spellings.add(spelling)
     }
     if (spellings.size === size) return
     // Longest first, as one secret may begin with another.

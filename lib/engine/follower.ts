@@ -6,12 +6,14 @@ import type { Answer } from '@/lib/protocol/job'
 import { withoutGaps } from '@/lib/protocol/text'
 import type { CalledAgent } from '@/lib/subjects/agents/start-conditions'
 import { selectCalledAgents } from '@/lib/subjects/runs/admission-sql'
+import { filledInput } from '@/lib/subjects/runs/filled-input'
 import { afterCheck, type Check, isFollowed, wantsStop } from '@/lib/subjects/runs/life/check'
 import { stepsToAnswer } from '@/lib/subjects/runs/life/report'
 import type { AgentRow } from '@/lib/subjects/runs/row'
 import { emptyFinding, type RecorderStudio } from '@/lib/workflows/execution/recorder'
 import { jobOf, newReachability } from './calls'
 import type { WithInput } from './inputs'
+import { secretsOf } from './secrets'
 import { type CheckedRun, selectCheckedRuns, takeRunsToCheck } from './sql'
 import { openStepForms } from './step-forms'
 import type { Tasks } from './tasks'
@@ -76,11 +78,14 @@ async function check(studio: RecorderStudio, withInput: WithInput, run: CheckedR
   const { sync, stop } = studio.drivers.of(agent)
   const abilities = { canSync: Boolean(sync), canStop: Boolean(stop) }
   const found: Check = { at: studio.clock.now(), syncInput: run.syncInput, ...abilities }
-  if (stop && wantsStop(run)) found.stop = await stop(jobOf(run, agent, {}))
+  const { latest, said, restore } = await secretsOf(studio, run)
+  if (stop && wantsStop(run)) found.stop = said(await stop(jobOf(run, agent, {})))
   if (sync && found.stop?.kind !== 'accepted') {
     // A stateless agent, such as the SDK's demo, needs the start's input to work out the job's status.
-    const ask = (input: JsonObject): Promise<Answer> => sync(jobOf(run, agent, input))
-    found.sync = await (run.syncInput && !isEmptyObject(run.syncInput) ? ask(run.syncInput) : withInput(run, ask))
+    const ask = (input: JsonObject): Promise<Answer> => sync(jobOf(run, agent, input)).then(said)
+    found.sync = await (run.syncInput && !isEmptyObject(run.syncInput)
+      ? ask(restore(run.syncInput))
+      : withInput(run, (stored) => ask(filledInput(stored, latest))))
   }
   let asking: AskingStep[] = []
   await studio.recorder({

@@ -1,15 +1,15 @@
 import { Semaphore } from 'es-toolkit'
 import type { JsonObject } from '@/lib/base/schemas'
 import type { Studio } from '@/lib/context/studio'
-import { filledInput, type StoredInput } from '@/lib/subjects/runs/filled-input'
+import type { StoredInput } from '@/lib/subjects/runs/filled-input'
 import type { WithSmallInput } from './sql'
 
 const READ_AT_ONCE = 2
 
-/** Makes a call with a run's filled input. It rejects only if a large input could not be read, before the call. */
+/** Makes a call with a run's input and its values. It rejects only if a large input could not be read, before the call. */
 export type WithInput = <Result>(
   run: WithSmallInput & { id: string },
-  call: (input: JsonObject) => Promise<Result>,
+  call: (stored: StoredInput) => Promise<Result>,
 ) => Promise<Result>
 
 /** Large inputs are read a few at a time, which bounds memory and leaves database connections for other work. */
@@ -32,6 +32,6 @@ export function createInputLoader({ db }: Pick<Studio, 'db'>): WithInput {
   // The values never come from the row, which does not have them yet when a first attempt is sent.
   return ({ id, smallInput, placeholderValues, previousResult, upstreamResult }, call) =>
     smallInput
-      ? call(filledInput({ input: smallInput, placeholderValues, previousResult, upstreamResult }))
-      : read(id).then((stored) => call(filledInput({ ...stored, placeholderValues })))
+      ? call({ input: smallInput, placeholderValues, previousResult, upstreamResult })
+      : read(id).then((stored) => call({ ...stored, placeholderValues }))
 }

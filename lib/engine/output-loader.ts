@@ -5,6 +5,7 @@ import type { CalledAgent } from '@/lib/subjects/agents/start-conditions'
 import { selectCalledAgents } from '@/lib/subjects/runs/admission-sql'
 import { afterLoad, afterLoadRound, byPreference, chooseResult, isToLoad } from '@/lib/subjects/runs/life/outputs'
 import { type RunToLoad, selectOutputContent, selectOutputStates, takeRunsToLoad } from '@/lib/subjects/runs/output-sql'
+import { openSecrets } from '@/lib/subjects/secrets/open'
 import type { RecorderStudio } from '@/lib/workflows/execution/recorder'
 import { jobOf } from './calls'
 import type { Tasks } from './tasks'
@@ -63,10 +64,11 @@ async function loadRound(studio: RecorderStudio, run: RunToLoad, agent: CalledAg
   const missing = outputs.filter((output) => isToLoad(output, before.get(output.key)))
   // Those never tried go first, so that a round for them does not use up the attempts of the others.
   const chosen = sortBy(missing, [({ key }) => Number(before.get(key)?.retrying ?? false)]).slice(0, OUTPUTS_PER_ROUND)
+  const { said, restore } = await openSecrets(studio, run.missionId)
   await Promise.all(
     chosen.map(async (output) => {
-      const answer = (await loadOutput?.(jobOf(run, agent, {}), output, output.reference)) ?? NO_LONGER_OFFERED
-      const loaded = afterLoad(output, before.get(output.key), answer)
+      const answer = (await loadOutput?.(jobOf(run, agent, {}), output, restore(output.reference))) ?? NO_LONGER_OFFERED
+      const loaded = afterLoad(output, before.get(output.key), said(answer))
       await db.runOutput.upsert({
         where: { runId_key: { runId, key: output.key } },
         create: { ...loaded, runId },

@@ -13,6 +13,7 @@ import { answerOf, type RequestHead, selectRequestHeads, selectRequests } from '
 import { storeRequestChanges } from '@/lib/subjects/runs/requests/store'
 import type { AttemptRow } from '@/lib/subjects/runs/row'
 import { selectAttemptRows } from '@/lib/subjects/runs/sql'
+import { openSecrets } from '@/lib/subjects/secrets/open'
 import type { RecorderStudio } from '@/lib/workflows/execution/recorder'
 import { jobOf, newReachability } from './calls'
 import type { Tasks } from './tasks'
@@ -66,7 +67,8 @@ async function send(studio: RecorderStudio, { request, run, agent }: Sending): P
   const [row] = await selectRequests(db, anyOf('id', [request.id]))
   const given = row && answerOf(row)
   if (!given) return
-  const answer = (await driver.answer?.(jobOf(run, agent, {}), given)) ?? NOT_ANSWERABLE
+  const { said } = await openSecrets(studio, run.missionId)
+  const answer = said((await driver.answer?.(jobOf(run, agent, {}), given)) ?? NOT_ANSWERABLE)
   await studio.recorder({
     id: run.id,
     agentId: run.agentId,

@@ -3,12 +3,13 @@ import { chunk, once, uniqBy } from 'es-toolkit'
 import type { JsonObject } from '@/lib/base/schemas'
 import { later, SECOND } from '@/lib/base/time'
 import type { Answer, ReadAnswer } from '@/lib/protocol/job'
-import { afterStartAnswer, afterUnsentAttempt } from '@/lib/subjects/runs/life/attempt'
+import { afterStartAnswer, afterUnsendableAttempt, afterUnsentAttempt } from '@/lib/subjects/runs/life/attempt'
 import { emptyFinding, type Finding, type RecorderStudio } from '@/lib/workflows/execution/recorder'
 import { jobOf, newReachability } from './calls'
 import type { Claim } from './claim'
 import { createFindingBuffer } from './finding-buffer'
 import type { WithInput } from './inputs'
+import { startWithSecrets, UnsendableSecrets } from './secrets'
 import type { Tasks } from './tasks'
 import { ANSWER_TIMEOUT_MS, allowanceMs } from './timing'
 
@@ -43,11 +44,16 @@ export async function sendStarts({ studio, tasks, withInput, cutOff }: SenderPar
     const { run, agent, patch } = claim
     const { signal } = patch.attemptCount === 1 ? firstAttempts : repeats
     const start = (input: JsonObject): Promise<ReadAnswer> => drivers.of(agent).start(jobOf(run, agent, input), signal)
-    return withInput(run, start).then(
+    return withInput(run, (stored) => startWithSecrets(studio, run, agent, stored, start)).then(
       (read) => settle(claim, () => findingOf(claim, read)),
       (err: unknown) => {
+        const number = patch.attemptCount ?? 0
+        if (err instanceof UnsendableSecrets) {
+          const cause = { reason: err.reason, detail: err.names.join(', ') }
+          return settle(claim, () => about(claim, (row, now) => afterUnsendableAttempt(row, number, cause, now)))
+        }
         log.warn({ err, runId: run.id }, "A run's input could not be read")
-        settle(claim, () => about(claim, (row, now) => afterUnsentAttempt(row, patch.attemptCount ?? 0, now)))
+        settle(claim, () => about(claim, (row, now) => afterUnsentAttempt(row, number, now)))
       },
     )
   }

@@ -3,6 +3,7 @@ import { Prisma, type Tx } from '@/lib/db/client'
 import { anyOf, columnList } from '@/lib/db/rows'
 import { type AgentRow, type RunRow, START_COLUMNS, type StartRow } from '@/lib/subjects/runs/row'
 import { mayHavePlaceholder } from '@/lib/subjects/schedules/success-sql'
+import type { InMission } from './secrets'
 
 export function selectDueSchedules(tx: Tx, horizon: Date, limit: number): Promise<AgentRow[]> {
   return tx.$queryRaw`
@@ -36,16 +37,18 @@ const SMALL_INPUT = Prisma.sql`"placeholderValues",
   CASE WHEN ${IS_SMALL} THEN input END AS "smallInput", CASE WHEN ${IS_SMALL} THEN "previousResult" END AS "previousResult",
   CASE WHEN ${IS_SMALL} THEN "upstreamResult" END AS "upstreamResult"`
 
+const HAS_SECRETS = Prisma.sql`EXISTS (SELECT FROM mission_secrets WHERE "missionId" = runs."missionId") AS "hasSecrets"`
+
 export interface WithSmallInput extends Pick<RunRow, 'placeholderValues' | 'previousResult' | 'upstreamResult'> {
   /** Null when the input and the results in it are large. All must then be read from the row. */
   smallInput: JsonObject | null
 }
 
-export type RunToStart = StartRow & WithSmallInput & { needsValues: boolean }
+export type RunToStart = StartRow & WithSmallInput & InMission & { needsValues: boolean }
 
 export function selectRunsToStart(tx: Tx, ids: string[]): Promise<RunToStart[]> {
   return tx.$queryRaw`
-    SELECT ${columnList(START_COLUMNS)}, ${SMALL_INPUT},
+    SELECT ${columnList(START_COLUMNS)}, ${SMALL_INPUT}, ${HAS_SECRETS},
       "placeholderValues" IS NULL AND ${mayHavePlaceholder(Prisma.sql`input`)} AS "needsValues"
     FROM runs WHERE ${anyOf('id', ids)}`
 }
@@ -74,9 +77,9 @@ const CHECKED_COLUMNS = [
   'remoteId',
 ] as const
 
-export type CheckedRun = Pick<RunRow, (typeof CHECKED_COLUMNS)[number]> & WithSmallInput
+export type CheckedRun = Pick<RunRow, (typeof CHECKED_COLUMNS)[number]> & WithSmallInput & InMission
 
-const CHECKED_RUN = Prisma.sql`${columnList(CHECKED_COLUMNS)}, ${SMALL_INPUT}`
+const CHECKED_RUN = Prisma.sql`${columnList(CHECKED_COLUMNS)}, ${SMALL_INPUT}, ${HAS_SECRETS}`
 
 /** Suspended runs are left out, since there is nothing to ask about them. */
 export function selectCheckedRuns(tx: Tx, ids: string[]): Promise<CheckedRun[]> {

@@ -5,6 +5,7 @@ import type { JsonObject } from '@/lib/base/schemas'
 import { createPatternCheck, type PatternCheck } from './patterns'
 import { EXAMPLE_VALUES, fillInput } from './placeholders'
 import type { Form, FormField } from './schema'
+import { findSecrets } from './secret-names'
 import { givenValue, isActive, isEmpty } from './values'
 
 export const MAX_INPUT_PROBLEMS = 100
@@ -114,6 +115,8 @@ function checkValidation(
   } else if (typeof value === 'number') {
     problem = outside(value, validation.min, validation.max, 'tooSmall', 'tooLarge')
   } else if (typeof value === 'string' && (type === 'string' || type === 'text')) {
+    // Checking a secret's length or pattern would tell of its value, so that is left to the agent.
+    if (findSecrets(value).length > 0) return null
     // Characters, as a Python agent counts them, and not UTF-16 units.
     problem = outside([...value].length, validation.min_length, validation.max_length, 'tooShort', 'tooLong')
     if (!problem && validation.pattern && mismatches(validation.pattern, value)) {

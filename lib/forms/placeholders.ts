@@ -21,7 +21,7 @@ export interface RunFacts {
   upstreamResult?: string | null
 }
 
-/** Every placeholder, and how its value is found. A name that ends in `.NAME` stands for a family of names. */
+/** Every placeholder, and how its value is found. Secrets are apart, since their values are never stored. */
 const PLACEHOLDERS = {
   date: ({ at, timezone }) => localDay(at, timezone),
   // The day is taken off the date and not the instant, since a local day may last 23 or 25 hours.
@@ -46,6 +46,17 @@ export type ResultName = (typeof RESULT_NAMES)[number]
 export const PLACEHOLDER_PREFIX = 'studio.'
 const PLACEHOLDER = /\{\{\s*studio\.([^{}]*)\}\}/g
 const MAX_QUOTED_LENGTH = 80
+
+export const SECRET_PREFIX = 'secret.'
+const KNOWN_NAMES = [...PLACEHOLDER_NAMES, `${SECRET_PREFIX}NAME`]
+
+/** Values by name. Without them, the placeholders of secrets stay as they were written. */
+export type SecretValues = Record<string, string>
+
+/** The secret that a placeholder's name stands for, if any. Secrets are named in capitals, however they are typed. */
+export function secretNameOf(name: string): string | undefined {
+  return /^secret\.(\w+)$/.exec(name)?.[1]?.toUpperCase()
+}
 
 export function placeholderValuesOf(facts: RunFacts): Required<PlaceholderValues> {
   return mapValues(PLACEHOLDERS, (find) => find(facts))
@@ -74,16 +85,19 @@ export function placeholdersIn(text: string): string[] {
 }
 
 /** Makes one pass, so a value is never scanned for placeholders. A name that has no value stays as it was written. */
-export function fillText(text: string, values: PlaceholderValues): string {
-  return text.replace(PLACEHOLDER, (written, name: string) =>
-    Object.hasOwn(values, name.trim()) ? (values[name.trim() as PlaceholderName] ?? written) : written,
-  )
+export function fillText(text: string, values: PlaceholderValues, secrets?: SecretValues): string {
+  return text.replace(PLACEHOLDER, (written, typed: string) => {
+    const name = typed.trim()
+    const secret = secrets && secretNameOf(name)
+    if (secret) return secrets[secret] ?? ''
+    return Object.hasOwn(values, name) ? (values[name as PlaceholderName] ?? written) : written
+  })
 }
 
 /** Fills in every text of an input, at any depth. Keys stay as they are, and in their order. */
-export function fillInput(input: JsonObject, values: PlaceholderValues): JsonObject {
+export function fillInput(input: JsonObject, values: PlaceholderValues, secrets?: SecretValues): JsonObject {
   function fill(value: unknown): unknown {
-    if (typeof value === 'string') return fillText(value, values)
+    if (typeof value === 'string') return fillText(value, values, secrets)
     if (Array.isArray(value)) return value.map(fill)
     return isPlainObject(value) ? mapValues(value, fill) : value
   }
@@ -106,13 +120,13 @@ export function* findPlaceholders(value: unknown, path: InputPath = []): Generat
 /** Says what is wrong with the input's first unknown `studio.` name, and which name is nearest to it. */
 export function findUnknownPlaceholder(input: JsonObject): (Phrase & { path: InputPath }) | null {
   for (const { path, name } of findPlaceholders(input)) {
-    if (Object.hasOwn(PLACEHOLDERS, name.replace(/\.\w+$/, '.NAME'))) continue
+    if (Object.hasOwn(PLACEHOLDERS, name) || secretNameOf(name)) continue
     const typed = truncate(name, { length: MAX_QUOTED_LENGTH })
-    const nearest = minBy(PLACEHOLDER_NAMES, (known) => distance(typed.toLowerCase(), known.toLowerCase())) ?? ''
+    const nearest = minBy(KNOWN_NAMES, (known) => distance(typed.toLowerCase(), known.toLowerCase())) ?? ''
     const values = {
       written: placeholderText(typed),
       nearest: placeholderText(nearest),
-      known: PLACEHOLDER_NAMES.join(', '),
+      known: KNOWN_NAMES.join(', '),
     }
     return { path, key: 'placeholders.unknown', values }
   }

@@ -15,6 +15,7 @@ import { keepCalendars } from '@/lib/subjects/calendars/upkeep'
 import { sweepExpiredAccess } from '@/lib/subjects/people/sweep'
 import { countStretches } from '@/lib/subjects/schedules/count-stretches'
 import { watchUpstreams } from '@/lib/subjects/schedules/watch-upstreams'
+import { sweepRetiredSecrets } from '@/lib/subjects/secrets/sweep'
 import { recordFreezeEnds } from '@/lib/workflows/execution/freeze-ends'
 import { isHealthy } from '@/lib/workflows/health/status'
 import { tallyRuns } from '@/lib/workflows/history/tally'
@@ -31,6 +32,7 @@ const PERIODIC_TASKS: PeriodicTask[] = [
   formRefresh,
   sweepExpiredAccess,
   sweepIdempotencyKeys,
+  sweepRetiredSecrets,
   pruneHistory,
   recordFreezeEnds,
   countStretches,

@@ -26,6 +26,7 @@ import results from './results.json'
 import runs from './runs.json'
 import scheduleResults from './scheduleResults.json'
 import schedules from './schedules.json'
+import secrets from './secrets.json'
 import settings from './settings.json'
 import signIn from './signIn.json'
 import status from './status.json'
@@ -65,6 +66,7 @@ export const fr = {
   runs,
   scheduleResults,
   schedules,
+  secrets,
   settings,
   signIn,
   status,

@@ -73,6 +73,14 @@ async function loadedOutput({ t, newWaitingRun }: World) {
   return { id: data.runId, key: data.key }
 }
 
+const secret = (w: World) => ({ id: w.missionId, name: 'CRM_KEY', value: w.newName('a secret') })
+
+async function storedSecret(w: World) {
+  const { value, ...address } = secret(w)
+  await w.t.call(w.people.owner, 'setSecret', { ...address, value })
+  return address
+}
+
 export const TABLE: { [Name in EndpointName]: Row<Name> } = {
   listAgents: [ANYONE, nothing],
   createAgent: [[201, 403, 403, 403, 201], builtinFields],
@@ -98,6 +106,9 @@ export const TABLE: { [Name in EndpointName]: Row<Name> } = {
   listMissions: [ANYONE, nothing],
   createMission: [WRITERS_CREATE, (w) => ({ name: w.newName('mission') })],
   getMission: [MISSION_READERS, (w) => ({ id: w.missionId })],
+  listSecrets: [MISSION_READERS, (w) => ({ id: w.missionId })],
+  setSecret: [OWNERS_AND_ADMINS, secret],
+  deleteSecret: [OWNERS_AND_ADMINS, storedSecret],
   updateMission: [OWNERS_AND_ADMINS, (w) => ({ id: w.missionId, ownerIds: [w.people.owner.userId as string] })],
 
   previewCron: [ANYONE, () => ({ cron: '0 9 * * MON', timezone: 'Europe/Paris' })],

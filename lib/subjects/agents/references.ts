@@ -2,6 +2,7 @@ import { isEqual, uniq } from 'es-toolkit'
 import type { Phrase } from '@/lib/base/phrase'
 import { SECOND } from '@/lib/base/time'
 import type { Tx } from '@/lib/db/client'
+import { findSecrets } from '@/lib/forms/secret-names'
 import { qualifiedName } from '@/lib/subjects/tool-servers/tool-names'
 import { type ApprovalColumns, requestExpiryMs, requiredTools } from './approval'
 import type { Definition } from './builtin-definition'
@@ -14,6 +15,7 @@ export interface Catalog {
 }
 
 type References = Pick<Definition, 'provider' | 'model' | 'fallback' | 'toolServers' | 'tools'> & {
+  systemPrompt?: string
   mcpServers?: object | null
 }
 
@@ -49,6 +51,9 @@ export function checkReferences<Given extends References>(
 
   const definition = { ...given }
   const { provider, model, fallback, toolServers, tools = [] } = given
+  if (given.systemPrompt !== stored.systemPrompt && findSecrets(given.systemPrompt).length > 0) {
+    problems.push({ path: ['systemPrompt'], key: 'secrets.errors.inPrompt' })
+  }
   if (provider) definition.provider = spell('Provider', provider, ['provider'], [stored.provider])
   if (provider && !model) problems.push({ path: ['provider'], key: 'agents.errors.noModel', values: { provider } })
   if (fallback?.provider) {

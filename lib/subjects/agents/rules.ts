@@ -9,6 +9,7 @@ import type { UnschedulableReason } from '@/lib/protocol/capabilities'
 export const RULED_AGENT = {
   id: true,
   slug: true,
+  kind: true,
   displayName: true,
   schedulable: true,
   startable: true,

@@ -19,6 +19,7 @@ export function describeRun({ state, reason, detail, waitsFor }: Described, loca
       ? say(locale, `reasons.person.${reason}`, { what: describeWait(waitsFor, locale) })
       : reason && say(locale, `reasons.sentence.${reason}`)
   if (reason === 'excluded' && detail) return `${cause} ${describeDayOff(detail, locale)}`
+  if (reason?.startsWith('secret_') && detail) return `${cause} ${say(locale, 'reasons.secretNames', { detail })}`
   // These details are Studio's own account of a built-in run, and not something that an agent said.
   if (reason === 'provider_error' || reason === 'step_limit') return [cause, detail].filter(Boolean).join(' ')
   const quoted = detail && say(locale, `reasons.${kindOfDetail(reason, detail)}`, { text: detail })

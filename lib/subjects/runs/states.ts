@@ -44,6 +44,8 @@ export const RUN_REASONS = [
   'no_answer',
   'agent_error',
   'bad_answer',
+  'secret_missing',
+  'secret_in_prompt',
   'card_unusable',
   'interrupted',
   // What became of the job

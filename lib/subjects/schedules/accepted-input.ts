@@ -5,6 +5,7 @@ import type { Agent } from '@/lib/db/client'
 import { checkInput } from '@/lib/forms/check'
 import type { Form } from '@/lib/forms/schema'
 import { hasForm } from '@/lib/subjects/agents/rules'
+import { requireUsableSecrets } from '@/lib/subjects/secrets/usable'
 import { requireAcceptedInput } from './input-check'
 import { loadForm } from './start-form'
 
@@ -14,11 +15,13 @@ import { loadForm } from './start-form'
  */
 export async function requireInputFor(
   studio: Studio,
-  { workspaceSlug, userId }: Actor,
+  actor: Actor,
   agent: Agent,
   missionId: string | null,
   input: JsonObject,
 ): Promise<void> {
+  const { workspaceSlug, userId } = actor
+  await requireUsableSecrets(studio.db, actor, agent, missionId, input)
   if (!hasForm(agent)) return requireAcceptedInput(null, input)
   const stored = agent.form as Form | null
   // If the stored form rejects the input, the form is fetched again, since the agent may offer new choices by now.

@@ -3,11 +3,13 @@ import { type Actor, requireWriter } from '@/lib/base/actor'
 import { mergeEdit } from '@/lib/base/edit'
 import { invalid } from '@/lib/base/errors'
 import { enforce } from '@/lib/base/refusal'
+import type { JsonObject } from '@/lib/base/schemas'
 import type { Commit } from '@/lib/context/creation'
 import type { Studio } from '@/lib/context/studio'
 import type { Agent, Schedule, Tx } from '@/lib/db/client'
 import { findMission, ownsMission, whyNotAsOwner } from '@/lib/subjects/access/missions'
 import { findAgent, findAndLockAgent } from '@/lib/subjects/agents/find'
+import { requireUsableSecrets } from '@/lib/subjects/secrets/usable'
 import { readTiming } from '@/lib/timing/read'
 import { requireInputFor } from './accepted-input'
 import { lockCalendars } from './calendar-sql'
@@ -119,6 +121,12 @@ export async function updateSchedule(studio: Studio, actor: Actor, request: Upda
     const terms = changedTerms({ schedule, terms: { ...rest, ...timing, deliver: merged } })
     if (terms.includePreviousResult)
       enforce(whyNotIncludePreviousResult(await findAgent(tx, actor, access.agent.slug), terms))
+    // A schedule that moves takes the secrets of its new mission, and none of the old one's go with it.
+    if (terms.missionId || terms.input) {
+      const written = (terms.input ?? schedule.input) as JsonObject
+      const agent = await findAgent(tx, actor, access.agent.slug)
+      await requireUsableSecrets(tx, actor, agent, terms.missionId ?? schedule.missionId, written)
+    }
     await requireCalendars(tx, actor, terms.calendarIds ?? [])
     await requireUsableWebhooks(tx, actor, terms.missionId ?? schedule.missionId, addedWebhookIds(terms, schedule))
     await editSchedules(studio, tx, actor, [{ schedule, terms }], now)

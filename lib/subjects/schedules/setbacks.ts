@@ -62,6 +62,8 @@ const MEANINGS: Record<RunReason, Meaning> = {
   no_answer: 'broken',
   agent_error: 'broken',
   bad_answer: 'broken',
+  secret_missing: 'broken',
+  secret_in_prompt: 'broken',
   card_unusable: 'broken',
   interrupted: 'broken',
   unconfirmed: 'broken',

@@ -12,6 +12,7 @@ import { findAgent } from '@/lib/subjects/agents/find'
 import { lockAgents } from '@/lib/subjects/agents/lock'
 import { hasForm } from '@/lib/subjects/agents/rules'
 import type { AgentFormView, agentFormQuerySchema } from '@/lib/subjects/agents/schemas'
+import { openSecrets } from '@/lib/subjects/secrets/open'
 import { flagRejectedInputs } from './input-check'
 
 /** Asks the agent for its start form, and falls back on the last one seen. */
@@ -48,7 +49,8 @@ export async function loadForm(
 ): ReturnType<Driver['form']> {
   // The protocol wants both ids on every call, even before a mission is chosen.
   const caller = { workspaceSlug: asker.workspaceSlug, missionId: asker.missionId ?? NIL, userId: asker.userId ?? NIL }
-  const loaded = await studio.drivers.of(agent).form(caller)
+  const { said } = await openSecrets(studio, caller.missionId)
+  const loaded = said(await studio.drivers.of(agent).form(caller))
   if (loaded.kind === 'failed') return loaded
 
   await studio.db.$transaction(async (tx) => {

@@ -143,9 +143,16 @@ export async function editSchedules(studio: Studio, tx: Tx, author: Author, edit
   await pauseForFailures(studio, tx, failingIds, now)
 }
 
-/** A run's input is fixed by its first claim, or once somebody has been asked to approve it. */
+/**
+ * A run's input is fixed by its first claim, or once somebody has been asked to approve it. A new input brings the
+ * schedule's mission with it, or it could name the secrets of a mission that the schedule has left.
+ */
 async function refreshWaitingInputs(tx: Tx, edits: Edit[]): Promise<void> {
-  const inputs = new Map(edits.flatMap(({ schedule, terms }) => (terms.input ? [[schedule.id, terms.input]] : [])))
+  const inputs = new Map(
+    edits.flatMap(({ schedule, terms: { input, missionId = schedule.missionId } }) =>
+      input ? [[schedule.id, { input, missionId }]] : [],
+    ),
+  )
   if (inputs.size === 0) return
   const runs = await selectUnsettled(tx, 'scheduleId', [...inputs.keys()])
   await patchRows(
@@ -153,7 +160,7 @@ async function refreshWaitingInputs(tx: Tx, edits: Edit[]): Promise<void> {
     'runs',
     runs
       .filter((run) => run.attemptCount === 0 && !run.approved && run.state !== 'pending_approval')
-      .map((run) => ({ id: run.id, input: inputs.get(run.scheduleId ?? '') })),
+      .map((run) => ({ id: run.id, ...inputs.get(run.scheduleId ?? '') })),
   )
 }
 

@@ -12,22 +12,24 @@ import { lockAgents } from '@/lib/subjects/agents/lock'
 import { amountOf } from '@/lib/subjects/providers/price'
 import { afterReport } from '@/lib/subjects/runs/life/report'
 import type { AgentRow } from '@/lib/subjects/runs/row'
+import { openSecretsPatiently } from '@/lib/subjects/secrets/open'
 import { chargeRuns } from './charge'
 import type { RecorderStudio } from './recorder'
 
 export interface CalledBackRun extends AgentRow {
+  missionId: string
   redact: Redactor
 }
 
 /** The run whose callback address this is. A wrong token is told no more than an unknown run would tell it. */
 export async function findCalledBackRun({ db, secrets }: Studio, id: string, token: string): Promise<CalledBackRun> {
-  const select = { agentId: true, agent: { select: { sealedEndpoint: true } } } as const
+  const select = { agentId: true, missionId: true, agent: { select: { sealedEndpoint: true } } } as const
   const run = isUuid(id) ? await db.run.findFirst({ where: { id, agent: { kind: 'http' } }, select }) : null
   const endpoint = run && openEndpoint(secrets, run.agent)
   if (!run || !endpoint || !isCallbackToken(token, endpoint.callbackKey, id)) {
     throw new StudioError('not_found', 'endpoints.callback.unknown')
   }
-  return { id, agentId: run.agentId, redact: redactorFor(endpoint, id) }
+  return { id, agentId: run.agentId, missionId: run.missionId, redact: redactorFor(endpoint, id) }
 }
 
 /**
@@ -36,11 +38,12 @@ export async function findCalledBackRun({ db, secrets }: Studio, id: string, tok
  */
 export async function receiveCallback(
   studio: RecorderStudio,
-  { id, agentId, redact }: CalledBackRun,
+  { id, agentId, missionId, redact }: CalledBackRun,
   body: unknown,
 ): Promise<{ state: string; stop: boolean }> {
   const callback = parseInput(callbackSchema, storableJson(body))
-  const { cost, ...report } = reportOf(callback, redact)
+  const { said } = await openSecretsPatiently(studio, missionId)
+  const { cost, ...report } = said(reportOf(callback, redact))
   // The tokens come first, so that whatever follows the job's end meets the budget as it then is.
   if (typeof callback.usage?.tokens === 'number') await chargeTokens(studio, { id, agentId }, callback.usage.tokens)
   await studio.recorder({

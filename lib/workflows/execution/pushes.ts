@@ -9,11 +9,14 @@ import type { JobReport } from '@/lib/protocol/job'
 import { isFollowed } from '@/lib/subjects/runs/life/check'
 import { afterReport, comesTooLate } from '@/lib/subjects/runs/life/report'
 import type { AgentRow, RecordedRow, RunPatch, RunRow } from '@/lib/subjects/runs/row'
+import { openSecretsPatiently } from '@/lib/subjects/secrets/open'
 import { type RecorderStudio, recordFindings } from './recorder'
 
 const OUTAGE_PATIENCE_SECONDS = 60
 
-type Heard = Pick<RunRow, 'id' | 'agentId' | 'open' | 'state' | 'cost'> & { agent: { offersOutputs: boolean } }
+type Heard = Pick<RunRow, 'id' | 'agentId' | 'missionId' | 'open' | 'state' | 'cost'> & {
+  agent: { offersOutputs: boolean }
+}
 
 /** What agents that run inside Studio say of their jobs, stored in the commit that lets go of those jobs. */
 export function applyReportsWithin(
@@ -50,14 +53,17 @@ export async function requestSync(
 ): Promise<void> {
   const run = await findRun(studio, { id: jobId, workspaceId, agent: { keyId }, open: true })
   if (!run) return
+  const syncInput = (await openSecretsPatiently(studio, run.missionId)).held(input)
   await record(studio, run, (stored, now) =>
-    stored.open ? { syncInput: input, ...(isFollowed(stored) && { checkAt: now }) } : {},
+    stored.open ? { syncInput, ...(isFollowed(stored) && { checkAt: now }) } : {},
   )
 }
 
 /** The recorder reads the whole row, which may be large, so it is spared a report that can change nothing. */
 async function recordReport(studio: RecorderStudio, run: Heard | null, report: JobReport): Promise<void> {
-  if (run && !comesTooLate(run, report)) await record(studio, run, (stored, now) => afterReport(stored, report, now))
+  if (!run || comesTooLate(run, report)) return
+  const redacted = (await openSecretsPatiently(studio, run.missionId)).said(report)
+  await record(studio, run, (stored, now) => afterReport(stored, redacted, now))
 }
 
 function record(
@@ -71,7 +77,7 @@ function record(
 async function findRun({ db }: Studio, where: Prisma.RunWhereInput & { id: string }): Promise<Heard | null> {
   if (!isUuid(where.id)) return null
   const agent = { select: { offersOutputs: true } } as const
-  const select = { id: true, agentId: true, open: true, state: true, cost: true, agent } as const
+  const select = { id: true, agentId: true, missionId: true, open: true, state: true, cost: true, agent } as const
   return retry(() => db.run.findFirst({ where, select }), {
     shouldRetry: isOutage,
     delay: SECOND,

@@ -21,6 +21,7 @@ import { noSuchAgent, pickSchedule } from '@/lib/subjects/schedules/agent-schedu
 import { lockSchedules } from '@/lib/subjects/schedules/find'
 import { withInput } from '@/lib/subjects/schedules/row'
 import { whyNotRunNow } from '@/lib/subjects/schedules/rules'
+import { requireUsableSecrets } from '@/lib/subjects/secrets/usable'
 import { findAndLockRun } from '@/lib/workflows/history/find'
 import { findScheduleOf } from '@/lib/workflows/history/offers'
 import { type Order, requestRun } from './request'
@@ -104,6 +105,7 @@ export function rerun(
     const { missionId, scheduleId, timeoutSeconds, timezone } = run
     const repeat = { retryOfId: id, repeatedSlot: run.scheduledFor ?? run.repeatedSlot, timezone }
     if (inputFrom !== 'schedule') {
+      await requireUsableSecrets(tx, actor, agent, missionId, run.input)
       return { agent, missionId, scheduleId, timeoutSeconds, ...sameInputAs(run), ...repeat, name: agent.displayName }
     }
     const schedule = await findScheduleOf(tx, actor, run)

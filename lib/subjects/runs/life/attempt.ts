@@ -85,6 +85,18 @@ export function afterUnsentAttempt(run: AttemptRow, number: number, now: Date): 
   return run.state === 'starting' ? retryOrGiveUp(run, { ...logged, reason: 'interrupted' }, now) : { patch: logged }
 }
 
+/** Handles an attempt that Studio itself would not send, for a cause that another attempt would meet too. */
+export function afterUnsendableAttempt(
+  run: AttemptRow,
+  number: number,
+  { reason, detail }: { reason: RunReason; detail: string },
+  now: Date,
+): Decision {
+  if (run.attemptAt === null || run.attemptCount !== number) return { patch: {} }
+  const logged = logAttempt(run, reason, detail, now)
+  return { patch: run.state === 'starting' ? { ...logged, ...giveUp({ ...run, ...logged }, now) } : logged }
+}
+
 /** Ends a run that has not begun, and forbids further attempts at one that has. */
 export function halt(run: AttemptRow, reason: RunReason, now: Date): RunPatch {
   if (run.attemptCount === 0) return finish('cancelled', reason, now)

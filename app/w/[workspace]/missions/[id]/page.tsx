@@ -8,6 +8,7 @@ import { briefListOf } from '@/components/missions/brief-list'
 import { BriefSchedules } from '@/components/missions/brief-schedules'
 import { EditMission } from '@/components/missions/mission-forms'
 import { Owners } from '@/components/missions/owners'
+import { Secrets } from '@/components/missions/secrets'
 import { ButtonLink } from '@/components/ui/button'
 import { PageHeader } from '@/components/ui/page-header'
 import { SpendingSection } from '@/components/usage/spending-section'
@@ -21,10 +22,11 @@ export default async function MissionPage({ params }: PageProps<'id'>): Promise<
   const { workspace, id } = await params
   const mission = await read(workspace, 'getMission', { id })
   const of = { missionId: mission.id }
-  const [schedules, month, caps] = await Promise.all([
+  const [schedules, month, caps, secrets] = await Promise.all([
     read(workspace, 'listSchedules', briefListOf(of)),
     read(workspace, 'getMonthSpending', of),
     read(workspace, 'getCaps', of),
+    read(workspace, 'listSecrets', { id }),
   ])
   const t = await getTranslations()
   return (
@@ -52,6 +54,7 @@ export default async function MissionPage({ params }: PageProps<'id'>): Promise<
         <BriefSchedules of={of} initial={schedules} />
         <div className="flex flex-col gap-6">
           <Owners mission={mission} />
+          <Secrets missionId={mission.id} list={secrets} />
           <CapSection {...of} initial={caps} />
         </div>
       </div>
