@@ -7,7 +7,7 @@ import { tell } from './output'
 
 const TELL_EVERY_MS = 3 * SECOND
 
-/** Runs a backup or a restore, and says every few seconds how far it has got. */
+/** Runs a backup, a restore or a change of secret, and says every few seconds how far it has got. */
 export async function withTransfer<Result>(
   flags: SettingFlags,
   work: (transfer: Transfer) => Promise<Result>,

@@ -15,7 +15,7 @@ export function checkSeal(sealed: string, secrets: SecretBox): void {
   const [error] = attempt(() => secrets.open(sealed))
   if (error) {
     throw new OperatorError(
-      'STUDIO_SECRET is not the secret that this data was encrypted with. Give the original one. Nothing was changed.',
+      'STUDIO_SECRET is not the secret that this data was encrypted with. Give the original one, or, if studio rotate-secret was interrupted, run it again. Nothing was changed.',
     )
   }
 }
