@@ -5,7 +5,7 @@ import { getLocale, getTranslations } from 'next-intl/server'
 import { cache } from 'react'
 import type { MessageKey } from '@/lib/base/phrase'
 import { getRuntime, type InputOf, type OperationName, type OutputOf, type Result } from '@/lib/server/runtime'
-import { requireSession } from './session'
+import { requireMembership, requireSession } from './session'
 
 type Query = Record<string, string | string[] | undefined>
 
@@ -17,6 +17,7 @@ export interface PageProps<Params extends string = never> {
 
 // The input is text, so that a layout, a page and its title share one read.
 const readOnce = cache(async (workspace: string, name: OperationName, input: string) => {
+  await requireMembership(workspace)
   return getRuntime().readAs(await requireSession(), workspace, await getLocale(), name, JSON.parse(input))
 })
 

@@ -2,6 +2,8 @@
 
 import { cookies, headers } from 'next/headers'
 import { getLocale } from 'next-intl/server'
+import { PREFERENCE_COOKIES } from '@/components/frame/preferences'
+import { LOCALES } from '@/lib/base/locale'
 import { type AccountSteps, getRuntime, type Result } from '@/lib/server/runtime'
 
 export type StepName = keyof AccountSteps
@@ -20,5 +22,18 @@ export async function accountStep<Name extends StepName>(
   const { cookies: changed, ...result } = await account[name](requestHeaders, await getLocale(), input as never)
   const jar = await cookies()
   for (const cookie of changed) jar.set(cookie)
+  if (changed.length > 0) await saveChosenLanguage(requestHeaders)
   return result as Result<StepOutput<Name>>
+}
+
+/** Does nothing until the step that completes a sign-in. */
+async function saveChosenLanguage(requestHeaders: Headers): Promise<void> {
+  const jar = await cookies()
+  const locale = LOCALES.find((known) => known === jar.get(PREFERENCE_COOKIES.localeToSave)?.value)
+  if (!locale) return
+  const nextRequest = new Headers(requestHeaders)
+  const pairs = jar.getAll().map(({ name, value }) => `${name}=${encodeURIComponent(value)}`)
+  nextRequest.set('cookie', pairs.join('; '))
+  const { ok } = await getRuntime().account.updateProfile(nextRequest, locale, { locale })
+  if (ok) jar.delete(PREFERENCE_COOKIES.localeToSave)
 }

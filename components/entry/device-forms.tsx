@@ -30,9 +30,17 @@ function CodeForm({ code, error }: { code?: string; error?: string }): ReactNode
   )
 }
 
-function DecisionForm({ device, onDecided }: { device: DevicePreview; onDecided(how: Decision): void }): ReactNode {
+interface DecisionProps {
+  device: DevicePreview
+  /** The slug of the workspace that this browser had open last. */
+  lastOpened?: string
+  onDecided(how: Decision): void
+}
+
+function DecisionForm({ device, lastOpened, onDecided }: DecisionProps): ReactNode {
   const t = useTranslations('signIn.device')
   const { code, workspaces } = device
+  const likely = workspaces.find(({ slug }) => slug === lastOpened || workspaces.length === 1)
   const approve = useAccountStep('approveDevice')
   const deny = useAccountStep('denyDevice')
   return (
@@ -74,7 +82,8 @@ function DecisionForm({ device, onDecided }: { device: DevicePreview; onDecided(
           <Notice tone="warning">{t('noWorkspace')}</Notice>
         ) : (
           <Field name="workspace" label={t('workspace')} hint={t('grants')}>
-            <Select>
+            <Select required defaultValue={likely?.slug ?? ''}>
+              {!likely && <option value="">{t('choose')}</option>}
               {workspaces.map(({ slug, name }) => (
                 <option key={slug} value={slug}>
                   {name}
@@ -88,8 +97,13 @@ function DecisionForm({ device, onDecided }: { device: DevicePreview; onDecided(
   )
 }
 
-/** `check` is absent until a code has been given. */
-export function DeviceApproval({ code, check }: { code?: string; check?: Result<DevicePreview> }): ReactNode {
+interface DeviceApprovalProps extends Pick<DecisionProps, 'lastOpened'> {
+  code?: string
+  /** Absent until a code has been given. */
+  check?: Result<DevicePreview>
+}
+
+export function DeviceApproval({ code, check, lastOpened }: DeviceApprovalProps): ReactNode {
   const t = useTranslations('signIn.device')
   const [decision, setDecision] = useState<Decision>()
   if (decision) {
@@ -99,6 +113,6 @@ export function DeviceApproval({ code, check }: { code?: string; check?: Result<
       </EntryCard>
     )
   }
-  if (check?.ok) return <DecisionForm device={check.value} onDecided={setDecision} />
+  if (check?.ok) return <DecisionForm device={check.value} lastOpened={lastOpened} onDecided={setDecision} />
   return <CodeForm code={code} error={check?.error.message} />
 }

@@ -39,6 +39,24 @@ export function PasswordField({ name = 'password', label, minLength }: PasswordF
   )
 }
 
+/** A code of the second factor. Unless it is `appOnly`, a recovery code will do, so the keyboard has letters too. */
+export function CodeField({ appOnly, autoFocus }: { appOnly?: boolean; autoFocus?: boolean }): ReactNode {
+  const t = useTranslations('signIn.secondFactor')
+  return (
+    <Field name="code" label={t('code')} hint={t(appOnly ? 'appCodeHint' : 'codeHint')}>
+      <Input
+        required
+        autoFocus={autoFocus}
+        autoComplete="one-time-code"
+        autoCapitalize="none"
+        spellCheck={false}
+        inputMode={appOnly ? 'numeric' : undefined}
+        className="font-mono"
+      />
+    </Field>
+  )
+}
+
 export function WideSubmit({ pending, children }: { pending: boolean; children: ReactNode }): ReactNode {
   return (
     <Button type="submit" variant="primary" pending={pending} className="h-9 w-full">

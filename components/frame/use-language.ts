@@ -1,6 +1,7 @@
 import { useRouter } from 'next/navigation'
 import { useAccountStep } from '@/components/data/use-account-step'
 import type { Locale } from '@/lib/base/locale'
+import { HOUR } from '@/lib/base/time'
 import { remember } from './preferences'
 
 /** Each in its own language, for the reader who cannot read the current one. */
@@ -16,6 +17,9 @@ export function useChooseLanguage(signedIn: boolean): (locale: Locale) => void {
   return (locale) => {
     remember('locale', locale)
     if (signedIn) void updateProfile.run({ locale })
-    else router.refresh()
+    else {
+      remember('localeToSave', locale, HOUR)
+      router.refresh()
+    }
   }
 }

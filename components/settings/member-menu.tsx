@@ -1,8 +1,8 @@
-import { KeyRound, UserCog, UserMinus } from 'lucide-react'
+import { KeyRound, ShieldOff, UserCog, UserMinus } from 'lucide-react'
 import { useTranslations } from 'next-intl'
 import { type ReactNode, useState } from 'react'
 import { useOperation } from '@/components/data/use-operation'
-import { FormDialog } from '@/components/ui/dialog'
+import { Confirm, FormDialog } from '@/components/ui/dialog'
 import { textOf } from '@/components/ui/form'
 import { Menu, MenuItem, MenuSeparator } from '@/components/ui/menu'
 import { lossesOn } from '@/lib/subjects/people/losses'
@@ -60,9 +60,26 @@ function Remove({ member, onClose }: StepProps): ReactNode {
   )
 }
 
+function ResetSecondFactor({ member: { id, name }, onClose }: StepProps): ReactNode {
+  const t = useTranslations('signIn.secondFactor')
+  return (
+    <Confirm
+      open
+      danger
+      onOpenChange={onClose}
+      title={t('reset')}
+      description={t('resetText', { name })}
+      submitLabel={t('reset')}
+      action={useOperation('resetSecondFactor', { success: t('wasReset') })}
+      input={{ id }}
+    />
+  )
+}
+
 export function MemberMenu({ member }: { member: MemberView }): ReactNode {
   const t = useTranslations('settings.people')
-  const [step, setStep] = useState<'role' | 'reset' | 'remove'>()
+  const factor = useTranslations('signIn.secondFactor')
+  const [step, setStep] = useState<'role' | 'reset' | 'secondFactor' | 'remove'>()
   const { id, name, blocked } = member
   const close = (): void => setStep(undefined)
   return (
@@ -74,12 +91,22 @@ export function MemberMenu({ member }: { member: MemberView }): ReactNode {
         <MenuItem icon={<KeyRound />} disabledReason={blocked.resetPassword} onSelect={() => setStep('reset')}>
           {t('makeResetLink')}
         </MenuItem>
+        {member.hasSecondFactor && (
+          <MenuItem
+            icon={<ShieldOff />}
+            disabledReason={blocked.resetSecondFactor}
+            onSelect={() => setStep('secondFactor')}
+          >
+            {factor('reset')}
+          </MenuItem>
+        )}
         <MenuSeparator />
         <MenuItem danger icon={<UserMinus />} disabledReason={blocked.remove} onSelect={() => setStep('remove')}>
           {t('remove')}
         </MenuItem>
       </Menu>
       {step === 'role' && <ChangeRole member={member} onClose={close} />}
+      {step === 'secondFactor' && <ResetSecondFactor member={member} onClose={close} />}
       {step === 'remove' && <Remove member={member} onClose={close} />}
       {step === 'reset' && (
         <ResetLink

@@ -25,7 +25,13 @@ export function Members({
 }): ReactNode {
   const t = useTranslations('settings.people')
   const ui = useTranslations('ui')
+  const factor = useTranslations('signIn.secondFactor')
   const format = useFormatter()
+  const secondFactor: Column<MemberView> = {
+    header: factor('title'),
+    width: 'w-36',
+    cell: ({ hasSecondFactor }) => factor(hasSecondFactor ? 'has' : 'hasNot'),
+  }
   const columns: Column<MemberView>[] = [
     {
       header: t('person'),
@@ -42,6 +48,7 @@ export function Members({
       ),
     },
     { header: t('role'), width: 'w-36', cell: ({ role }) => ui(`role.${role}`) },
+    ...(whyNotManage ? [] : [secondFactor]),
     { header: t('missions'), width: 'w-36', cell: ({ missionCount }) => format.number(missionCount) },
     {
       header: t('joined'),

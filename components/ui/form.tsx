@@ -1,11 +1,12 @@
 'use client'
 
-import { type FormEvent, type ReactNode, useLayoutEffect, useRef, useState } from 'react'
+import { type FormEvent, type ReactNode, useEffect, useLayoutEffect, useRef, useState } from 'react'
 import type { Side } from '@/components/data/conflicts'
 import type { Action } from '@/components/data/use-action'
 import type { Conflict } from '@/lib/base/errors'
 import { cn } from './cn'
 import { ConflictNotice } from './conflict'
+import { takeEarlySubmit } from './early-submit'
 import { RefusalContext } from './field'
 import { Notice } from './notice'
 
@@ -34,6 +35,12 @@ export function Form<Input, Output>(props: FormProps<Input, Output>): ReactNode 
   const [shownByField, setShownByField] = useState(false)
   const [unshownConflicts, setUnshownConflicts] = useState<Conflict[]>([])
 
+  useEffect(() => {
+    const element = form.current
+    // React ignores events until it has finished with the page.
+    if (element && takeEarlySubmit(element)) setTimeout(() => element.requestSubmit())
+  }, [])
+
   useLayoutEffect(() => {
     if (!action.error) return
     const control = form.current?.querySelector<HTMLElement>('[aria-invalid=true], [data-invalid=true]')
@@ -60,8 +67,14 @@ export function Form<Input, Output>(props: FormProps<Input, Output>): ReactNode 
   }
 
   return (
-    // "post" keeps what was typed out of the address if it is sent before the page's scripts have loaded.
-    <form ref={form} method="post" noValidate onSubmit={handleSubmit} className={cn('flex flex-col gap-4', className)}>
+    // With "dialog", the browser itself sends nothing and keeps what was typed, if the page's scripts have yet to load.
+    <form
+      ref={form}
+      method="dialog"
+      noValidate
+      onSubmit={handleSubmit}
+      className={cn('flex flex-col gap-4', className)}
+    >
       <RefusalContext value={action.error}>{children}</RefusalContext>
       {action.error?.conflicts && <ConflictNotice others={unshownConflicts} onKeep={keep} />}
       {action.error && !action.error.conflicts && !shownByField && (

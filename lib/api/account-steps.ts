@@ -17,8 +17,18 @@ import {
   referenceSchema,
   slugSchema,
 } from '@/lib/subjects/people/schemas'
+import {
+  answerChallenge,
+  beginSecondFactor,
+  confirmSecondFactor,
+  readChallenge,
+  readSecurity,
+  renewRecoveryCodes,
+  turnOffSecondFactor,
+} from '@/lib/subjects/people/second-factor'
 import { completeSetup, needsSetup, readSetup } from '@/lib/subjects/people/setup'
 import { signIn, signInByLink, signOut } from '@/lib/subjects/people/sign-in'
+import { finishSso, startSso } from '@/lib/subjects/people/sso'
 import type { Outcome, Visit } from '@/lib/subjects/people/visitor'
 import { createWorkspace } from '@/lib/subjects/people/workspaces'
 import { toFailure } from './failure'
@@ -26,10 +36,16 @@ import type { ApiStudio } from './studio'
 
 const token = referenceSchema
 const code = referenceSchema
-/** A password that is validated later, once it is known whether the invitation needs one. */
+/** A password that is validated later, once it is known whether one is needed. */
 const later = z.string().max(MAX_PASSWORD_LENGTH).optional()
+/** The way back waits in a cookie, which has little room. */
+const MAX_NEXT_LENGTH = 1000
+const nextPath = z.string().transform((path) => (path.length > MAX_NEXT_LENGTH ? '/' : path))
+const fromProvider = z.string().max(8192).optional()
 
 export function createAccountSteps(studio: ApiStudio): AccountSteps {
+  const { sso } = studio.settings
+
   function step<Shape extends z.ZodRawShape, Value>(
     shape: Shape,
     run: (studio: ApiStudio, visit: Visit, input: z.output<z.ZodObject<Shape>>) => Promise<Outcome<Value>>,
@@ -51,6 +67,7 @@ export function createAccountSteps(studio: ApiStudio): AccountSteps {
         needsSetup: await needsSetup(studio.db),
         canEmail: studio.settings.smtp !== undefined,
         minPasswordLength: MIN_PASSWORD_LENGTH,
+        sso: sso ? { name: sso.name ?? null, required: sso.required } : null,
       },
     })),
     readSetup: step({ token }, readSetup),
@@ -60,6 +77,10 @@ export function createAccountSteps(studio: ApiStudio): AccountSteps {
     ),
     signIn: step({ email: emailSchema, password: passwordSchema }, signIn),
     signInByLink: step({ token }, signInByLink),
+    startSso: step({ next: nextPath }, startSso),
+    finishSso: step({ state: fromProvider, code: fromProvider, iss: fromProvider, error: fromProvider }, finishSso),
+    readChallenge: step({}, readChallenge),
+    answerChallenge: step({ code }, answerChallenge),
     signOut: step({}, signOut),
     readInvitation: step({ token }, readInvitation),
     acceptInvitation: step({ token, name: later, password: later }, acceptInvitation),
@@ -67,6 +88,11 @@ export function createAccountSteps(studio: ApiStudio): AccountSteps {
     readReset: step({ token }, readReset),
     completeReset: step({ token, password: newPasswordSchema }, completeReset),
     changePassword: step({ currentPassword: passwordSchema, newPassword: newPasswordSchema }, changePassword),
+    readSecurity: step({}, readSecurity),
+    beginSecondFactor: step({ password: later }, beginSecondFactor),
+    renewRecoveryCodes: step({ password: later, code }, renewRecoveryCodes),
+    turnOffSecondFactor: step({ password: later, code }, turnOffSecondFactor),
+    confirmSecondFactor: step({ code }, confirmSecondFactor),
     updateProfile: step(
       {
         name: nameSchema.optional(),

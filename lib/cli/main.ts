@@ -38,14 +38,33 @@ program
   )
   .action(async (options) => (await import('./init')).init(options))
 
-program
-  .command('reset-password')
+function onAccount(name: string): Command {
+  return program
+    .command(name)
+    .argument('<email>')
+    .addOption(dataOption)
+    .addOption(jsonOption)
+    .addHelpText(
+      'after',
+      '\nGive it the server’s settings, such as STUDIO_URL. With the embedded database, stop the server first.',
+    )
+}
+
+onAccount('reset-password')
   .description('Print a one-time link with which someone sets a new password.')
-  .argument('<email>')
-  .addOption(dataOption)
-  .addOption(jsonOption)
-  .addHelpText('after', '\nGive it the server’s STUDIO_URL or PORT. With the embedded database, stop the server first.')
   .action(async (email, options) => (await import('./reset-password')).resetPassword(email, options))
+
+onAccount('sign-in-link')
+  .description('Print a one-time link that signs someone in, even where single sign-on is required.')
+  .action(async (email, options) => (await import('./accounts')).signInLink(email, options))
+
+onAccount('reset-second-factor')
+  .description('Remove someone’s lost second factor.')
+  .action(async (email, options) => (await import('./accounts')).resetSecondFactor(email, options))
+
+onAccount('unlink-sso')
+  .description('Forget which identity at the single sign-on provider opens an account.')
+  .action(async (email, options) => (await import('./accounts')).unlink(email, options))
 
 program
   .command('backup')

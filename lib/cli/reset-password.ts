@@ -1,5 +1,5 @@
 import type { SettingFlags } from '@/lib/settings/settings'
-import { createOperatorResetLink } from '@/lib/subjects/people/resets'
+import { createOperatorResetLink } from '@/lib/subjects/people/operator'
 import { type OutputOptions, print } from './output'
 import { withStudio } from './with-studio'
 

@@ -3,6 +3,7 @@ import proxyAddress from 'proxy-addr'
 import { z } from 'zod'
 import { PROVIDER_KINDS } from '@/lib/base/provider-kinds'
 import { NOT_A_PROXY, parseProxy } from '@/lib/net/proxies'
+import { ssoVariables } from './sso'
 
 const MIN_SECRET_LENGTH = 32
 const MAX_COUNT = 2_000_000_000
@@ -86,6 +87,7 @@ export const environmentSchema = z.object({
     .url({ protocol: /^smtps?$/, error: 'must be a mail server, such as smtps://user:password@mail.example.com.' })
     .optional(),
   SMTP_FROM: z.string().includes('@', 'must be a mail address, such as studio@example.com.').optional(),
+  ...ssoVariables,
 })
 
 export type Environment = z.infer<typeof environmentSchema>

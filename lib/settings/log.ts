@@ -38,9 +38,9 @@ function describeError(error: unknown): unknown {
   return { type, message, code, stack }
 }
 
-function secretsOf({ secret, ai, databaseUrl, smtp }: Settings): string[] {
+function secretsOf({ secret, ai, databaseUrl, smtp, sso }: Settings): string[] {
   const passwords = [databaseUrl, smtp?.url].map((url) => URL.parse(url ?? '')?.password)
-  return [secret, ai?.apiKey, ...passwords].filter(
+  return [secret, ai?.apiKey, sso?.clientSecret, ...passwords].filter(
     (value): value is string => value !== undefined && value.length >= MIN_SCRUBBED_LENGTH,
   )
 }

@@ -6,6 +6,7 @@ import { OperatorError } from '@/lib/base/operator-error'
 import { DEFAULT_BASE_URLS, type ProviderKind } from '@/lib/base/provider-kinds'
 import { secretFile, storedSecret } from './data-folder'
 import { type Environment, environmentSchema, HOW_TO_MAKE_A_SECRET } from './environment'
+import { readSso, type SsoSettings } from './sso'
 
 export interface AiSettings {
   provider: ProviderKind
@@ -26,6 +27,7 @@ export interface Settings {
   apiRatePerMinute: number
   ai?: AiSettings
   smtp?: { url: string; from: string }
+  sso?: SsoSettings
   /** What an agent gets where it has no limit of its own. */
   limits: { maxActionsPerMinute: number; maxTokensPerDay: number; maxConcurrentTasks: number }
   startsPerMinute: { admin: number; member: number }
@@ -59,6 +61,7 @@ export function readSettings(variables: Variables, flags: SettingFlags = {}): Se
     url,
     apiRatePerMinute: env.STUDIO_API_RATE_PER_MINUTE,
     ai: readAi(env),
+    sso: readSso(env),
     smtp: env.SMTP_URL ? { url: env.SMTP_URL, from: env.SMTP_FROM ?? `studio@${new URL(url).hostname}` } : undefined,
     limits: {
       maxActionsPerMinute: env.STUDIO_MAX_ACTIONS_PER_MINUTE,

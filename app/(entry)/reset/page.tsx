@@ -1,3 +1,4 @@
+import { redirect } from 'next/navigation'
 import type { ReactNode } from 'react'
 import { filtersOf, type PageProps, titled } from '@/app/read'
 import { accountStep } from '@/components/data/account-step'
@@ -8,7 +9,8 @@ export const generateMetadata = titled('signIn.reset.title')
 
 export default async function ResetPage({ searchParams }: Pick<PageProps, 'searchParams'>): Promise<ReactNode> {
   const { token } = await filtersOf(searchParams, ['token'])
-  const { canEmail, minPasswordLength } = await readOptions()
+  const { canEmail, minPasswordLength, sso } = await readOptions()
+  if (!token && sso?.required) redirect('/sign-in')
   if (!token) return <ResetRequestForm canEmail={canEmail} />
   return (
     <NewPasswordForm

@@ -1,7 +1,6 @@
-import { notFound } from 'next/navigation'
 import type { ReactNode } from 'react'
 import { type PageProps, read } from '@/app/read'
-import { requireSession } from '@/app/session'
+import { requireMembership, requireSession } from '@/app/session'
 import { WorkspaceFrame } from '@/components/frame/workspace-frame'
 
 type LayoutProps = Pick<PageProps, 'params'> & { children: ReactNode }
@@ -9,7 +8,7 @@ type LayoutProps = Pick<PageProps, 'params'> & { children: ReactNode }
 export default async function WorkspaceLayout({ params, children }: LayoutProps): Promise<ReactNode> {
   const { workspace } = await params
   const session = await requireSession()
-  const membership = session.workspaces.find(({ slug }) => slug === workspace) ?? notFound()
+  const membership = await requireMembership(workspace)
   return (
     <WorkspaceFrame session={session} membership={membership} initial={await read(workspace, 'getWorkspace', {})}>
       {children}

@@ -10,6 +10,7 @@ import { createKey, listKeys, revokeKey, showNewKey } from '@/lib/subjects/peopl
 import { changeRole, getMe, getMember, listMembers, removeMember } from '@/lib/subjects/people/members'
 import { createInvitationResetLink, createResetLink, showResetLink } from '@/lib/subjects/people/resets'
 import * as schemas from '@/lib/subjects/people/schemas'
+import { getSignInPolicy, resetSecondFactor, updateSignInPolicy } from '@/lib/subjects/people/sign-in-policy'
 import { creation, operation } from '../operation'
 
 export const peopleOperations = {
@@ -56,6 +57,27 @@ export const peopleOperations = {
     status: 201,
     create: createResetLink,
     replay: showResetLink,
+  }),
+  resetSecondFactor: operation({
+    http: 'DELETE /api/members/{id}/second-factor',
+    summary: 'Remove a member’s lost second factor, and sign them out everywhere',
+    input: schemas.byReferenceSchema,
+    output: schemas.revokedSchema,
+    run: resetSecondFactor,
+  }),
+  getSignInPolicy: operation({
+    http: 'GET /api/sign-in-policy',
+    summary: 'Read what signing in to the workspace takes',
+    input: z.strictObject({}),
+    output: schemas.signInPolicySchema,
+    run: getSignInPolicy,
+  }),
+  updateSignInPolicy: operation({
+    http: 'PATCH /api/sign-in-policy',
+    summary: 'Require a second factor of every member, or stop requiring it',
+    input: schemas.updateSignInPolicySchema,
+    output: schemas.signInPolicySchema,
+    run: updateSignInPolicy,
   }),
   listInvitations: operation({
     http: 'GET /api/invitations',

@@ -14,6 +14,8 @@ export const ATTEMPTS = {
   passwordFromAddress: 10,
   passwordOfAccount: 100,
   guessFromAddress: 100,
+  codeOfAccount: 5,
+  ssoFromAddress: 100,
   resetMailToAccount: 3,
   resetMailFromAddress: 30,
   invitationMailByUser: 50,
@@ -52,6 +54,16 @@ export async function liftSignInLock(tx: Tx, email: string): Promise<void> {
   await tx.throttle.deleteMany({
     where: { OR: limits.map((limit) => ({ key: { startsWith: keyOf([limit, email]) } })) },
   })
+}
+
+export async function liftCodeLock(tx: Tx, userId: string): Promise<void> {
+  await tx.throttle.deleteMany({ where: { key: keyOf(['codeOfAccount', userId]) } })
+}
+
+/** True for only one of all who bring the same thing within a window, on any node. */
+export async function isFirstUse({ db }: Studio, subject: string): Promise<boolean> {
+  const data = { key: `used:${hashToken(subject)}`, points: 1, expire: new Date(Date.now() + WINDOW) }
+  return (await db.throttle.createMany({ data, skipDuplicates: true })).count === 1
 }
 
 /** Takes one point, or throws the message with the limit and the wait. */

@@ -8,7 +8,7 @@ import { throttleFailures } from '@/lib/subjects/auth/throttle'
 import type { DevicePreview } from './account-types'
 import { deviceChange, showCode } from './device-login'
 import { authorOf } from './users'
-import { type Outcome, requireActor, requireSignedIn, type Visit } from './visitor'
+import { needsSecondFactor, type Outcome, requireActor, requireSignedIn, type Visit } from './visitor'
 
 // The side of `supervaizer login` that a person sees in the browser.
 
@@ -43,6 +43,7 @@ export async function approveDevice(
 export async function denyDevice(studio: AuthStudio, visit: Visit, { code }: { code: string }): Promise<Outcome<null>> {
   const { user, workspaces } = await requireSignedIn(studio, visit.headers)
   if (workspaces.length === 0) throw new StudioError('forbidden', 'auth.denialNeedsMember')
+  if (workspaces.every((own) => own.needsSecondFactor)) throw needsSecondFactor()
   const login = await findPending(studio, user.id, code)
   await studio.db.$transaction(async (tx) => {
     await decide(tx, login, { state: 'denied' })

@@ -123,7 +123,6 @@ async function toView(studio: Studio, tx: Tx, actor: Actor, row: Invitation): Pr
 async function toViews(studio: Studio, tx: Tx, actor: Actor, rows: Invitation[]): Promise<InvitationView[]> {
   const emails = rows.map(({ email }) => email)
   const accounts = await readAccountAccess(tx, actor.workspaceId, studio.clock.now(), emails)
-  const canEmail = studio.settings.smtp !== undefined
   return rows.map(({ id, email, role, invitedBy, createdAt, expiresAt }) => ({
     id,
     email,
@@ -132,6 +131,6 @@ async function toViews(studio: Studio, tx: Tx, actor: Actor, rows: Invitation[])
     createdAt: createdAt.toISOString(),
     expiresAt: expiresAt.toISOString(),
     hasAccount: accounts.has(email),
-    blocked: { resetPassword: inWords(resetRefusal(accounts.get(email), canEmail), actor.locale) },
+    blocked: { resetPassword: inWords(resetRefusal(accounts.get(email), studio.settings), actor.locale) },
   }))
 }

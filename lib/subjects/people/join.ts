@@ -8,17 +8,18 @@ import type { Invitation, Tx, User, Workspace } from '@/lib/db/client'
 import { lockAccounts, lockMembers } from '@/lib/subjects/access/locks'
 import { audit } from '@/lib/subjects/audit/record'
 import type { AuthStudio } from '@/lib/subjects/auth/auth'
-import { readSession, startSession } from '@/lib/subjects/auth/sessions'
+import { startSession } from '@/lib/subjects/auth/sessions'
 import { throttleFailures } from '@/lib/subjects/auth/throttle'
 import { hashToken } from '@/lib/subjects/auth/tokens'
 import type { InvitationPreview, Landing } from './account-types'
 import { deadLink } from './links'
 import { adminMayReset } from './member-rules'
+import { passwordHashOf, passwordRefusal, providerIdsOf } from './password-rules'
 import { checkPassword } from './passwords'
 import { newPasswordSchema, passwordSchema } from './schemas'
 import { readAccountAccess } from './sql'
 import { authorOf, createUser, hashPassword, type NewUser } from './users'
-import { guessesOf, type Outcome, type Visit } from './visitor'
+import { guessesOf, type Outcome, readSignedIn, type Visit } from './visitor'
 
 interface Offer {
   invitation: Invitation
@@ -26,6 +27,7 @@ interface Offer {
   account: User | null
   passwordHash: string | null
   needs: InvitationPreview['needs']
+  signedInAs: string | null
 }
 
 interface Acceptance {
@@ -39,7 +41,7 @@ export async function readInvitation(
   visit: Visit,
   { token }: { token: string },
 ): Promise<Outcome<InvitationPreview>> {
-  const { invitation, workspace, needs } = await findOffer(studio, visit, token)
+  const { invitation, workspace, needs, signedInAs } = await findOffer(studio, visit, token)
   const { email, role, invitedBy } = invitation
   return {
     value: {
@@ -48,6 +50,7 @@ export async function readInvitation(
       role,
       invitedBy,
       needs,
+      signedInAs,
       resetBy: await whoResets(studio, invitation),
     },
   }
@@ -62,13 +65,13 @@ export async function acceptInvitation(studio: AuthStudio, visit: Visit, input: 
     await lockMembers(tx, invitation.workspaceId)
     await lockAccounts(tx)
     if (!(await tx.invitation.findUnique({ where: { id: invitation.id } }))) throw deadLink('invitation')
-    if ('passwordHash' in user) await createUser(tx, now, user)
+    if (!('createdAt' in user)) await createUser(tx, now, user)
     // Otherwise another workspace's admin, who has just used a reset link, would get in here too.
-    else if ((await passwordHashOf(tx, user)) !== offer.passwordHash)
+    else if ((await passwordHashOf(tx, user.email)) !== offer.passwordHash)
       throw new StudioError('conflict', 'auth.passwordJustChanged')
     await admit(tx, now, invitation, user)
   })
-  const cookies = offer.needs === 'none' ? [] : await startSession(studio, user.id)
+  const cookies = offer.needs === 'none' ? [] : await startSession(studio, user.id, 'password')
   return { value: { workspace: offer.workspace.slug }, cookies }
 }
 
@@ -89,13 +92,12 @@ async function whoResets(studio: Studio, { workspaceId, email }: Invitation): Pr
   return account && adminMayReset(account) ? 'admin' : 'operator'
 }
 
-async function passwordHashOf(tx: Tx, user: User): Promise<string | null> {
-  return (await tx.account.findFirst({ where: { userId: user.id } }))?.password ?? null
-}
-
 /** The admin who made the link has seen it, so it never opens an existing account by itself. */
 async function identify(studio: AuthStudio, visit: Visit, offer: Offer, input: Acceptance): Promise<User | NewUser> {
   const { account, needs, invitation } = offer
+  if (needs === 'sign_in') {
+    throw new StudioError('unauthenticated', 'auth.signInToAccept', { values: { email: invitation.email } })
+  }
   if (!account) {
     const { name, password } = parseInput(z.object({ name: nameSchema, password: newPasswordSchema }), input)
     const passwordHash = await hashPassword(studio, password)
@@ -118,8 +120,11 @@ async function findOffer(studio: AuthStudio, visit: Visit, token: string): Promi
   })
   const workspace = await db.workspace.findUniqueOrThrow({ where: { id: invitation.workspaceId } })
   const account = await db.user.findUnique({ where: { email: invitation.email } })
-  if (!account) return { invitation, workspace, account, passwordHash: null, needs: 'create' }
-  const passwordHash = await passwordHashOf(db, account)
-  const session = await readSession(studio, visit.headers)
-  return { invitation, workspace, account, passwordHash, needs: session?.userId === account.id ? 'none' : 'password' }
+  const passwordHash = await passwordHashOf(db, invitation.email)
+  const current = (await readSignedIn(studio, visit.headers))?.user.email ?? null
+  const offer = { invitation, workspace, account, passwordHash }
+  if (current === invitation.email) return { ...offer, needs: 'none', signedInAs: null }
+  const refusal = passwordRefusal(studio.settings, account ? await providerIdsOf(db, account.id) : [])
+  const byPassword = account ? 'password' : 'create'
+  return { ...offer, needs: refusal || account?.twoFactorEnabled ? 'sign_in' : byPassword, signedInAs: current }
 }

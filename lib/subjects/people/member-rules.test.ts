@@ -13,6 +13,7 @@ const stranger: AccountAccess = {
   isMemberElsewhere: false,
   isInvitedElsewhere: false,
   isSignedIn: false,
+  providerIds: [],
 }
 const member = { ...stranger, isMember: true, isSignedIn: true }
 const invitedBack = { ...stranger, wasRemoved: true, isInvited: true }
@@ -32,7 +33,8 @@ test.each([
 })
 
 test('a refusal says who can help instead, and not where else an invited person belongs', () => {
-  const words = (account: AccountAccess, canEmail: boolean) => inWords(resetRefusal(account, canEmail), 'en')
+  const words = (account: AccountAccess, canEmail: boolean) =>
+    inWords(resetRefusal(account, { smtp: canEmail ? { url: '', from: '' } : undefined }), 'en')
   const elsewhere = { ...invitedBack, isMemberElsewhere: true }
   expect(words(elsewhere, false)).toContain('studio reset-password name@example.com')
   expect(words(elsewhere, true)).toContain('Forgot your password?')

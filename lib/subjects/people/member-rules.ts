@@ -1,7 +1,9 @@
-import type { Role } from '@/lib/base/actor'
+import type { Actor, Role } from '@/lib/base/actor'
 import { StudioError } from '@/lib/base/errors'
 import type { Refusal } from '@/lib/base/refusal'
 import type { Member, Tx, User } from '@/lib/db/client'
+import type { Settings } from '@/lib/settings/settings'
+import { passwordRefusal } from './password-rules'
 import type { AccountAccess } from './sql'
 
 export type MemberRow = Member & { user: User }
@@ -35,9 +37,18 @@ export function adminMayReset(account: AccountAccess): boolean {
 }
 
 /** Says who can help instead, and nothing of where else someone who is not a member has been. */
-export function resetRefusal(account: AccountAccess | undefined, canEmail: boolean): Refusal {
+export function resetRefusal(account: AccountAccess | undefined, settings: Pick<Settings, 'smtp' | 'sso'>): Refusal {
+  const closed = passwordRefusal(settings, account?.providerIds)
+  if (closed) return closed
   if (!account) return new StudioError('conflict', 'auth.noPasswordYet')
   if (adminMayReset(account)) return null
-  const values = { email: account.email, isMember: String(account.isMember), canEmail: String(canEmail) }
+  const values = { email: account.email, isMember: String(account.isMember), canEmail: String(Boolean(settings.smtp)) }
   return new StudioError('forbidden', 'auth.resetElsewhere', { values })
+}
+
+/** An admin's own takes a code, or a stolen session or key would be enough to remove it. */
+export function secondFactorResetRefusal(account: AccountAccess, { userId }: Pick<Actor, 'userId'>): Refusal {
+  if (account.id === userId) return new StudioError('forbidden', 'auth.ownSecondFactor')
+  if (adminMayReset(account)) return null
+  return new StudioError('forbidden', 'auth.secondFactorElsewhere', { values: { email: account.email } })
 }

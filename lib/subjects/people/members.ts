@@ -12,9 +12,16 @@ import { revokeInvitations } from './invitations'
 import { revokeKeys } from './keys'
 import { revokeResetLinks } from './links'
 import { type Losses, lossesOn } from './losses'
-import { countAdmins, findMember, lastAdminRefusal, type MemberRow, resetRefusal } from './member-rules'
+import {
+  countAdmins,
+  findMember,
+  lastAdminRefusal,
+  type MemberRow,
+  resetRefusal,
+  secondFactorResetRefusal,
+} from './member-rules'
 import type { changeRoleSchema, Departure, listMembersSchema, MemberView, MeView, removeMemberSchema } from './schemas'
-import { countOwnedMissions, readAccountAccess } from './sql'
+import { type AccountAccess, countOwnedMissions, readAccountAccess } from './sql'
 
 export async function getMe(studio: Studio, actor: Actor): Promise<MeView> {
   const { userId: id, name, role, locale } = actor
@@ -132,9 +139,9 @@ async function toViews(studio: Studio, tx: Tx, actor: Actor, rows: MemberRow[]):
   const made = { workspaceId, issuerId: { in: notAdmin ? [] : ids }, expiresAt: { gt: now } }
   const invitations = await tx.invitation.findMany({ where: made, orderBy: { email: 'asc' } })
   const resetLinks = await tx.link.groupBy({ by: ['issuerId'], where: made, _count: true })
-  const canEmail = studio.settings.smtp !== undefined
   return rows.map(({ user, role, createdAt }) => {
     const mustStay = inWords(notAdmin ?? lastAdminRefusal(role, adminCount), locale)
+    const account = accounts.get(user.email) as AccountAccess
     return {
       id: user.id,
       name: user.name,
@@ -142,6 +149,7 @@ async function toViews(studio: Studio, tx: Tx, actor: Actor, rows: MemberRow[]):
       role,
       joinedAt: createdAt.toISOString(),
       isMe: user.id === actor.userId,
+      hasSecondFactor: notAdmin ? null : user.twoFactorEnabled,
       missionCount: owned.get(user.id)?.all ?? 0,
       soleMissionCount: owned.get(user.id)?.sole ?? 0,
       invitedEmails: invitations.filter(({ issuerId }) => issuerId === user.id).map(({ email }) => email),
@@ -149,7 +157,8 @@ async function toViews(studio: Studio, tx: Tx, actor: Actor, rows: MemberRow[]):
       blocked: {
         changeRole: mustStay,
         remove: mustStay,
-        resetPassword: inWords(notAdmin ?? resetRefusal(accounts.get(user.email), canEmail), locale),
+        resetPassword: inWords(notAdmin ?? resetRefusal(account, studio.settings), locale),
+        resetSecondFactor: inWords(notAdmin ?? secondFactorResetRefusal(account, actor), locale),
       },
     }
   })

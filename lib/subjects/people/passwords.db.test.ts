@@ -6,7 +6,7 @@ import { ATTEMPTS, throttle } from '@/lib/subjects/auth/throttle'
 import { startMailbox } from '@/test/receivers'
 import { createTestStudio } from '@/test/studio'
 import { createVisitor, join, PASSWORD, tokenOf, unwrap } from '@/test/visitor'
-import { createOperatorResetLink } from './resets'
+import { createOperatorResetLink } from './operator'
 import { passwordAttempts } from './sign-in'
 
 const NEW_PASSWORD = 'a brand new password'

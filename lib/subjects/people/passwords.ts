@@ -1,10 +1,13 @@
 import { invalid } from '@/lib/base/errors'
+import { enforce } from '@/lib/base/refusal'
 import type { Tx, User } from '@/lib/db/client'
+import { lockAccounts } from '@/lib/subjects/access/locks'
 import type { AuthStudio } from '@/lib/subjects/auth/auth'
 import { readSession } from '@/lib/subjects/auth/sessions'
 import { liftSignInLock, throttleFailures } from '@/lib/subjects/auth/throttle'
+import { passwordRefusal, providerIdsOf } from './password-rules'
 import { passwordAttempts } from './sign-in'
-import { auditAccount, authorOf, hashPassword } from './users'
+import { auditAccount, authorOf, hashPassword, storePassword } from './users'
 import { type Outcome, signedOut, type Visit } from './visitor'
 
 export async function checkPassword(
@@ -33,6 +36,8 @@ export async function changePassword(
   const hash = await hashPassword(studio, input.newPassword)
   await studio.db.$transaction(async (tx) => {
     const now = studio.clock.now()
+    await lockAccounts(tx)
+    enforce(passwordRefusal(studio.settings, await providerIdsOf(tx, user.id)))
     await replacePassword(tx, now, user, hash, session.id)
     await auditAccount(tx, authorOf(user), now, user, { action: 'account.password_changed' })
   })
@@ -47,7 +52,7 @@ export async function replacePassword(
   hash: string,
   keptSessionId?: string,
 ): Promise<void> {
-  await tx.account.updateMany({ where: { userId }, data: { password: hash, updatedAt: now } })
+  await storePassword(tx, now, userId, hash)
   await tx.session.deleteMany({ where: { userId, id: { not: keptSessionId } } })
   await tx.link.deleteMany({ where: { userId } })
   await liftSignInLock(tx, email)

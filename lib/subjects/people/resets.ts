@@ -19,14 +19,16 @@ import { findInvitation } from './invitations'
 import { admit } from './join'
 import { deadLink, findLink, type IssuedLink, issueLink, RESET_HOURS, spendLink, tokenHashOf } from './links'
 import { adminMayReset, findMember, resetRefusal } from './member-rules'
+import { passwordRefusal, providerIdsOf } from './password-rules'
 import { replacePassword } from './passwords'
 import { landingOf } from './sign-in'
 import { type AccountAccess, readAccountAccess } from './sql'
-import { auditAccount, authorOf, hashPassword, OPERATOR } from './users'
+import { auditAccount, authorOf, hashPassword } from './users'
 import { networkOfVisit, type Outcome, type Visit } from './visitor'
 
 export async function requestReset(studio: Studio, visit: Visit, { email }: { email: string }): Promise<Outcome<null>> {
   const { smtp } = studio.settings
+  enforce(passwordRefusal(studio.settings))
   if (!smtp) throw new StudioError('conflict', 'auth.noMail')
   await throttle(studio, [
     ['resetMailFromAddress', networkOfVisit(visit)],
@@ -81,17 +83,6 @@ export async function showResetLink(
   return { link: secret, expiresAt: row.expiresAt.toISOString() }
 }
 
-/** For the operator, who can already read the whole database. */
-export async function createOperatorResetLink(studio: Studio, address: string): Promise<IssuedLink> {
-  const email = address.trim().toLowerCase()
-  return studio.db.$transaction(async (tx) => {
-    const user = await tx.user.findUnique({ where: { email } })
-    if (!user) throw new StudioError('not_found', 'auth.noAccount', { values: { email } })
-    await auditAccount(tx, OPERATOR, studio.clock.now(), user, { action: 'account.reset_link_created' })
-    return issueLink(studio, tx, { kind: 'reset', userId: user.id })
-  })
-}
-
 export async function readReset(
   studio: Studio,
   visit: Visit,
@@ -99,7 +90,8 @@ export async function readReset(
 ): Promise<Outcome<ResetPreview>> {
   const { db, clock } = studio
   const link = await findLink(studio, visit, 'reset', token)
-  const { email } = link.user as User
+  const { id, email } = link.user as User
+  enforce(passwordRefusal(studio.settings, await providerIdsOf(db, id)))
   const invitation = await checkAdminLink(db, clock.now(), link, email)
   const workspace = invitation && (await db.workspace.findUniqueOrThrow({ where: { id: invitation.workspaceId } }))
   return { value: { email, joins: workspace?.name ?? null } }
@@ -117,20 +109,21 @@ export async function completeReset(
     const now = studio.clock.now()
     if (link.workspaceId) await lockMembers(tx, link.workspaceId)
     await lockAccounts(tx)
+    enforce(passwordRefusal(studio.settings, await providerIdsOf(tx, user.id)))
     await spendLink(tx, link)
     const invitation = await checkAdminLink(tx, now, link, user.email)
     await replacePassword(tx, now, user, hash)
     if (invitation) await admit(tx, now, invitation, user)
     await auditAccount(tx, authorOf(user), now, user, { action: 'account.password_reset' })
   })
-  return { value: await landingOf(studio, user.id), cookies: await startSession(studio, user.id) }
+  return { value: await landingOf(studio, user.id), cookies: await startSession(studio, user.id, 'password') }
 }
 
 async function issueAdminLink(studio: Studio, tx: Tx, actor: Actor, email: string): Promise<IssuedLink> {
   const { workspaceId } = actor
   const now = studio.clock.now()
   const account = (await readAccountAccess(tx, workspaceId, now, [email])).get(email)
-  enforce(resetRefusal(account, studio.settings.smtp !== undefined))
+  enforce(resetRefusal(account, studio.settings))
   const { id, name } = account as AccountAccess
   await audit(tx, actor, now, [{ workspaceId, action: 'account.reset_link_created', subjectId: id, subjectName: name }])
   return issueLink(studio, tx, { kind: 'reset', userId: id, workspaceId, issuerId: actor.userId })
@@ -147,14 +140,20 @@ async function checkAdminLink(tx: Tx, now: Date, { workspaceId }: Link, email: s
 async function mailResetLink(studio: Studio, smtp: NonNullable<Settings['smtp']>, email: string): Promise<void> {
   const user = await studio.db.user.findUnique({ where: { email } })
   if (!user) return
+  const locale = user.locale as Locale
+  const subject = say(locale, 'auth.resetMail.subject')
+  if (passwordRefusal(studio.settings, await providerIdsOf(studio.db, user.id))) {
+    const text = say(locale, 'auth.resetMail.useSso', { link: `${studio.settings.url}/sign-in` })
+    await sendMail(smtp, { to: email, subject, text })
+    return
+  }
   const { link } = await studio.db.$transaction(async (tx) => {
     await auditAccount(tx, ENGINE, studio.clock.now(), user, { action: 'account.reset_link_created' })
     return issueLink(studio, tx, { kind: 'reset', userId: user.id })
   })
-  const locale = user.locale as Locale
   await sendMail(smtp, {
     to: email,
-    subject: say(locale, 'auth.resetMail.subject'),
+    subject,
     text: say(locale, 'auth.resetMail.text', { link, hours: RESET_HOURS }),
   })
 }

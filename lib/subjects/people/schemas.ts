@@ -46,6 +46,9 @@ export const listInvitationsSchema = z.strictObject(pageQuery)
 export const listKeysSchema = z.strictObject({ kind: kindInput.optional(), ...pageQuery })
 export const createKeySchema = z.strictObject({ name: nameSchema, kind: kindInput.default('api') })
 
+const policyEdit = z.strictObject({ requireSecondFactor: z.boolean() })
+export const updateSignInPolicySchema = policyEdit.extend({ base: baseSchema(policyEdit) })
+
 const whyNot = z.string().nullable().describe('Why the caller may not do this; null when they may')
 
 export const meSchema = z.object({
@@ -65,13 +68,14 @@ export const memberSchema = z.object({
   role: z.enum(ROLES),
   joinedAt: isoSchema,
   isMe: z.boolean(),
+  hasSecondFactor: z.boolean().nullable().describe('Null unless an admin asks'),
   missionCount: z.int(),
   soleMissionCount: z.int().describe('Missions with no other owner, which need `handTo` when this person leaves them'),
   invitedEmails: z
     .array(z.string())
     .describe('Their open invitations, which go with the admin role. Empty unless an admin asks'),
   resetLinkCount: z.int().describe('The open reset links that they made, which go with it too. 0 unless an admin asks'),
-  blocked: z.object({ changeRole: whyNot, remove: whyNot, resetPassword: whyNot }),
+  blocked: z.object({ changeRole: whyNot, remove: whyNot, resetPassword: whyNot, resetSecondFactor: whyNot }),
 })
 
 const departureSchema = z.object({ missionsHandedOver: z.int(), invitationsRevoked: z.int() })
@@ -114,6 +118,20 @@ export const keySchema = z.object({
 })
 export const newKeySchema = keySchema.extend({ key: z.string().describe('Shown only in this answer') })
 
+export const signInPolicySchema = z.object({
+  requireSecondFactor: z.boolean().describe('Shuts the dashboard to members who have none. API keys keep working'),
+  membersWithoutSecondFactor: z.int(),
+  sso: z
+    .object({
+      required: z.boolean(),
+      domains: z.array(z.string()).describe('Empty when any is allowed'),
+      newcomerRole: z.enum(ROLES).nullable().describe('Null when newcomers do not join this workspace'),
+    })
+    .nullable()
+    .describe('Single sign-on, which only the operator sets. Null when there is none'),
+})
+
+export type SignInPolicy = z.output<typeof signInPolicySchema>
 export type MeView = z.output<typeof meSchema>
 export type MemberView = z.output<typeof memberSchema>
 export type Departure = z.output<typeof departureSchema>

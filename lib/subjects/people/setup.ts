@@ -54,7 +54,7 @@ export async function completeSetup(studio: AuthStudio, visit: Visit, input: Set
     await createUser(tx, now, user)
     await foundWorkspace(tx, authorOf(user), now, workspace, user, 'workspace')
   })
-  return { value: { workspace: workspace.slug }, cookies: await startSession(studio, user.id) }
+  return { value: { workspace: workspace.slug }, cookies: await startSession(studio, user.id, 'host') }
 }
 
 /** Set-up by the operator: a new workspace, a new person as its admin, and one key of each kind. */

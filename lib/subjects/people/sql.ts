@@ -42,6 +42,8 @@ export interface AccountAccess {
   isMemberElsewhere: boolean
   isInvitedElsewhere: boolean
   isSignedIn: boolean
+  /** Its ways to sign in. */
+  providerIds: string[]
 }
 
 /**
@@ -57,6 +59,7 @@ export async function readAccountAccess(
   const here = Prisma.sql`"workspaceId" = ${workspaceId}::uuid`
   const rows = await tx.$queryRaw<AccountAccess[]>`
     SELECT u.id, u.name, u.email,
+      ARRAY(SELECT "providerId" FROM accounts WHERE "userId" = u.id) AS "providerIds",
       EXISTS (SELECT FROM members WHERE "userId" = u.id AND ${here}) AS "isMember",
       EXISTS (SELECT FROM members WHERE "userId" = u.id AND NOT ${here}) AS "isMemberElsewhere",
       EXISTS (SELECT FROM invitations WHERE email = u.email AND "expiresAt" > ${now} AND ${here}) AS "isInvited",

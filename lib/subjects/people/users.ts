@@ -6,13 +6,15 @@ import { lockAccounts } from '@/lib/subjects/access/locks'
 import { type Author, audit, type Change } from '@/lib/subjects/audit/record'
 import type { AuthStudio } from '@/lib/subjects/auth/auth'
 import { liftSignInLock } from '@/lib/subjects/auth/throttle'
+import { PASSWORD_PROVIDER } from './password-rules'
 
 export interface NewUser {
   id: string
   name: string
   email: string
   locale: Locale
-  passwordHash: string
+  /** Absent for someone who comes through single sign-on. */
+  passwordHash?: string
 }
 
 /** Slow on purpose, so call it before the transaction. */
@@ -28,9 +30,18 @@ export async function createUser(tx: Tx, now: Date, { passwordHash, ...user }: N
   }
   // Someone who was invited may have tried to sign in first.
   await liftSignInLock(tx, user.email)
-  const times = { createdAt: now, updatedAt: now }
-  const account = { id: newId(), providerId: 'credential', accountId: user.id, password: passwordHash, ...times }
-  return tx.user.create({ data: { ...user, ...times, accounts: { create: account } } })
+  const created = await tx.user.create({ data: { ...user, createdAt: now, updatedAt: now } })
+  if (passwordHash) await storePassword(tx, now, user.id, passwordHash)
+  return created
+}
+
+export async function storePassword(tx: Tx, now: Date, userId: string, password: string): Promise<void> {
+  const key = { providerId: PASSWORD_PROVIDER, accountId: userId }
+  await tx.account.upsert({
+    where: { providerId_accountId: key },
+    update: { password, updatedAt: now },
+    create: { id: newId(), userId, ...key, password, createdAt: now, updatedAt: now },
+  })
 }
 
 export function authorOf(user: Pick<User, 'id' | 'name'>): Author {

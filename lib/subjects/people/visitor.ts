@@ -25,8 +25,14 @@ export interface Outcome<Value> {
 export async function readSignedIn(studio: AuthStudio, headers: Headers): Promise<SignedIn | null> {
   const session = await readSession(studio, headers)
   if (!session) return null
-  const { id, name, email, locale } = await studio.db.user.findUniqueOrThrow({ where: { id: session.userId } })
-  return { user: { id, name, email }, locale: locale as Locale, workspaces: await membershipsOf(studio.db, id) }
+  const { id, name, email, locale, twoFactorEnabled } = await studio.db.user.findUniqueOrThrow({
+    where: { id: session.userId },
+  })
+  return {
+    user: { id, name, email },
+    locale: locale as Locale,
+    workspaces: await membershipsOf(studio.db, id, twoFactorEnabled),
+  }
 }
 
 export async function requireSignedIn(studio: AuthStudio, headers: Headers): Promise<SignedIn> {
@@ -37,6 +43,10 @@ export async function requireSignedIn(studio: AuthStudio, headers: Headers): Pro
 
 export function signedOut(): StudioError {
   return new StudioError('unauthenticated', 'auth.signedOut')
+}
+
+export function needsSecondFactor(): StudioError {
+  return new StudioError('forbidden', 'auth.needsSecondFactor')
 }
 
 export async function requireActor(
@@ -50,17 +60,22 @@ export async function requireActor(
 export function actorOf({ user, workspaces }: SignedIn, locale: Locale, workspaceSlug: string): Actor {
   const workspace = workspaces.find(({ slug }) => slug === workspaceSlug)
   if (!workspace) throw new StudioError('not_found', 'auth.noWorkspace')
+  if (workspace.needsSecondFactor) throw needsSecondFactor()
   const { id: workspaceId, role } = workspace
   return { workspaceId, workspaceSlug, userId: user.id, name: user.name, role, locale, via: 'dashboard' }
 }
 
-export async function membershipsOf(tx: Tx, userId: string): Promise<Membership[]> {
+async function membershipsOf(tx: Tx, userId: string, hasSecondFactor: boolean): Promise<Membership[]> {
   const rows = await tx.member.findMany({
     where: { userId },
-    select: { role: true, workspace: { select: { id: true, slug: true, name: true } } },
+    select: { role: true, workspace: { select: { id: true, slug: true, name: true, requireSecondFactor: true } } },
     orderBy: { workspace: { name: 'asc' } },
   })
-  return rows.map(({ role, workspace }) => ({ ...workspace, role }))
+  return rows.map(({ role, workspace: { requireSecondFactor, ...workspace } }) => ({
+    ...workspace,
+    role,
+    ...(requireSecondFactor && !hasSecondFactor && { needsSecondFactor: true as const }),
+  }))
 }
 
 export function networkOfVisit({ headers }: Pick<Visit, 'headers'>): string {

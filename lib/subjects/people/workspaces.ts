@@ -8,7 +8,7 @@ import type { AuthStudio } from '@/lib/subjects/auth/auth'
 import type { Membership } from './account-types'
 import { MAX_SLUG_LENGTH } from './schemas'
 import { authorOf } from './users'
-import { type Outcome, requireSignedIn, type Visit } from './visitor'
+import { needsSecondFactor, type Outcome, requireSignedIn, type Visit } from './visitor'
 
 const MAX_WORKSPACES_PER_PERSON = 200
 
@@ -46,7 +46,9 @@ export async function createWorkspace(
   { name, slug }: { name: string; slug?: string },
 ): Promise<Outcome<Membership>> {
   const { user, workspaces } = await requireSignedIn(studio, visit.headers)
-  if (!workspaces.some(({ role }) => role === 'admin')) throw new StudioError('forbidden', 'errors.adminOnly')
+  const led = workspaces.filter(({ role }) => role === 'admin')
+  if (led.length === 0) throw new StudioError('forbidden', 'errors.adminOnly')
+  if (led.every((own) => own.needsSecondFactor)) throw needsSecondFactor()
   if (workspaces.length >= MAX_WORKSPACES_PER_PERSON) {
     throw new StudioError('conflict', 'auth.tooManyWorkspaces', { values: { limit: MAX_WORKSPACES_PER_PERSON } })
   }
