@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { ROLES, type Role } from '@/lib/base/actor'
+import type { Role } from '@/lib/base/actor'
 import { OperatorError } from '@/lib/base/operator-error'
 
 /** Accounts are shared by all workspaces, and whoever controls the provider can open any, so only the operator sets it. */
@@ -18,6 +18,8 @@ export interface SsoSettings {
 }
 
 const DISCOVERY_PATH = '/.well-known/openid-configuration'
+/** Importing the list of roles would bring every message into whatever reads a setting. */
+const NEWCOMER_ROLES = ['admin', 'member', 'viewer'] as const satisfies Role[]
 const LOOPBACK_HOSTS = ['localhost', '127.0.0.1', '[::1]']
 
 export function discoveryUrlOf({ issuer }: SsoSettings): string {
@@ -54,7 +56,7 @@ export const ssoVariables = {
   STUDIO_OIDC_NEWCOMER_ROLE: z
     .string()
     .toLowerCase()
-    .pipe(z.enum(ROLES, `must be one of ${ROLES.join(', ')}.`))
+    .pipe(z.enum(NEWCOMER_ROLES, `must be one of ${NEWCOMER_ROLES.join(', ')}.`))
     .optional(),
   STUDIO_OIDC_REQUIRED: z.stringbool('must be true or false.').optional(),
 }
