@@ -52,7 +52,7 @@ test.each([
   ['{{studio.Date}}', 'date'],
   ['{{ studio.previous_result }}', 'previousResult'],
   ['{{studio.yesterday | upper}}', 'yesterday'],
-  ['{{studio.upstreamResult}}', 'previousResult'],
+  ['{{studio.upstream_result}}', 'upstreamResult'],
   ['{{studio.date.day}}', 'date'],
 ])('%s is unknown, and nearest to %s', (text, name) => {
   expect(findUnknownPlaceholder({ ok: '{{studio.now}} {{other}}', list: [text] })).toMatchObject({

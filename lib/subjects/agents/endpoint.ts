@@ -8,7 +8,7 @@ import type { Agent } from '@/lib/db/client'
 import { readHttpUrl } from '@/lib/net/http-url'
 import { callbackToken } from '@/lib/protocol/callback'
 import { readHeaders } from '@/lib/subjects/tool-servers/headers'
-import { HIDDEN, shownUrl } from '@/lib/subjects/tool-servers/view'
+import { HIDDEN, shownUrl } from '@/lib/subjects/tool-servers/url'
 import type { EndpointKind } from './endpoint-schemas'
 import type { AgentView } from './schemas'
 

@@ -4,9 +4,10 @@ import type { JsonObject } from '@/lib/base/schemas'
 import type { Agent, Tx } from '@/lib/db/client'
 import { patchRows } from '@/lib/db/rows'
 import { checkInput } from '@/lib/forms/check'
-import { EXAMPLE_VALUES, fillInput, findUnknownPlaceholder, placeholderText } from '@/lib/forms/placeholders'
+import { findUnknownPlaceholder, placeholderText } from '@/lib/forms/placeholders'
 import type { Form } from '@/lib/forms/schema'
 import { raiseAlerts } from '@/lib/subjects/alerts/raise'
+import { isInputTooLarge } from './input-size'
 import { alertOf } from './notices'
 import { MAX_INPUT_BYTES } from './schemas'
 
@@ -18,13 +19,6 @@ export function requireAcceptedInput(form: Form | null, input: JsonObject): void
   if (unknown) throw invalid(['input', ...unknown.path].join('.'), unknown.key, unknown.values)
   const [problem] = checkInput(form, input)
   if (problem) throw invalid(`input.${problem.field}`, problem.key, problem.values)
-}
-
-/** An input must be within the limit both as it is written and with its dates and times filled in. */
-export function isInputTooLarge(input: JsonObject): boolean {
-  return [input, fillInput(input, EXAMPLE_VALUES)].some(
-    (each) => Buffer.byteLength(JSON.stringify(each)) > MAX_INPUT_BYTES,
-  )
 }
 
 /** Any other agent gets its input and nothing beside it. */

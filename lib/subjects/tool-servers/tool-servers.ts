@@ -10,7 +10,6 @@ import type { SecretBox } from '@/lib/base/secret-box'
 import type { Commit } from '@/lib/context/creation'
 import type { Studio } from '@/lib/context/studio'
 import { Prisma, type ToolServer, type Tx } from '@/lib/db/client'
-import { readHttpUrl } from '@/lib/net/http-url'
 import { lockMembers } from '@/lib/subjects/access/locks'
 import { audit, type Change } from '@/lib/subjects/audit/record'
 import { allowedToolsOf, findToolServer, lockToolServer, openEndpoint, type ToolServerRow } from './find'
@@ -23,7 +22,8 @@ import {
   type ToolServerView,
   type updateToolServerSchema,
 } from './schemas'
-import { findUsers, HIDDEN, viewToolServer, whyNotRemoveName } from './view'
+import { readUrl } from './url'
+import { findUsers, viewToolServer, whyNotRemoveName } from './view'
 
 type Edit = z.output<typeof updateToolServerSchema>
 
@@ -149,11 +149,6 @@ export function deleteToolServer(
     await audit(tx, actor, clock.now(), auditOf(server, 'deleted'))
     return viewToolServer(secrets, actor, server)
   })
-}
-
-export function readUrl(text: string): URL {
-  if (text.includes(HIDDEN)) throw invalid('url', 'toolServers.errors.hiddenQuery')
-  return readHttpUrl(text, (problem) => invalid('url', `toolServers.errors.${problem}`))
 }
 
 /** Otherwise an admin could read a stored secret by pointing the server at an address of their own. */

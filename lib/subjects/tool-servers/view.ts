@@ -7,10 +7,9 @@ import { toIso } from '@/lib/base/time'
 import type { ToolServer, Tx } from '@/lib/db/client'
 import { allowedToolsOf, openClient, openEndpoint } from './find'
 import type { ListedTool, ToolServerView } from './schemas'
+import { shownUrl } from './url'
 
 const MAX_NAMED_AGENTS = 20
-/** Stands for a value in an address's query. */
-export const HIDDEN = '…'
 
 /** For each server's name, the first few agents that use it. Drafts and retired agents do not count. */
 export async function findUsers(tx: Tx, workspaceId: string): Promise<Map<string, string[]>> {
@@ -27,13 +26,6 @@ export function whyNotRemoveName(agents: string[] = []): Refusal {
   if (agents.length === 0) return null
   const values = { count: agents.length, agents: agents.join(', ') }
   return new StudioError('conflict', 'toolServers.errors.inUse', { values })
-}
-
-/** A query often holds a key. */
-export function shownUrl(url: string): string {
-  const { origin, pathname, searchParams } = new URL(url)
-  const query = [...searchParams].map(([name, value]) => (value ? `${name}=${HIDDEN}` : HIDDEN)).join('&')
-  return `${origin}${pathname}${query && `?${query}`}`
 }
 
 export function viewToolServer(

@@ -12,7 +12,7 @@ import {
   resolveReferences,
 } from '@/lib/subjects/agents/builtin-definition'
 import { ENDPOINT_KINDS } from '@/lib/subjects/agents/endpoint-schemas'
-import { isInputTooLarge } from '@/lib/subjects/schedules/input-check'
+import { isInputTooLarge } from '@/lib/subjects/schedules/input-size'
 import { MAX_INPUT_BYTES } from '@/lib/subjects/schedules/schemas'
 import { readTiming, type TypedTiming } from '@/lib/timing/read'
 import { ON_DAY_OFF, TIMING_KINDS, type Timing, type TimingKind } from '@/lib/timing/timing'

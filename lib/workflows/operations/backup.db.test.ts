@@ -154,9 +154,11 @@ test('a restore refuses what it cannot trust, and leaves its target as it was', 
   expect(existsSync(target.dataDir)).toBe(false)
 
   // This one fails half-way through.
-  await expect(attempt(rewrite(file, (text) => text.replace('["id","sealed"]', '["id","other"]')))).rejects.toThrow(
-    'secret_check.other',
-  )
+  await expect(
+    attempt(
+      rewrite(file, (text) => text.replace('"secret_check","columns":["id"', '"secret_check","columns":["other"')),
+    ),
+  ).rejects.toThrow('secret_check.other')
   await restoreBackup(transferOf(target), file)
   await expect(restoreBackup(transferOf(target), file)).rejects.toThrow('is not empty')
 })

@@ -16,7 +16,7 @@ import {
 } from '@/lib/subjects/agents/endpoint'
 import type { a2aSchema, CardView, EndpointKind } from '@/lib/subjects/agents/endpoint-schemas'
 import { findAgent } from '@/lib/subjects/agents/find'
-import { shownUrl } from '@/lib/subjects/tool-servers/view'
+import { shownUrl } from '@/lib/subjects/tool-servers/url'
 import { refuseController } from './controllers'
 
 // These functions call the agent or look names up, so they come before the transaction that stores what they return.

@@ -1,3 +1,4 @@
+import { parse } from 'csv-parse/sync'
 import { countBy, omit, range, sum, sumBy } from 'es-toolkit'
 import fc from 'fast-check'
 import { v7 as newId } from 'uuid'
@@ -222,7 +223,9 @@ test("an outage counts for its slots, and a period inside it for those that it h
   const csv = await fetch(`${t.origin}/api/exports/runs?${new URLSearchParams(inside)}`, {
     headers: { authorization: `Bearer ${t.apiKey}` },
   })
-  expect(await csv.text()).toMatch(/,slotCount,unpricedTokens\r\n.*,2027-03-01T16:59:00.000Z,.*,539,0\r\n$/)
+  expect(parse(await csv.text(), { bom: true, columns: true })).toMatchObject([
+    { missedThrough: '2027-03-01T16:59:00.000Z', slotCount: '539' },
+  ])
 
   const other = await t.addWorkspace('other')
   await seedHistory(t.database.pool, other.workspaceId, { schedules: 60, runs: 450 }, TEST_START)
