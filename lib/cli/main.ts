@@ -88,6 +88,18 @@ program
   )
   .action(async (file, options) => (await import('./restore')).restore(file, options))
 
+program
+  .command('rotate-secret')
+  .description('Encrypt all the data with a new secret. Stop every node first. If it is interrupted, run it again.')
+  .addOption(dataOption)
+  .addOption(jsonOption)
+  .addHelpText(
+    'after',
+    '\nA secret that is kept in the data folder is replaced there. With STUDIO_SECRET, give the new one too:\n' +
+      '  STUDIO_NEW_SECRET=$(cat new-secret.txt) studio rotate-secret',
+  )
+  .action(async (options) => (await import('./rotate-secret')).rotate(options))
+
 addFileCommands(program, jsonOption)
 addApiCommands(program, jsonOption)
 
