@@ -51,10 +51,10 @@ export function RunsTable({ runs, oneSchedule, empty }: RunsTableProps): ReactNo
   const outcome: Column<RunView> = {
     header: t('outcome'),
     cell: (run) => (
-      <div className="flex @max-lg:flex-col @lg:items-center items-start gap-x-2 gap-y-0.5">
+      <div className="flex @max-lg:flex-col @lg:flex-wrap @lg:items-center items-start gap-x-2 gap-y-0.5">
         <RunStateBadge state={run.state} reason={run.reason} />
         {run.message && (
-          <div className="min-w-0 whitespace-normal text-xs">
+          <div className="min-w-0 @lg:flex-1 @lg:basis-24 whitespace-normal text-xs">
             <span title={run.message} className="line-clamp-2 text-muted">
               {run.message}
             </span>

@@ -3,7 +3,7 @@ import { v4 as newId } from 'uuid'
 import type { Studio } from '@/lib/context/studio'
 import type { Tx } from '@/lib/db/client'
 import { lockAgents } from '@/lib/subjects/agents/lock'
-import { type Ending, INTERRUPTED, interruption, STOPPED } from './ending'
+import { type Ending, interruption, STOPPED } from './ending'
 import type { TakenJob } from './jobs'
 import { dequeueJobs, isStillHeld } from './queue'
 import { STOP_WANTED } from './sql'
@@ -62,6 +62,6 @@ async function hold(tx: Tx, runId: string, now: Date): Promise<TakenJob | undefi
 /** How a job ends that is not to be worked on at all. */
 export function endingAtTakeUp({ stopWanted, abandoned, crashes }: TakenJob): Ending | undefined {
   if (stopWanted) return STOPPED
-  if (abandoned) return INTERRUPTED
+  if (abandoned) return interruption({ key: 'builtin.abandoned' })
   return crashes >= MAX_CRASHES ? interruption({ key: 'builtin.crashes', values: { count: crashes } }) : undefined
 }

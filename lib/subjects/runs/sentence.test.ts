@@ -11,6 +11,7 @@ test.each([
   ['failed', 'agent_error', 'out_of_paper', 'The agent answered with an error. Code: out_of_paper'],
   ['failed', 'agent_error', 'HTTP 502', 'The agent answered with an error. Code: HTTP 502'],
   ['failed', 'provider_error', 'No key.', 'The AI provider or a tool server failed. No key.'],
+  ['cancelled', 'call_rejected', 'Not sent.', 'A person rejected one of its tool calls. Not sent.'],
   ['starting', 'agent_error', 'Busy', 'The agent answered with an error. The agent said: “Busy”'],
   ['queued', null, null, null],
 ])('a %s run with the reason %s and the detail %s is described as it stands', (state, reason, detail, sentence) => {

@@ -6,6 +6,8 @@ import type { RunRow, Wait } from './row'
 import type { RunReason } from './states'
 
 const QUEUE_REASONS = ['overlap', 'no_capacity', 'action_rate', 'frozen'] as const satisfies RunReason[]
+/** With these, the detail is Studio's own account of a built-in run, and not something that an agent said. */
+const TOLD_BY_STUDIO: RunReason[] = ['provider_error', 'step_limit', 'call_rejected', 'call_expired', 'interrupted']
 
 type Described = Pick<RunRow, 'reason' | 'detail'> & Partial<Pick<RunRow, 'state' | 'waitsFor'>>
 
@@ -20,8 +22,7 @@ export function describeRun({ state, reason, detail, waitsFor }: Described, loca
       : reason && say(locale, `reasons.sentence.${reason}`)
   if (reason === 'excluded' && detail) return `${cause} ${describeDayOff(detail, locale)}`
   if (reason?.startsWith('secret_') && detail) return `${cause} ${say(locale, 'reasons.secretNames', { detail })}`
-  // These details are Studio's own account of a built-in run, and not something that an agent said.
-  if (reason === 'provider_error' || reason === 'step_limit') return [cause, detail].filter(Boolean).join(' ')
+  if (reason && TOLD_BY_STUDIO.includes(reason)) return [cause, detail].filter(Boolean).join(' ')
   const quoted = detail && say(locale, `reasons.${kindOfDetail(reason, detail)}`, { text: detail })
   return [cause, quoted].filter(Boolean).join(' ') || null
 }

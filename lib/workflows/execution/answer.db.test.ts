@@ -58,6 +58,7 @@ test('a held call takes no place or time, skips slots by name, and is answered o
   expect(tries.map(({ reason }) => reason?.code ?? 'done').sort()).toEqual(['conflict', 'done'])
   await t.advance(5 * SECOND)
   expect(agent.answers).toEqual([])
+  expect(await t.call(owner, 'getRunRequest', call)).toMatchObject({ preview: 'to: team@example.com · text: Hello' })
 
   agent.onAnswer = () => ({ status: 'running' })
   await t.call(owner, 'answerRequest', { ...question, input: ' warm' })

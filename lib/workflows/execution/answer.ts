@@ -10,6 +10,7 @@ import { readAnswer } from '@/lib/subjects/runs/requests/read-answer'
 import { whyNotAnswer, whyNotReject } from '@/lib/subjects/runs/requests/rules'
 import type { answerSchema } from '@/lib/subjects/runs/requests/schemas'
 import { auditOfRequest, storeRequestChanges } from '@/lib/subjects/runs/requests/store'
+import { summarize } from '@/lib/subjects/runs/requests/summary'
 import type { RunDetail } from '@/lib/subjects/runs/schemas'
 import { findAndLockRun, findRun } from '@/lib/workflows/history/find'
 import { getRun } from '@/lib/workflows/history/list'
@@ -30,6 +31,8 @@ export async function answerRequest(
   const content: RequestContent = JSON.parse(seen.content)
   const { state, input } = await readAnswer(content, given)
   const note = given.note || null
+  // The list of decisions must show the arguments that were approved, and not those that they replaced.
+  const changed = content.kind === 'tool' && input ? await summarize({ ...content, arguments: input }) : {}
 
   await db.$transaction(async (tx) => {
     const access = await findAndLockRun(studio, tx, actor, id)
@@ -37,7 +40,7 @@ export async function answerRequest(
     const now = clock.now()
     enforce(whyNot(access, request, now))
     const answer = { state, input: input && JSON.stringify(input), note, answeredBy: actor.name }
-    const patch = { ...answer, ...awaitDelivery(access.run.suspendedAt !== null, now) }
+    const patch = { ...answer, ...changed, ...awaitDelivery(access.run.suspendedAt !== null, now) }
     await storeRequestChanges(tx, [{ request, patch }], now)
     const details = { ...auditedValues(content, input), note: note ?? undefined, scheduleId: access.run.scheduleId }
     await audit(tx, actor, now, [auditOfRequest(request, state, details)])

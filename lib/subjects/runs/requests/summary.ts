@@ -29,7 +29,7 @@ async function paragraphsOf(markdown: string): Promise<string[]> {
   // A Studio that shows no document never loads the parser.
   const { parseMarkdown } = await import('@/lib/markdown/parse')
   return parseMarkdown(markdown.slice(0, MAX_PARSED_LENGTH)).flatMap((block) =>
-    block.type === 'rule' ? [] : toPlainText([block]),
+    block.type === 'rule' ? [] : toPlainText([block]).replace(/^• /, ''),
   )
 }
 
