@@ -30,7 +30,6 @@ function describe({ agent, name, state, pause, timezone, nextRunAt, nextSkip }: 
   return compact([
     `${agent}/${name} is ${state}${until}.`,
     pause?.message,
-    pause?.note && !pause.message.includes(pause.note) && `Note: ${pause.note}`,
     nextSkip?.message,
     nextRunAt && `Next run: ${wallTime(nextRunAt, timezone)}`,
   ]).map(oneLine)

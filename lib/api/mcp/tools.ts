@@ -61,6 +61,7 @@ export const TOOLS: Tool[] = [
   tool({
     name: 'preview_schedule',
     operation: 'previewSchedule',
+    title: 'Say when a schedule would run, before it is saved',
     advice:
       'Give one of cron, every, at and after, and a timezone such as Europe/Paris. It answers with the timing in ' +
       'words, the next slots and warnings. With an agent, it also sizes the runs against its budget.',
