@@ -17,9 +17,10 @@ const USUAL_FAILURES = 3
 interface PolicyFieldsProps extends DraftProps {
   agent: AgentView | null
   asksDuration: boolean
+  comingSlots: string[]
 }
 
-export function PolicyFields({ draft, change, agent, asksDuration }: PolicyFieldsProps): ReactNode {
+export function PolicyFields({ draft, change, agent, asksDuration, comingSlots }: PolicyFieldsProps): ReactNode {
   const t = useTranslations('editor.policy')
   const locale = useLocale()
   const [customised] = useState(
@@ -66,7 +67,7 @@ export function PolicyFields({ draft, change, agent, asksDuration }: PolicyField
           />
         </Field>
       )}
-      <RetryFields {...{ draft, change }} />
+      <RetryFields {...{ draft, change, comingSlots }} />
       <Disclosure summary={t('more')} defaultOpen={customised}>
         <div className="flex flex-col gap-5">
           {draft.kind !== 'after' && (

@@ -207,7 +207,13 @@ export function ScheduleEditor({ editing, mission, ...initial }: ScheduleEditorP
           )}
         </Part>
         <Part title={t('parts.policies')}>
-          <PolicyFields draft={draft} change={change} agent={agent} asksDuration={preview?.asksDuration ?? false} />
+          <PolicyFields
+            comingSlots={preview?.next.map(({ slot }) => slot) ?? []}
+            draft={draft}
+            change={change}
+            agent={agent}
+            asksDuration={preview?.asksDuration ?? false}
+          />
         </Part>
         {trial && <Trial key={trial.runId} started={trial} />}
       </div>
