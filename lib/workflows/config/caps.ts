@@ -69,7 +69,7 @@ export function capChanges(plans: CapPlan[]): Omit<ChangeView, 'note'>[] {
   }))
 }
 
-export async function exportCaps(tx: Tx, workspaceId: string): Promise<JsonObject> {
+export async function exportCaps(tx: Tx, workspaceId: string): Promise<JsonObject & { missions?: { name: string }[] }> {
   const workspace = await tx.workspace.findUniqueOrThrow({ where: { id: workspaceId } })
   const all = await selectMissions(tx, workspaceId)
   const findMission = finderOf(all)

@@ -1,8 +1,11 @@
 import { attempt, mapValues, pick } from 'es-toolkit'
+import { z } from 'zod'
 import { StudioError } from '@/lib/base/errors'
+import { parseInput } from '@/lib/base/input'
 import type { JsonObject } from '@/lib/base/schemas'
 import { referencesIn, resolveReferences } from '@/lib/subjects/agents/builtin-definition'
 import { checkOptions, checkPrices, readApiKey, readBaseUrl } from '@/lib/subjects/providers/input'
+import { secretNameSchema, secretValueSchema } from '@/lib/subjects/secrets/schemas'
 import { readHeaders } from '@/lib/subjects/tool-servers/headers'
 import { readUrl } from '@/lib/subjects/tool-servers/url'
 import { type ConfigFile, STORED } from './file-schema'
@@ -10,11 +13,13 @@ import { unescapeReferences } from './literal'
 import { type Fault, fault, fold, type Path } from './problems'
 import type { Circumstances } from './rules'
 
-// A connection is a provider or a tool server. A file treats the two alike, since each is an address with secrets.
+// A connection is a provider or a tool server. A file treats the two alike, since each is an address with secrets, and
+// treats a mission's secret as one that has no address.
 
 export const CONNECTION_KINDS = {
   provider: { list: 'providers', address: ['kind', 'baseUrl'], secrets: ['apiKey'] },
   toolServer: { list: 'toolServers', address: ['url'], secrets: ['headers', 'oauthClient'] },
+  secret: { list: 'missions', address: [], secrets: ['value'] },
 } as const
 
 type ConnectionKind = keyof typeof CONNECTION_KINDS
@@ -39,8 +44,21 @@ export function keyOf({ kind, name }: Pick<Connection, 'kind' | 'name'>): string
   return `${kind} ${fold(name)}`
 }
 
+export function secretAddress(mission: string, name: string): string {
+  return `${mission}/${name}`
+}
+
+export function missionOfSecret({ name }: Pick<Connection, 'name'>): string {
+  return name.slice(0, name.lastIndexOf('/'))
+}
+
+export function nameOfSecret({ name }: Pick<Connection, 'name'>): string {
+  return name.slice(name.lastIndexOf('/') + 1)
+}
+
 /** Admins can read every other field of a connection, so no other may hold a variable's value. */
 export function takesReferences([list, , field, part]: Path): boolean {
+  if (list === 'missions') return field === 'secrets'
   if (list === 'providers') return field === 'apiKey'
   if (list === 'agents') return (field === 'a2a' || field === 'http') && part === 'headers'
   return list === 'toolServers' && (field === 'headers' || (field === 'oauthClient' && part === 'clientSecret'))
@@ -79,7 +97,35 @@ export function declareConnections(
     return { kind, name: entry.name, path, values, references: pick(secrets, referring) }
   }
 
+  function declareSecret(mission: string, name: string, written: string, path: Path): DeclaredConnection[] {
+    const references = referencesIn(written).length > 0 ? { value: written } : {}
+    const filled = env ? resolveReferences(written, env) : unescapeReferences(written)
+    const isKnown = written !== STORED && (env || !references.value)
+    const schema = z.object({ name: secretNameSchema, value: isKnown ? secretValueSchema : z.string() })
+    const [error, read] = attempt(() => parseInput(schema, { name, value: filled }))
+    if (read) {
+      return [
+        { kind: 'secret', name: secretAddress(mission, read.name), path, values: { value: read.value }, references },
+      ]
+    }
+    if (!(error instanceof StudioError)) throw error
+    faults.push(fault(path, error.key, error.details.values))
+    return []
+  }
+
+  const secrets = (file.missions ?? []).flatMap(({ name: mission, secrets: named }, index) =>
+    Object.entries(named ?? {}).flatMap(([name, written]) =>
+      declareSecret(unescapeReferences(mission), name, written, ['missions', index, 'secrets', name]),
+    ),
+  )
+  const seen = new Set<string>()
+  for (const secret of secrets) {
+    if (seen.has(secret.name)) faults.push(fault(secret.path, 'config.rule.nameTwice', { name: nameOfSecret(secret) }))
+    seen.add(secret.name)
+  }
+
   const connections = [
+    ...secrets,
     ...(file.providers ?? []).map((entry, index) => declare('provider', entry, index)),
     ...(file.toolServers ?? []).map((entry, index) => declare('toolServer', entry, index)),
   ]

@@ -10,6 +10,7 @@ import { exportCaps } from './caps'
 import { agentFields, scheduleFields } from './entries'
 import { escapeReferences } from './literal'
 import { loadCurrency } from './plan-currency'
+import { withSecretEntries } from './secrets'
 import { loadStored, namesById, type Stored, selectVersion } from './stored'
 import { connectionEntries, loadConnections } from './stored-connections'
 
@@ -35,12 +36,14 @@ export async function exportConfig(studio: Studio, actor: Actor): Promise<{ yaml
     return { ...entry, schedules: schedules.map((each) => ({ name: each.name, ...scheduleEntry(each) })) }
   }
 
-  const connections = connectionEntries(await loadConnections(studio.db, studio.secrets, actor.workspaceId))
+  const connections = await loadConnections(studio.db, studio.secrets, actor.workspaceId)
+  const caps = await exportCaps(studio.db, actor.workspaceId)
   const file = escapeReferences({
     workspace: actor.workspaceSlug,
     currency: (await loadCurrency(studio.db, actor.workspaceId)) ?? undefined,
-    ...(await exportCaps(studio.db, actor.workspaceId)),
-    ...connections,
+    ...caps,
+    missions: withSecretEntries(caps.missions, connections),
+    ...connectionEntries(connections),
     calendars: await exportCalendars(studio.db, actor.workspaceId),
     agents: stored.agents.map(agentEntry),
   })

@@ -82,6 +82,15 @@ const agentEntrySchema = z.strictObject({
   schedules: z.array(scheduleEntrySchema).nullish().describe('Several schedules, each with a name'),
 })
 
+const missionEntrySchema = z.strictObject({
+  name: nameSchema,
+  maxCostPerMonth: monthlyCapSchema,
+  secrets: z
+    .record(z.string(), z.string())
+    .nullish()
+    .describe('By name: a reference to the environment, the value itself, or stored'),
+})
+
 const toolServerFields = createToolServerSchema.shape
 
 const toolServerEntrySchema = createToolServerSchema.extend({
@@ -96,10 +105,10 @@ export const fileSchema = z
     currency: currencySchema.nullish(),
     maxCostPerMonth: monthlyCapSchema,
     missions: z
-      .array(z.strictObject({ name: nameSchema, maxCostPerMonth: monthlyCapSchema }))
+      .array(missionEntrySchema)
       .max(MAX_CAPPED_MISSIONS)
       .nullish()
-      .describe('Monthly caps of missions. A mission that is given one is created if new'),
+      .describe('Monthly caps and secrets of missions. A mission that is given one is created if new'),
     providers: z.array(createProviderSchema).max(MAX_PROVIDERS).nullish().describe('AI providers, for agents to name'),
     toolServers: z.array(toolServerEntrySchema).max(MAX_TOOL_SERVERS).nullish().describe('MCP servers, by address'),
     calendars: calendarEntriesSchema,

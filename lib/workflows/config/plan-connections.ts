@@ -70,9 +70,11 @@ export function planConnections(
     const { address, secrets } = CONNECTION_KINDS[kind]
     const moved = !before || differing(address, values, before.values).length > 0
     for (const [field, value] of given) {
-      if (value === undefined) faults.push(fault([...path, field], 'config.stored.referenceFromApi'))
+      // A mission's secret is written as its one value.
+      const place = kind === 'secret' ? path : [...path, field]
+      if (value === undefined) faults.push(fault(place, 'config.stored.referenceFromApi'))
       // Otherwise an admin could learn a secret by having it sent to a server of their own.
-      else if (moved && isKept(field)) faults.push(fault([...path, field], 'config.stored.noSuchSecret', { field }))
+      else if (moved && isKept(field)) faults.push(fault(place, 'config.stored.noSuchSecret', { field }))
     }
     const changed = differing(Object.keys(values), values, before?.values)
     if (changed.length === 0) return []

@@ -17,6 +17,7 @@ import { readTiming } from '@/lib/timing/read'
 import { slotsOf } from '@/lib/timing/slots'
 import type { CalendarPlan } from './calendars'
 import type { CapPlan } from './caps'
+import { missionOfSecret } from './connections'
 import type { DeclaredAgent, DeclaredSchedule } from './declared'
 import { differingFields, scheduleFields } from './entries'
 import { remainingPause } from './kept-pauses'
@@ -40,6 +41,7 @@ import type { CurrencyChange } from './plan-currency'
 import { byName, didYouMean, type Fault, fault, fold, quoted } from './problems'
 import type { DeclaredTiming } from './rules'
 import type { ChangeView } from './schemas'
+import { isSecret, secretFaults } from './secrets'
 import { finderOf, namesById, type Stored } from './stored'
 import { cycleFaults, fullNameOf, identifySchedules } from './upstreams'
 
@@ -100,6 +102,7 @@ export function planChanges(entries: DeclaredAgent[], stored: Stored, occasion: 
     faults,
     warnings: [],
   }
+  const knownSecrets = [...occasion.connections.stored, ...connections].filter(isSecret)
   const catalog = withConnections(stored.catalog, connections)
   const unlisted = new Map(stored.agents.map((agent) => [agent.slug, agent]))
   const schedulesByAgent = groupBy(stored.schedules, ({ agentId }) => agentId)
@@ -180,6 +183,11 @@ export function planChanges(entries: DeclaredAgent[], stored: Stored, occasion: 
     plan[onHost || isEqual(before?.input, input) ? 'warnings' : 'faults'].push(...problems)
     checkDeliver(entry, mission, before)
     plan[isEqual(before?.input, input) ? 'warnings' : 'faults'].push(...unknownPlaceholderFaults(entry))
+    // An owner may delete a secret at any time, which must not stop a start. The schedule's runs then fail, and say why.
+    const isAsStored = isEqual(before?.input, input) && had?.mission === mission
+    plan[onHost || isAsStored ? 'warnings' : 'faults'].push(
+      ...secretFaults(entry, agent.after.kind, mission, knownSecrets),
+    )
     const refusal = whyNotIncludePreviousResult(agent.after, terms)
     if (refusal) plan.faults.push(fault([...path, 'includePreviousResult'], refusal.key, refusal.details.values))
     if (terms.endsAt && !terms.after && !slotsOf(terms).next(now))
@@ -216,6 +224,7 @@ export function planChanges(entries: DeclaredAgent[], stored: Stored, occasion: 
     return { ...entry, builtin }
   }
 
+  for (const secret of connections.filter(isSecret)) missionNamed(missionOfSecret(secret))
   for (const written of entries) {
     const before = unlisted.get(written.slug)
     const entry = withReferences(written, before)

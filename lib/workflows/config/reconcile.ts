@@ -162,7 +162,7 @@ async function planFor({ studio, actor, config }: Job, tx: Tx, intent: Intent, s
     mayDeclareServer,
     connections: {
       wanted,
-      stored: wanted.length > 0 ? await loadConnections(tx, studio.secrets, actor.workspaceId) : [],
+      stored: await loadConnections(tx, studio.secrets, actor.workspaceId),
     },
   }
   const { plans: calendars, faults } = await planCalendars(tx, actor, config.calendars, occasion.now)

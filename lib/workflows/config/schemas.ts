@@ -18,8 +18,8 @@ const problemSchema = z.object({
 
 const changeSchema = z.object({
   action: z.enum(['add', 'change', 'remove']),
-  kind: z.enum(['workspace', 'provider', 'toolServer', 'calendar', 'mission', 'agent', 'schedule']),
-  name: z.string().describe('A schedule is named agent/schedule'),
+  kind: z.enum(['workspace', 'provider', 'toolServer', 'calendar', 'mission', 'secret', 'agent', 'schedule']),
+  name: z.string().describe('A schedule is named agent/schedule, and a secret mission/NAME'),
   fields: z
     .array(z.object({ field: z.string(), from: z.unknown(), to: z.unknown() }))
     .describe('What an addition sets or a change alters. Of MCP servers, only the names, and no secret'),

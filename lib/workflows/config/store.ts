@@ -24,6 +24,7 @@ import { dropKeptPauses, keepPauses } from './kept-pauses'
 import type { Plan } from './plan'
 import type { AgentPlan } from './plan-agent'
 import { storeCurrency } from './plan-currency'
+import { storeSecrets } from './secrets'
 import { storeConnections } from './stored-connections'
 
 /** Carries out a plan, in a number of statements that does not grow with its agents. Its agents must exist and be locked. */
@@ -32,6 +33,7 @@ export async function storePlan(studio: Studio, tx: Tx, actor: Actor, plan: Plan
   await storeConnections(studio, tx, actor, plan.connections)
   const missions = uniq([...plan.newMissions, ...plan.schedules.map(({ mission }) => mission)])
   const missionIds = await ensureMissions(tx, actor, actor.workspaceId, missions, now)
+  await storeSecrets(studio, tx, actor, plan.connections)
   await storeCaps(tx, actor, plan.caps, now)
   await storeAgents(tx, actor, plan.agents, now)
 

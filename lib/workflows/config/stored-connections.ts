@@ -11,6 +11,7 @@ import { addToolServer, editToolServer } from '@/lib/subjects/tool-servers/tool-
 import { CONNECTION_KINDS } from './connections'
 import { STORED } from './file-schema'
 import { type ConnectionPlan, isSet, type StoredConnection, shown } from './plan-connections'
+import { isSecret, loadSecrets } from './secrets'
 
 export async function loadConnections(tx: Tx, secrets: SecretBox, workspaceId: string): Promise<StoredConnection[]> {
   const all = { where: { workspaceId }, orderBy: { name: 'asc' } } as const
@@ -27,13 +28,14 @@ export async function loadConnections(tx: Tx, secrets: SecretBox, workspaceId: s
       const values = { ...openEndpoint(secrets, server), oauthClient, allowedTools: allowedToolsOf(server) }
       return { kind: 'toolServer', id: server.id, name: server.name, values }
     }),
+    ...(await loadSecrets(tx, secrets, workspaceId)),
   ]
 }
 
 /** The values were read by the API's own rules, and are stored and audited by its own functions. */
 export async function storeConnections(studio: Studio, tx: Tx, actor: Actor, plans: ConnectionPlan[]): Promise<void> {
   const commit: Commit = (create) => create(tx)
-  for (const { kind, id, name, values } of plans) {
+  for (const { kind, id, name, values } of plans.filter((plan) => !isSecret(plan))) {
     if (id) await (kind === 'provider' ? editProvider : editToolServer)(studio, tx, actor, { id, ...values })
     else
       await (kind === 'provider' ? createProvider : addToolServer)(studio, actor, { name, ...values } as never, commit)
@@ -42,7 +44,7 @@ export async function storeConnections(studio: Studio, tx: Tx, actor: Actor, pla
 
 /** The lists of an export, with no secret. An empty one is left out. */
 export function connectionEntries(stored: StoredConnection[]): JsonObject {
-  const lists = Object.entries(CONNECTION_KINDS).map(([kind, { list }]) => {
+  const lists = Object.entries(omit(CONNECTION_KINDS, ['secret'])).map(([kind, { list }]) => {
     const entries = stored
       .filter((connection) => connection.kind === kind)
       .map(({ name, values }) => ({
