@@ -66,7 +66,7 @@ withProvider(
     await page.getByRole('button', { name: 'Accepter l’invitation' }).click()
     await expect(page).toHaveURL('/w/acme')
 
-    const { items } = await api<'listMembers'>('GET /api/members', {})
+    const { items } = await api<'listMembers'>('GET /api/members')
     expect(items.map(({ name, role }) => `${name}: ${role}`)).toEqual(
       expect.arrayContaining(['Newcomer: viewer', 'Invited: member']),
     )
