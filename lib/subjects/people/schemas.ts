@@ -93,7 +93,7 @@ export const invitationSchema = z.object({
   invitedBy: z.string(),
   createdAt: isoSchema,
   expiresAt: isoSchema,
-  hasAccount: z.boolean().describe('Accepting then takes that account’s password'),
+  hasAccount: z.boolean().describe('Accepting then takes signing in to that account'),
   blocked: z.object({ resetPassword: whyNot }),
 })
 export const newInvitationSchema = invitationSchema.extend({
