@@ -61,7 +61,7 @@ export async function checkAccess(
   if (kind === 'http') return { url, headers, origin: new URL(url).origin }
 
   const card = await requireCard({ url, headers }, field)
-  const seen = [confirmed, url === stored?.url ? agent?.address : null, new URL(url).origin]
+  const seen = [confirmed, agent?.address, new URL(url).origin]
   const { origin, href } = readEndpointUrl(chooseInterface(card, seen).url, field)
   if (confirmed ? origin !== confirmed : !seen.includes(origin) && !isEmptyObject(headers)) {
     throw invalid('a2a.origin', 'endpoints.errors.otherOrigin', { origin })
