@@ -22,7 +22,7 @@ export const RETRYING_COLUMNS = [
 export type RetryingSchedule = Pick<Schedule, (typeof RETRYING_COLUMNS)[number]>
 
 /** `laterDueAt` is when the first stored run of a later slot is due. */
-export type Try = Pick<RunRow, 'tryNumber' | 'nextDueAt'> & { laterDueAt: Date | null }
+type Try = Pick<RunRow, 'tryNumber' | 'nextDueAt'> & { laterDueAt: Date | null }
 
 export type FailedTry = Try & Pick<RunRow, 'reason' | 'stopReason' | 'haltedBy'>
 

@@ -6,13 +6,7 @@ import { MAX_SPREAD_SECONDS } from '@/lib/subjects/schedules/schemas'
 import type { PickedSlot } from './schemas'
 
 /** A slot that was skipped for one of these had no work to do. */
-export const NO_WORK: RunReason[] = [
-  'excluded',
-  'upstream_day_off',
-  'upstream_failed',
-  'upstream_skipped',
-  'upstream_hidden',
-]
+const NO_WORK: RunReason[] = ['excluded', 'upstream_day_off', 'upstream_failed', 'upstream_skipped', 'upstream_hidden']
 
 export interface Span {
   from: Date
