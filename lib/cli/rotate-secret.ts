@@ -40,7 +40,7 @@ function readNewSecret(): string | undefined {
 }
 
 async function inEnvironment(transfer: Transfer, given: string | undefined): Promise<Report> {
-  if (!given) throw new OperatorError(`Set STUDIO_NEW_SECRET too, and keep it safe first. ${HOW_TO_MAKE_A_SECRET}`)
+  if (!given) throw new OperatorError(`Set STUDIO_NEW_SECRET to the new secret. ${HOW_TO_MAKE_A_SECRET}`)
   return { ...(await rotateSecret(transfer, { prepare: () => given, adopt: noop })), formerSecretFile: null }
 }
 
