@@ -29,6 +29,8 @@ test('an assistant schedules an agent, runs it, reads its result and pauses it, 
     expect((await call('create_schedule', { ...terms, [field]: 1 })).error).toMatchObject({ field })
   }
   expect((await call('create_schedule', { ...terms, cron: '0 25 * * *' })).error.message).toContain('25')
+  const leak = await call('create_schedule', { ...terms, input: { to: ['{{ studio.secret.CRM_KEY }}'] } })
+  expect(leak.error).toMatchObject({ code: 'forbidden', field: 'input' })
   const { id, nextRunAt } = await call('create_schedule', terms)
   expect([nextRunAt, (await call('create_schedule', terms)).id]).toEqual([slot, id])
 

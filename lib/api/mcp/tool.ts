@@ -2,8 +2,10 @@ import type { Tool as Listing } from '@modelcontextprotocol/server'
 import { pick } from 'es-toolkit'
 import { z } from 'zod'
 import type { Actor } from '@/lib/base/actor'
+import { StudioError } from '@/lib/base/errors'
 import { parseInput } from '@/lib/base/input'
 import type { JsonObject } from '@/lib/base/schemas'
+import { findSecrets } from '@/lib/forms/secret-names'
 import { toJsonSchema } from '../openapi'
 import type { Operation } from '../operation'
 import { perform } from '../perform'
@@ -88,6 +90,8 @@ export async function callTool(studio: ApiStudio, actor: Actor, tool: Tool, give
   const meant = Object.entries(given).filter(([, value]) => value !== null && value !== '')
   const parsed = parseInput(tool.input, Object.fromEntries(meant))
   const input = Object.fromEntries(meant.filter(([name]) => !tool.optionNames.includes(name)))
+  // A misled model could otherwise hand a mission's secret to an agent, with instructions of its own.
+  if (findSecrets(input.input).length > 0) throw new StudioError('forbidden', 'api.mcp.noSecrets', { field: 'input' })
   const operation: Operation = operations[tool.operation]
 
   // A page that is too large is read again with fewer items, since cutting it would make its cursor skip some.
