@@ -1,37 +1,17 @@
-import { isEqual } from 'es-toolkit'
 import type { Actor } from '@/lib/base/actor'
 import type { JsonObject } from '@/lib/base/schemas'
 import type { Mission, Tx } from '@/lib/db/client'
 import { audit } from '@/lib/subjects/audit/record'
 import { storeCap } from '@/lib/subjects/workspace/cap-warnings'
 import { capOf } from '@/lib/subjects/workspace/caps'
-import type { ConfigFile } from './file-schema'
+import type { DeclaredCap } from './cap-entries'
 import type { ChangeView } from './schemas'
 import { finderOf } from './stored'
-
-/** A monthly cap as the file gives it. It is a type rather than an interface because it is stored as JSON. */
-export type DeclaredCap = {
-  /** Null for the workspace. */
-  mission: string | null
-  cap: number | null
-}
 
 export interface CapPlan extends DeclaredCap {
   before: number | null
   /** Of the workspace or the mission. */
   name: string
-}
-
-/** A cap that the file does not mention stays as it is, so that no file lifts one by accident. */
-export function declareCaps({ maxCostPerMonth, missions }: ConfigFile): DeclaredCap[] {
-  return [{ name: null, maxCostPerMonth }, ...(missions ?? [])].flatMap(({ name: mission, maxCostPerMonth: cap }) =>
-    cap === undefined ? [] : { mission, cap },
-  )
-}
-
-/** Those that a start has not applied before. The others may have been changed elsewhere since, which must last. */
-export function newCaps(caps: DeclaredCap[], last: DeclaredCap[]): DeclaredCap[] {
-  return caps.filter((cap) => !last.some((other) => isEqual(cap, other)))
 }
 
 /** The caps that differ from those stored. */

@@ -1,11 +1,9 @@
 import { attempt, mapValues } from 'es-toolkit'
 import { StudioError } from '@/lib/base/errors'
-import type { Tx } from '@/lib/db/client'
 import { DEFAULT_TIMEOUT_SECONDS } from '@/lib/protocol/job'
 import { referencesIn, resolveReferences } from '@/lib/subjects/agents/builtin-definition'
 import { readEndpointHeaders, readEndpointUrl, URL_FIELDS } from '@/lib/subjects/agents/endpoint'
 import type { EndpointKind } from '@/lib/subjects/agents/endpoint-schemas'
-import { loadControllers } from '@/lib/workflows/registration/controllers'
 import { type AgentEntry, STORED } from './file-schema'
 import { unescapeReferences } from './literal'
 import { type Fault, fault, type Path } from './problems'
@@ -74,20 +72,4 @@ export function declareEndpoint(
   }
   const honoursKey = http?.honoursKey ?? false
   return { kind, access, scheduledStart, honoursKey, description: unescapeReferences(description), timeoutSeconds }
-}
-
-/** Refuses the entries that lead to a Supervaizer agent. It looks names up, so never call it in a transaction. */
-export async function controllerFaults(
-  tx: Tx,
-  workspaceId: string,
-  entries: { path: Path; endpoint: DeclaredEndpoint | null }[],
-): Promise<Fault[]> {
-  const addressed = entries.flatMap(({ path, endpoint }) => (endpoint ? { path, ...endpoint } : []))
-  if (addressed.length === 0) return []
-  const findController = await loadControllers(tx, workspaceId)
-  const checks = addressed.map(async ({ path, kind, access: { url, origin = null } }) => {
-    const slug = url !== STORED && (await findController([url, origin]))
-    return slug ? [fault([...path, kind, URL_FIELDS[kind]], 'endpoints.errors.controller', { slug })] : []
-  })
-  return (await Promise.all(checks)).flat()
 }
