@@ -44,7 +44,7 @@ function itemDetail(locale: Locale, kind: AlertKind, { missionId, agentName, rea
   const tool = WAIT_KINDS.includes(kind) && message && say(locale, 'alerts.tool', { name: message })
   const label = !SELF_EVIDENT.includes(kind) && reasonInWords(locale, reason)
   const why = label && message ? say(locale, 'alerts.cause', { label, message }) : label
-  return [tool, why, missionId && say(locale, 'alerts.agent', { name: oneLine(agentName ?? '') })]
+  return [tool, why, missionId && agentName && say(locale, 'alerts.agent', { name: oneLine(agentName) })]
     .filter(Boolean)
     .join(' · ')
 }
