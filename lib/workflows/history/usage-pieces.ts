@@ -1,16 +1,23 @@
 import { utcMonthOf } from '@/lib/base/month'
 import { DAY, HOUR } from '@/lib/base/time'
+import type { UsageFacet } from '@/lib/base/usage-facets'
 import type { Span } from './totals-sql'
 
 /** A month has four weeks, which begin on its 1st, 8th, 15th and 22nd, so that no week crosses into the next month. */
 export const LAST_WEEK = 3
 
+/** Every answer takes its total from this facet, and it has few enough subjects to be tallied by the hour as well. */
+export const HOURLY_FACET: UsageFacet = 'mission'
+
+function stretchOf(lengthMs: number, instant: number): Span {
+  const from = Math.floor(instant / lengthMs) * lengthMs
+  return { from, to: from + lengthMs }
+}
+
 /** For each length of time that usage is tallied by, shortest first, the stretch that holds an instant. All are of UTC. */
 const GRAINS = {
-  day(instant: number): Span {
-    const from = Math.floor(instant / DAY) * DAY
-    return { from, to: from + DAY }
-  },
+  hour: (instant: number): Span => stretchOf(HOUR, instant),
+  day: (instant: number): Span => stretchOf(DAY, instant),
   week(instant: number): Span {
     const month = GRAINS.month(instant)
     const week = Math.min(LAST_WEEK, Math.floor((instant - month.from) / (7 * DAY)))
@@ -40,8 +47,10 @@ export function stretchAt(grain: Grain, instant: number): Span {
  * or taken away, so that all of a month but its last day costs two tallies and not ten. An end at about `now` or
  * later is always rounded up, since next to nothing is then there to take away.
  */
-export function usagePiecesOf(span: Span, now: number): UsagePiece[] {
-  return span.from < span.to ? cover(span, span.to > now - HOUR, null, ['day', 'week', 'month']) : []
+export function usagePiecesOf(facet: UsageFacet, span: Span, now: number): UsagePiece[] {
+  const longer: Grain[] = ['day', 'week', 'month']
+  const grains: Grain[] = facet === HOURLY_FACET ? ['hour', ...longer] : longer
+  return span.from < span.to ? cover(span, span.to > now - HOUR, null, grains) : []
 }
 
 function cover({ from, to }: Span, isUpToNow: boolean, grain: Grain | null, [next, ...longer]: Grain[]): UsagePiece[] {

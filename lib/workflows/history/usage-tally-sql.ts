@@ -2,7 +2,7 @@ import { USAGE_FACETS, type UsageFacet } from '@/lib/base/usage-facets'
 import { Prisma } from '@/lib/db/client'
 import { COST, IS_PRICED, SPENT_AT } from './cost-sql'
 import { HAS_STARTED } from './selection-sql'
-import { LAST_WEEK } from './usage-pieces'
+import { HOURLY_FACET, LAST_WEEK } from './usage-pieces'
 
 const FIGURES = ['runs', 'metered', 'priced', 'tokens', 'cost'] as const
 
@@ -54,9 +54,11 @@ export const ADD_TAKEN_TO_USAGE = Prisma.sql`
     )}) line,
     LATERAL (SELECT least(${LAST_WEEK}::int, (extract(day FROM spent)::int - 1) / 7) AS week) in_month,
     LATERAL (VALUES
+      ('hour', date_trunc('hour', spent) AT TIME ZONE 'UTC'),
       ('day', date_trunc('day', spent) AT TIME ZONE 'UTC'),
       ('week', (date_trunc('month', spent) + week * interval '7 days') AT TIME ZONE 'UTC'),
       ('month', date_trunc('month', spent) AT TIME ZONE 'UTC')) stretch(grain, at)
+  WHERE grain <> 'hour' OR facet = ${HOURLY_FACET}
   GROUP BY ${KEY}
   ON CONFLICT (${KEY_COLUMNS}) DO UPDATE
     SET ${eachSum((column) => Prisma.sql`${column} = tally.${column} + excluded.${column}`)}`

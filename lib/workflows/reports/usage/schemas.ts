@@ -32,7 +32,7 @@ export const usageQuerySchema = usageFilterSchema.extend({
 const figuresSchema = z.object({
   runs: z.int().describe('Those that started'),
   tokens: z.number().nullable().describe('Null when no run reported any'),
-  cost: z.number().nullable().describe('In dollars. Null when there are runs and none has a price'),
+  cost: z.number().nullable().describe('In dollars. Null when it would be 0 and some runs are unpriced'),
   unpricedRuns: z.int().describe('Those whose cost is unknown, wholly or in part'),
 })
 

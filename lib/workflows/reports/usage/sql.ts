@@ -73,7 +73,7 @@ function sourcesSql({ workspaceId, missionIds, facet, subjectIds, now }: UsageSc
   const pieces = bounds
     .slice(1)
     .flatMap((to, step) =>
-      usagePiecesOf({ from: bounds[step] as number, to }, now).map((piece) => ({ ...piece, step })),
+      usagePiecesOf(facet, { from: bounds[step] as number, to }, now).map((piece) => ({ ...piece, step })),
     )
   const edges = pieces.filter(({ grain }) => !grain)
   const sources = [

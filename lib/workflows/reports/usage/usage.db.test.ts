@@ -13,7 +13,7 @@ const NEW_MONTH = Date.UTC(2027, 2, 1)
 
 /** Within hours, days or months of a month's first instant, and often on the very edge of a tally. */
 const instant = fc
-  .tuple(fc.constantFrom(HOUR, DAY, DAY), fc.integer({ min: -50, max: 50 }), fc.constantFrom(0, 0, -1, 7 * HOUR))
+  .tuple(fc.constantFrom(HOUR, DAY, DAY), fc.integer({ min: -50, max: 50 }), fc.constantFrom(0, 0, -1, 7.4 * HOUR))
   .map(([unit, count, wake]) => new Date(NEW_MONTH + unit * count + wake))
 /** In billionths of a dollar, so that the plain sums below are exact. */
 const amount = fc.option(fc.constantFrom(0, 1, 100_000_000, 333_333_333, 12_345_678_901), { freq: 3 })
@@ -93,7 +93,7 @@ function linesOf(run, by) {
 function plainSum(lines) {
   const cost = sumOrNull(lines, 'cost') ?? 0
   const unpricedRuns = lines.filter(({ whole }) => !whole).length
-  const isUnpriced = cost === 0 && unpricedRuns > 0 && unpricedRuns === lines.length
+  const isUnpriced = cost === 0 && unpricedRuns > 0
   return { runs: lines.length, tokens: sumOrNull(lines, 'tokens'), cost: isUnpriced ? null : cost / 1e9, unpricedRuns }
 }
 
