@@ -46,7 +46,7 @@ test.describe('in a new workspace', () => {
     await api('POST /api/config', { yaml: 'agents: [{name: coach, systemPrompt: You coach <b>writers</b>.}]' })
     await visit(page, '/w/acme/agents/coach')
     await expect(page.getByRole('figure', { name: 'System prompt' })).toHaveText('You coach <b>writers</b>.')
-    await expect(page.getByRole('button', { name: 'Start now' })).toHaveAccessibleDescription(/No AI provider/)
+    await expect(page.getByRole('button', { name: 'Start now' })).toHaveAccessibleDescription(/no AI provider/)
     await expectAccessibleInBothThemes(page)
   })
 })

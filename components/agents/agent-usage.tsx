@@ -26,7 +26,7 @@ function Budget({ agent: { usage, limits } }: { agent: AgentView }): ReactNode {
       {tokens === null ? (
         <>
           <p>{figure(t('notReported'))}</p>
-          <p>{t('notEnforced', { budget })}</p>
+          <p>{t(agent.kind === 'a2a' ? 'neverReported' : 'notEnforced', { budget })}</p>
         </>
       ) : (
         <>

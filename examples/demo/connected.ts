@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import { AgentCard, Task } from '@a2a-js/sdk'
+import { AgentCard, Task, TaskStatusUpdateEvent } from '@a2a-js/sdk'
 import {
   AgentEvent,
   type AgentExecutor,
@@ -28,8 +28,9 @@ const wordCounter: AgentExecutor = {
         : { status: { state: 'TASK_STATE_INPUT_REQUIRED', message } }
     bus.publish(AgentEvent.task(Task.fromJSON({ id, contextId, ...outcome })))
   },
-  async cancelTask(id, bus) {
-    bus.publish(AgentEvent.task(Task.fromJSON({ id, status: { state: 'TASK_STATE_CANCELED' } })))
+  async cancelTask(taskId, bus) {
+    const status = { state: 'TASK_STATE_CANCELED' }
+    bus.publish(AgentEvent.statusUpdate(TaskStatusUpdateEvent.fromJSON({ taskId, status })))
   },
 }
 
