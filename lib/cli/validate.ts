@@ -1,4 +1,5 @@
 import { oneLine } from '@/lib/base/one-line'
+import { unknownPlaceFaults } from '@/lib/workflows/config/calendar-entries'
 import { nextRunsOf } from '@/lib/workflows/config/next-runs'
 import { unknownPlaceholderFaults } from '@/lib/workflows/config/placeholders'
 import { BadConfig } from '@/lib/workflows/config/problems'
@@ -13,7 +14,7 @@ const RUNS_SHOWN = 3
 export async function validate(file: string, options: OutputOptions): Promise<void> {
   const now = new Date()
   const config = await loadConfig(file, { now })
-    .then(requireKnownPlaceholders)
+    .then(requireKnownNames)
     .catch((error: unknown) => {
       if (!(error instanceof BadConfig)) throw error
       if (options.json) print(options, { valid: false, problems: error.problems }, [])
@@ -40,8 +41,11 @@ export async function validate(file: string, options: OutputOptions): Promise<vo
   ])
 }
 
-function requireKnownPlaceholders(config: Config): Config {
-  const faults = config.agents.flatMap(({ schedules }) => schedules.flatMap(unknownPlaceholderFaults))
+async function requireKnownNames(config: Config): Promise<Config> {
+  const faults = [
+    ...(await unknownPlaceFaults(config.calendars)),
+    ...config.agents.flatMap(({ schedules }) => schedules.flatMap(unknownPlaceholderFaults)),
+  ]
   if (faults.length > 0) throw new BadConfig(faults.map(config.locate))
   return config
 }

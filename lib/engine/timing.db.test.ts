@@ -47,7 +47,15 @@ test('an interval, a single time and a moved slot run when every page says that 
   await t.call(t.admin, 'updateCalendar', { id: calendar.id, days: ['2027-03-05'] })
   await t.restart(Date.parse('2027-03-04T08:59:50Z') - t.clock.now().getTime())
   await t.advance(20 * SECOND)
+  // Its slot has run, so giving the Friday back neither runs it again nor changes what is said of the Thursday.
+  await t.call(t.admin, 'updateCalendar', { id: calendar.id, days: ['2027-12-24'] })
+  expect(await get(moved.id)).toMatchObject({ nextRunAt: '2027-04-07T09:00:00.000Z' })
   await t.restart(4 * DAY)
+  expect(await explain(moved.id, '2027-03-05T09:00:00Z')).toMatchObject({
+    isSlot: false,
+    message: expect.stringContaining('stays on the working day before'),
+    previousSlot: '2027-03-04T09:00:00.000Z',
+  })
   expect([timesOf(monthly), await historyOf(t, moved.id)]).toEqual([['03-04T09:00:00'], ['succeeded']])
   expect((await explain(moved.id, '2027-03-07T09:00:00Z')).message).toContain('moves to the working day before')
 })
@@ -65,6 +73,8 @@ test('a schedule follows another once for each success, and says why when it doe
   const third = await t.addSchedule(second, { cron: null, after: follower.id, missionId: follower.missionId }, reader)
   expect(follower.description).toBe('After each successful scheduled run of “Collect”')
   await expect(t.call(t.admin, 'updateSchedule', { id: upstream.id, after: third.id })).rejects.toThrow('cycle')
+  const [created] = (await t.call(t.admin, 'listAudit', { subjectId: follower.id })).items
+  expect(created.details.after).toBe('Collect')
   await t.call(reader, 'pauseSchedule', { id: third.id })
 
   // The second success comes while the first follow-up is still running, and a manual run is not followed.

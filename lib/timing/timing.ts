@@ -27,9 +27,14 @@ export function isMoved({ onDayOff = 'skip' }: Pick<Timing, 'onDayOff'>): boolea
   return onDayOff !== 'skip'
 }
 
+/** Whether it names a working day of the month. */
+export function countsWorkingDays({ cron }: Pick<Timing, 'cron'>): boolean {
+  return Boolean(cron?.includes('WD'))
+}
+
 /** Whether days off decide when its slots are, and not only whether they run. */
 export function dependsOnDaysOff(timing: Pick<Timing, 'cron' | 'onDayOff'>): boolean {
-  return isMoved(timing) || Boolean(timing.cron?.includes('WD'))
+  return isMoved(timing) || countsWorkingDays(timing)
 }
 
 /** The same for timings that have the same slots, given the same days off. */

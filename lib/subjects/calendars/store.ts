@@ -4,6 +4,7 @@ import type { Calendar, Prisma, Tx } from '@/lib/db/client'
 import { lockAgents } from '@/lib/subjects/agents/lock'
 import type { Change } from '@/lib/subjects/audit/record'
 import { changeSchedules } from '@/lib/subjects/schedules/change'
+import { loadDaysOff } from '@/lib/subjects/schedules/days-off'
 import { moveSlotsAgain } from '@/lib/subjects/schedules/days-off-changed'
 import { applyTimedChanges } from '@/lib/subjects/schedules/timed-change'
 import { checkHolidays, type HolidayDays, holidayEdition, holidaysAround } from './holidays'
@@ -59,8 +60,9 @@ export async function changeCalendar(
   })
   const changes = (await applyTimedChanges(studio, tx, atStake, now)).map((schedule) => ({ schedule, patch: {} }))
   await changeSchedules(studio, tx, changes, now)
+  const before = await loadDaysOff(tx, [{ calendarIds: [id] }])
   const calendar = await tx.calendar.update({ where: { id }, data })
-  await moveSlotsAgain(studio, tx, usersOf(workspaceId, id), now)
+  await moveSlotsAgain(studio, tx, calendar, before, now)
   return calendar
 }
 

@@ -1,37 +1,79 @@
+import { attempt, chunk, groupBy, isEqual, memoize, pick, xor } from 'es-toolkit'
 import type { Studio } from '@/lib/context/studio'
-import type { Prisma, Tx } from '@/lib/db/client'
+import type { Calendar, Prisma, Tx } from '@/lib/db/client'
 import { patchRows } from '@/lib/db/rows'
 import { storedSlots } from './change'
-import { isDayOff } from './days-off'
-import { loadDaysOffForSlots } from './slots'
+import { type DaysOff, holdsDay, loadDaysOff } from './days-off'
+import { pinsAfter } from './pinned-days'
+import type { ScheduleRow } from './row'
+import { RHYTHM_COLUMNS, type Rhythm } from './slots'
 import { applyTimedChanges } from './timed-change'
 
-const DEPENDS_ON_DAYS_OFF: Prisma.ScheduleWhereInput = {
-  state: { not: 'ended' },
-  OR: [{ onDayOff: { not: 'skip' } }, { cron: { contains: 'WD' } }],
-}
+const DEPENDS_ON_DAYS_OFF = { OR: [{ onDayOff: { not: 'skip' as const } }, { cron: { contains: 'WD' } }] }
+/** The latest periods whose slots are kept in place. Older ones are explained by the calendar as it now is. */
+const MAX_PERIODS = 50_000
+const PERIODS_AT_ONCE = 200
+
+type Pinner = (rhythm: Required<Rhythm>, createdAt: Date) => string[]
 
 /**
- * Works out again the next slot of those schedules whose slots depend on their days off. Call it once a calendar has
- * changed, with the agents locked and the slots that were due planned.
+ * Moves the coming slots that depend on a calendar, and keeps the past ones in place. Call it once the calendar has
+ * changed, with the agents locked and the slots that were due planned. `before` holds the days that it had.
  */
 export async function moveSlotsAgain(
   studio: Studio,
   tx: Tx,
-  users: Prisma.ScheduleWhereInput,
+  { workspaceId, id }: Pick<Calendar, 'workspaceId' | 'id'>,
+  before: DaysOff,
   now: Date,
 ): Promise<void> {
-  const stored = await tx.schedule.findMany({ where: { AND: [users, DEPENDS_ON_DAYS_OFF] }, omit: { input: true } })
-  const schedules = await applyTimedChanges(studio, tx, stored, now)
-  const daysOff = await loadDaysOffForSlots(tx, schedules)
-  const patches = schedules.flatMap((schedule) => {
-    const { id, nextSlotAt: before, onDayOff, cron } = schedule
-    const slots = storedSlots(schedule, daysOff, now)
-    const movesBack = onDayOff === 'before' || cron?.includes('LWD')
-    // A slot that could only move into the past stays where it is, so that the history shows it as skipped.
-    const isLost =
-      movesBack && before && !(slots.nextSlotAt && slots.nextSlotAt <= before) && isDayOff(daysOff, schedule, before)
-    return isLost ? [] : { id, ...slots }
-  })
+  const uses = { ...DEPENDS_ON_DAYS_OFF, calendarIds: { has: id } }
+  const stored = await tx.schedule.findMany({ where: { ...uses, workspaceId, deletedAt: null }, omit: { input: true } })
+  const periods = await selectPeriods(tx, { ...uses, schedule: { workspaceId } })
+  const daysOff = await loadDaysOff(tx, [...stored, ...periods])
+  const pin = pinner(id, new Map([...daysOff, [id, before.get(id) ?? new Map()]]), daysOff, now)
+  await pinPeriods(tx, periods, pin)
+
+  const pinned = stored.map((schedule): ScheduleRow => ({ ...schedule, pinnedDays: pin(schedule, schedule.createdAt) }))
+  const patches = (await applyTimedChanges(studio, tx, pinned, now)).map((schedule) => ({
+    ...pick(schedule, ['id', 'pinnedDays']),
+    ...storedSlots(schedule, daysOff, now),
+  }))
   await patchRows(tx, 'schedules', patches)
+}
+
+function pinner(calendarId: string, was: DaysOff, is: DaysOff, now: Date): Pinner {
+  const daysIn = (daysOff: DaysOff): string[] => [...(daysOff.get(calendarId)?.keys() ?? [])]
+  const days = xor(daysIn(was), daysIn(is)).sort()
+  const pinsOf = memoize(
+    ([rhythm, createdAt]: Parameters<Pinner>): string[] => {
+      const within = (daysOff: DaysOff) => (day: string) => holdsDay(daysOff, rhythm.calendarIds, day)
+      // A timing that cannot be read has no slots to keep in place.
+      const [, pins] = attempt(() => pinsAfter(rhythm, { days, was: within(was), is: within(is) }, createdAt, now))
+      return pins ?? rhythm.pinnedDays
+    },
+    { getCacheKey: (question) => JSON.stringify(question) },
+  )
+  return (rhythm, createdAt) => pinsOf([pick(rhythm, RHYTHM_COLUMNS), createdAt])
+}
+
+type Period = Prisma.SchedulePeriodGetPayload<{ include: { schedule: { select: { createdAt: true } } } }>
+
+function selectPeriods(tx: Tx, where: Prisma.SchedulePeriodWhereInput): Promise<Period[]> {
+  const include = { schedule: { select: { createdAt: true } } } as const
+  return tx.schedulePeriod.findMany({ where, include, orderBy: { since: 'desc' }, take: MAX_PERIODS })
+}
+
+/** Explanations and the timeline read the past from these. */
+async function pinPeriods(tx: Tx, periods: Period[], pin: Pinner): Promise<void> {
+  const changed = periods.flatMap((period) => {
+    const pinnedDays = pin(period, period.schedule.createdAt)
+    return isEqual(pinnedDays, period.pinnedDays) ? [] : { pinnedDays, key: pick(period, ['scheduleId', 'number']) }
+  })
+  for (const alike of Object.values(groupBy(changed, ({ pinnedDays }) => pinnedDays.join()))) {
+    for (const some of chunk(alike, PERIODS_AT_ONCE)) {
+      const where = { OR: some.map(({ key }) => key) }
+      await tx.schedulePeriod.updateMany({ where, data: { pinnedDays: some[0]?.pinnedDays } })
+    }
+  }
 }

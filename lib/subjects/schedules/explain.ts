@@ -5,20 +5,24 @@ import type { Locale } from '@/lib/base/locale'
 import { say, sayTime } from '@/lib/base/phrase'
 import { DAY, later, MINUTE, SECOND, toIso } from '@/lib/base/time'
 import type { Studio } from '@/lib/context/studio'
+import { localDay } from '@/lib/cron/zone'
 import type { Db, Schedule } from '@/lib/db/client'
 import { mayWaitBehind, waitAmong } from '@/lib/subjects/runs/admission'
 import { selectSiblings } from '@/lib/subjects/runs/admission-sql'
+import { describeDayOff } from '@/lib/subjects/runs/day-off'
 import type { RunRow } from '@/lib/subjects/runs/row'
 import { describeRun, describeWait } from '@/lib/subjects/runs/sentence'
 import { shownState } from '@/lib/subjects/runs/shown-state'
 import { isAdmitted, isWaiting } from '@/lib/subjects/runs/states'
 import { dependsOnDaysOff, isMoved } from '@/lib/timing/timing'
 import { loadConditions } from './conditions'
+import { type DaysOff, nameOfDayOff } from './days-off'
 import { describeRetries, lastMade } from './describe-retries'
 import { unknownSchedule, visibleTo } from './find'
 import { type Forecast, forecastSlot } from './forecast'
 import { describeHindrance } from './hindrance'
 import { lookInto, type Surroundings } from './periods'
+import { isPinnedOff } from './pinned-days'
 import { selectRetriesOf } from './retry-sql'
 import type { Explanation, explainQuerySchema } from './schemas'
 import { slotsFor } from './slots'
@@ -33,6 +37,7 @@ interface Question extends Surroundings {
   minute: Date
   now: Date
   locale: Locale
+  daysOff: DaysOff
   /** Forecasts a slot by the terms that the schedule had in that minute. Returns null if its timing cannot be read. */
   forecast(slot: Date): Forecast | null
 }
@@ -62,7 +67,7 @@ export async function explainSchedule(
     !period || period.number === schedule.revision ? schedule : { ...schedule, ...period, pausedUntil: null }
   const conditions = await loadConditions(studio, db, [terms], now)
   const forecast = (slot: Date): Forecast | null => attempt(() => forecastSlot(terms, conditions, slot))[1]
-  const question = { ...around, schedule, minute, now, locale, forecast }
+  const question = { ...around, schedule, minute, now, locale, forecast, daysOff: conditions.daysOff }
 
   const run = await runOf(db, id, minute, around.isSlot)
   const finding = run ? ofRun(run, question) : await withoutRun(db, question)
@@ -177,12 +182,16 @@ async function withoutRun(db: Db, question: Question): Promise<Finding> {
 }
 
 /** Says why a minute that could be taken for a slot is none. */
-function describeNoSlot({ period, minute, locale }: Question): string | null {
+function describeNoSlot({ period, minute, locale, daysOff }: Question): string | null {
   if (period?.after) return say(locale, 'timing.explain.follows')
   if (!period || !isMoved(period)) return null
   const unmoved = { ...period, onDayOff: 'skip' as const }
   const [, count] = attempt(() => slotsFor(unmoved, undefined).count(later(minute, -1), later(minute, MINUTE - 1)))
-  return count && !dependsOnDaysOff(unmoved) ? say(locale, 'timing.explain.moved', { onDayOff: period.onDayOff }) : null
+  if (!count || dependsOnDaysOff(unmoved)) return null
+  const isGivenBack = isPinnedOff(period.pinnedDays, localDay(minute, period.timezone))
+  const moved = say(locale, `timing.explain.${isGivenBack ? 'movedAlready' : 'moved'}`, { onDayOff: period.onDayOff })
+  const name = nameOfDayOff(daysOff, period, minute)
+  return name ? `${moved} ${describeDayOff(name, locale)}` : moved
 }
 
 /** If a spread moved the previous slot's start into this minute, returns a sentence that names that slot. */

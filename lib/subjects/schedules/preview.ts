@@ -71,7 +71,7 @@ export async function previewSchedule(studio: Studio, actor: Actor, query: Query
     where: { workspaceId, id: { in: query.calendarIds } },
     select: { id: true },
   })
-  const terms = { ...timing, calendarIds: calendars.map(({ id }) => id) }
+  const terms = { ...timing, calendarIds: calendars.map(({ id }) => id), pinnedDays: stored?.pinnedDays }
   const proposal: Forecastable = {
     ...stored,
     ...terms,

@@ -69,6 +69,7 @@ export async function insertSchedules(tx: Tx, author: Author, drafts: Draft[], n
       nextSlotAt: null,
       plannedSlotAt: null,
       onlySlotAt: null,
+      pinnedDays: [],
       ...(!agent.schedulable && pausedFor('awaiting_agent', now)),
       ...(pause && { ...pause, state: 'paused' }),
     }

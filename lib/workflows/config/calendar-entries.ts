@@ -4,6 +4,7 @@ import { z } from 'zod'
 import { StudioError } from '@/lib/base/errors'
 import { type JsonObject, nameSchema } from '@/lib/base/schemas'
 import { daysToLines, namedDays } from '@/lib/subjects/calendars/days-text'
+import { checkHolidays } from '@/lib/subjects/calendars/holidays'
 import { type ListedDays, readDays } from '@/lib/subjects/calendars/read-days'
 import { daysTextSchema, type Holidays, holidaysSchema } from '@/lib/subjects/calendars/schemas'
 import type { CalendarFields } from '@/lib/subjects/calendars/view'
@@ -53,8 +54,22 @@ export function declareCalendars(
   return { calendars, faults }
 }
 
+/** The countries and regions that the holiday data does not have. */
+export async function unknownPlaceFaults(calendars: DeclaredCalendar[]): Promise<Fault[]> {
+  const faults: Fault[] = []
+  for (const { path, holidays } of calendars) {
+    if (holidays) await checkHolidays(holidays).catch((error: unknown) => faults.push(placeFaultOf(error, path)))
+  }
+  return faults
+}
+
+export function placeFaultOf(error: unknown, path: Path): Fault {
+  const field = error instanceof StudioError ? error.details.field : undefined
+  return faultOf(error, [...path, ...(field?.split('.') ?? [])])
+}
+
 /** Places a refusal in the file. Any other error is thrown again. */
-export function faultOf(error: unknown, path: Path): Fault {
+function faultOf(error: unknown, path: Path): Fault {
   if (!(error instanceof StudioError)) throw error
   return fault(path, error.key, error.details.values)
 }

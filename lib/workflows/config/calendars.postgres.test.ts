@@ -38,4 +38,10 @@ test('a file creates and changes its calendars, exports them, and a start undoes
   expect(await calendars()).toMatchObject([{ holidays: { country: 'BE' } }])
   await start(fileWith('67'))
   expect(await calendars()).toMatchObject([{ id, holidays: { country: 'FR', region: '67' } }])
+
+  // The engine's own next slot counts the days of a calendar that came in the same file.
+  await apply(`calendars: [{name: Closed, days: [2027-03-31]}]
+agents: [{name: writer, schedule: {cron: '0 9 LWD * *', calendars: [Closed]}}]`)
+  const { nextSlotAt } = await t.studio.db.schedule.findFirstOrThrow({ where: { cron: '0 9 LWD * *' } })
+  expect(nextSlotAt).toEqual(new Date('2027-03-30T09:00:00Z'))
 })

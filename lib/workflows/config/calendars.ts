@@ -1,6 +1,5 @@
 import { v7 as newId } from 'uuid'
 import type { Actor } from '@/lib/base/actor'
-import { StudioError } from '@/lib/base/errors'
 import type { JsonObject } from '@/lib/base/schemas'
 import type { Studio } from '@/lib/context/studio'
 import type { Tx } from '@/lib/db/client'
@@ -15,7 +14,8 @@ import {
   placeCode,
 } from '@/lib/subjects/calendars/store'
 import { fieldsOf } from '@/lib/subjects/calendars/view'
-import { calendarFields, type DeclaredCalendar, faultOf } from './calendar-entries'
+import { moveSlotsAgain } from '@/lib/subjects/schedules/days-off-changed'
+import { calendarFields, type DeclaredCalendar, placeFaultOf } from './calendar-entries'
 import { differingFields } from './entries'
 import type { Fault } from './problems'
 import type { ChangeView } from './schemas'
@@ -58,8 +58,7 @@ export async function planCalendars(
       if (fields.length === 0 && via !== 'host') continue
       plans.push({ id: stored?.id ?? newId(), name: after.name, isNew: !stored, fields, data })
     } catch (error) {
-      const field = error instanceof StudioError ? error.details.field : undefined
-      faults.push(faultOf(error, [...path, ...(field?.split('.') ?? [])]))
+      faults.push(placeFaultOf(error, path))
     }
   }
   return { plans, faults }
@@ -85,6 +84,8 @@ export async function storeCalendars(studio: Studio, tx: Tx, actor: Actor, plans
       const calendar = await tx.calendar.create({
         data: { id, workspaceId, name, createdById, ...data, updatedAt: now },
       })
+      // The file's schedules were stored while it had no days.
+      await moveSlotsAgain(studio, tx, calendar, new Map(), now)
       await audit(tx, actor, now, [auditOf(calendar, 'created')])
     } else if (fields.length > 0) {
       await lockWithUsers(tx, workspaceId, id)

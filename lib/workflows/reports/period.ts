@@ -45,7 +45,7 @@ export function slotsIn({ from, to }: Period, rhythm: Rhythm, daysOff: DaysOff |
   const find = (): number[] =>
     attempt(() => slotsFor(rhythm, daysOff).between(later(from, -1), later(to, -1)).map(Number))[1] ?? []
   // A calendar may change at any time, so what depends on one is not kept.
-  if (rhythm.calendarIds?.length && dependsOnDaysOff(rhythm)) return find()
+  if ((rhythm.calendarIds?.length || rhythm.pinnedDays?.length) && dependsOnDaysOff(rhythm)) return find()
   const question = `${[from, to].map(Number)} ${keyOf(rhythm)}`
   const slots = knownSlots.get(question) ?? find()
   knownSlots.set(question, slots)
