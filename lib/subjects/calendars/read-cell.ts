@@ -37,6 +37,9 @@ export interface Cell {
 export function readCell(raw: string): Cell {
   const text = raw.replace(/\s+/g, ' ').trim()
   if (!text) return { text, dates: [], words: '' }
+  // Every date has a year, and most cells of a wide table have none.
+  if (!/\p{N}{4}/u.test(text.replace(/\p{Cf}/gu, '')))
+    return { text, dates: [], words: ONLY_A_WEEKDAY.test(text) ? '' : text }
   const plain = text
     .normalize('NFKC')
     .replace(/\p{Cf}/gu, '')

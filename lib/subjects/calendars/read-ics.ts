@@ -1,4 +1,3 @@
-import { runInNewContext } from 'node:vm'
 import { attempt } from 'es-toolkit'
 import ICAL from 'ical.js'
 import { invalid, StudioError } from '@/lib/base/errors'
@@ -6,13 +5,13 @@ import { DAY, SECOND } from '@/lib/base/time'
 import { readZone } from '@/lib/cron/read-zone'
 import { offsetAt } from '@/lib/cron/zone'
 import { unsupportedPart } from './ics-rules'
+import { readInTime } from './in-time'
 import type { Span } from './read-days'
 
 const REPEAT_YEARS_AHEAD = 10
 const REPEAT_YEARS_BACK = 1
 /** Dates tried for all the repeating events of one file. A daily event tries 365 a year. */
 const MAX_REPEAT_STEPS = 50_000
-const MAX_ICS_MILLISECONDS = 2 * SECOND
 const QUOTED_LENGTH = 80
 
 /** Google's feeds say so on the description's first line, and in every language follow it with how to hide them. */
@@ -34,13 +33,10 @@ interface Reading {
 
 /** The days that the events of an .ics file touch, by the clock of each event's own zone. */
 export function readIcs(text: string, now: Date, timezone?: string): Span[] {
-  // ical.js loops without end on some rules, a time zone's among them, and only a timeout can interrupt it.
-  const [error, spans] = attempt<Span[], NodeJS.ErrnoException>(() =>
-    runInNewContext('read()', { read: () => readCalendars(text, now, timezone) }, { timeout: MAX_ICS_MILLISECONDS }),
-  )
+  // ical.js loops without end on some rules, a time zone's among them.
+  const [error, spans] = attempt(() => readInTime(() => readCalendars(text, now, timezone), 'tooComplex'))
   if (spans?.length) return spans
   if (error instanceof StudioError) throw error
-  if (error?.code === 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw invalid('days', 'calendars.read.tooComplex')
   throw invalid('days', error ? 'calendars.read.badFile' : 'calendars.read.noEvents')
 }
 
