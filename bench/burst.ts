@@ -51,12 +51,13 @@ async function measure(
   const standIn = await startStandIn(options)
   const running = await contender.start({ ...options, size, agents: agentsFor(size), standInUrl: standIn.url })
   try {
-    const firstSlot = Math.ceil((Date.now() + warmUpMs) / periodMs) * periodMs
+    const firstSlot = Math.ceil((Date.now() + warmUpMs + (running.prepare ? periodMs / 2 : 0)) / periodMs) * periodMs
     const rounds: Round[] = []
     for (const index of range(options.rounds)) {
-      const cpuBefore = cpuMs(running.pid)
       const expected = options.hangs ? size * 0.9 : size
       const slot = firstSlot + index * periodMs
+      await running.prepare?.(slot)
+      const cpuBefore = cpuMs(running.pid)
       const [measured, waits] = await Promise.all([
         watch(standIn, slot, periodMs, expected),
         running.use && keepUsing(running.use, slot),

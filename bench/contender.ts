@@ -19,6 +19,8 @@ interface Running {
   /** The bytes in the queue's tables, where they can be read while it runs. */
   queueBytes?(): Promise<number>
   use?: Use
+  /** Makes the schedules that run once due at this slot. It may take half a period. */
+  prepare?(slot: number): Promise<unknown>
   stop(): Promise<void>
 }
 

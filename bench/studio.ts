@@ -23,6 +23,8 @@ const MOVED = [
 const isWorkingTime = [0, 3 * HOUR].every((ahead) => isWeekday(Date.now() + ahead))
 /** Each is due every minute. */
 const TIMINGS = [...EXPRESSIONS.map((cron) => ({ cron })), MINUTELY, ...(isWorkingTime ? MOVED : [])]
+/** In a mixed load, one schedule in this many runs once, and is given the next slot before each round. */
+const ONCE_IN = 20
 const MOST_PER_WORKSPACE = 10_000
 // The guards stay on, with room for every schedule of an agent.
 export const ROOMY = { STUDIO_MAX_CONCURRENT_TASKS: '1000', STUDIO_API_RATE_PER_MINUTE: '1000000' }
@@ -36,10 +38,13 @@ export async function arm(
 ): Promise<void> {
   const rest = createRest(url, keys.apiKey)
   const zones = zoneNames()
+  const isOnce = (index: number): boolean => Boolean(mixed) && !cron && index % ONCE_IN === 0
+  const timingOf = (index: number): object | undefined =>
+    isOnce(index) ? { at: '2099-01-01T00:00:00Z' } : TIMINGS[mixed ? index % TIMINGS.length : 0]
   const termsOf = (index: number): object => ({
-    name: `schedule-${index}`,
+    name: `${isOnce(index) ? 'once' : 'schedule'}-${index}`,
     timezone: mixed ? zones[index % zones.length] : 'UTC',
-    ...(cron ? { cron } : TIMINGS[mixed ? index % TIMINGS.length : 0]),
+    ...(cron ? { cron } : timingOf(index)),
     input: { index },
     ...terms,
   })
@@ -63,20 +68,39 @@ export async function arm(
   await rest('POST /api/workspace/unfreeze', {})
 }
 
-/** A large load is that of several workspaces. */
-async function armAll(url: string, keys: Keys, load: Load, cron?: string): Promise<void> {
+/** A new `at` brings an ended schedule back paused, so each is resumed too. */
+async function armOnce(url: string, apiKey: string, slot: number): Promise<void> {
+  const rest = createRest(url, apiKey)
+  const found = []
+  for (let cursor: string | null = ''; cursor !== null; ) {
+    const query: string = `search=once-&limit=100${cursor && `&cursor=${cursor}`}`
+    const page = await rest<'listSchedules'>(`GET /api/schedules?${query}`)
+    found.push(...page.items)
+    cursor = page.nextCursor
+  }
+  for (const { id, state } of found) {
+    await rest(`PATCH /api/schedules/${id}`, { at: new Date(slot).toISOString() })
+    if (state === 'ended') await rest(`POST /api/schedules/${id}/resume`, {})
+  }
+}
+
+/** A large load is that of several workspaces. Returns their API keys. */
+async function armAll(url: string, keys: Keys, load: Load, cron?: string): Promise<string[]> {
   const count = Math.ceil(load.size / MOST_PER_WORKSPACE)
   const share = { ...load, size: load.size / count, agents: load.agents / count }
   await arm(url, keys, share, cron)
-  if (count === 1) return
+  const apiKeys = [keys.apiKey]
+  if (count === 1) return apiKeys
   const cookie = await signIn(url)
   for (const workspace of range(1, count).map((index) => `team-${index}`)) {
     await act(`${url}/sign-in`, cookie, 'accountStep', 'createWorkspace', { name: workspace })
     const apiKey = await createKey(url, cookie, workspace, 'api')
+    apiKeys.push(apiKey)
     await arm(url, { workspace, apiKey, agentKey: await createKey(url, cookie, workspace, 'agent') }, share, cron)
   }
   // A large burst is planned well ahead, so wait until the slots that fell due during set-up have passed.
   await sleep(MINUTE)
+  return apiKeys
 }
 
 export function studioOn(kind: DatabaseKind, cron?: string): Contender {
@@ -96,7 +120,7 @@ export function studioOn(kind: DatabaseKind, cron?: string): Contender {
         await studio.stop()
         await remove()
       }
-      await armAll(studio.url, keys, load, cron).catch(async (error: unknown) => {
+      const apiKeys = await armAll(studio.url, keys, load, cron).catch(async (error: unknown) => {
         await stop()
         throw error
       })
@@ -105,6 +129,7 @@ export function studioOn(kind: DatabaseKind, cron?: string): Contender {
         pid: studio.child.pid ?? 0,
         stop,
         queueBytes: databaseUrl ? () => queueBytes(databaseUrl) : undefined,
+        prepare: load.mixed ? (slot) => Promise.all(apiKeys.map((key) => armOnce(studio.url, key, slot))) : undefined,
         use: load.meanwhile && (await MEANWHILE[load.meanwhile](studio.url, keys)),
       }
     },
