@@ -54,7 +54,7 @@ export function NextRuns({ preview: { next, timezone } }: { preview: SchedulePre
     <ol aria-label={t('next')} className="divide-y text-sm">
       {next.map(({ at, note, clockChange }) => (
         <li key={at} className="flex items-start justify-between gap-3 py-1.5 last:pb-0">
-          <div className="min-w-0">
+          <div className="shrink-0">
             <Time value={at} zone={timezone} format="weekday" className={cn(note && 'text-muted line-through')} />
             {elsewhere && (
               <div className="text-muted text-xs">
@@ -62,8 +62,8 @@ export function NextRuns({ preview: { next, timezone } }: { preview: SchedulePre
               </div>
             )}
           </div>
-          <div className="flex flex-wrap justify-end gap-1">
-            {note && <Badge>{note}</Badge>}
+          <div className="flex min-w-0 flex-wrap justify-end gap-1">
+            {note && <Badge className="h-auto min-h-5.5 py-0.5 *:whitespace-normal *:wrap-anywhere">{note}</Badge>}
             {clockChange && <Badge tone="info">{t('clockChange')}</Badge>}
             {!note && !clockChange && <Time value={at} format="relative" className="text-muted" />}
           </div>

@@ -4,7 +4,7 @@ import { say } from '@/lib/base/phrase'
 import { later, SECOND } from '@/lib/base/time'
 import type { Schedule } from '@/lib/db/client'
 import { RUN_REASONS } from '@/lib/subjects/runs/states'
-import type { DaysOff } from '@/lib/subjects/schedules/days-off'
+import { type DaysOff, nameOfDayOff } from '@/lib/subjects/schedules/days-off'
 import {
   type Conditions,
   followingSlot,
@@ -21,7 +21,13 @@ import type { Mark } from './schemas'
 import type { RunCell } from './timeline-sql'
 
 /** Some slots or runs, before they are gathered by cell. */
-type Tally = Pick<Mark, 'kind' | 'count' | 'runId'> & { atMs: number; reason: Hindrance | null; isRetry?: boolean }
+interface Tally extends Pick<Mark, 'kind' | 'count' | 'runId'> {
+  atMs: number
+  reason: Hindrance | null
+  isRetry?: boolean
+  /** The name of its day off. It is looked up only for the first tally of a mark. */
+  nameDay?(): string | null
+}
 
 /** These leave no run to draw, or have one that is drawn already. */
 const UNDRAWN: (Hindrance | null)[] = ['paused', 'capability_withdrawn', 'not_started', 'ended', 'already_run']
@@ -34,8 +40,11 @@ export function toMarks(tallies: Tally[], period: Period, locale: Locale): Mark[
     ({ atMs, kind, reason, isRetry = false }) => `${cellOf(period, atMs)} ${kind} ${reason} ${isRetry}`,
   )
   return Object.values(alike).map((same) => {
-    const { atMs, kind, reason, runId, isRetry } = same[0] as Tally
-    const notes = compact([isRetry && say(locale, 'recovery.try.mark'), reason && labelHindrance(reason, locale)])
+    const { atMs, kind, reason, runId, isRetry, nameDay } = same[0] as Tally
+    const notes = compact([
+      isRetry && say(locale, 'recovery.try.mark'),
+      reason && labelHindrance(reason, locale, nameDay?.()),
+    ])
     return {
       at: new Date(atMs).toISOString(),
       kind,
@@ -51,7 +60,13 @@ export function pastTallies(cells: RunCell[], stretches: SkippedStretch[], daysO
   // The only planned runs among them are retries, which no forecast draws.
   const runs = cells
     .filter(({ isStretch }) => !isStretch)
-    .map((cell): Tally => ({ ...cell, kind: cell.state === 'planned' ? 'coming' : cell.state }))
+    .map(
+      (cell): Tally => ({
+        ...cell,
+        kind: cell.state === 'planned' ? 'coming' : cell.state,
+        nameDay: () => cell.dayName,
+      }),
+    )
   const skipped = stretches.flatMap(({ id, scheduledFor, missedThrough, reason, ...rhythm }) =>
     slotsWithin(slotsIn(period, rhythm, daysOff), scheduledFor, missedThrough).map(
       (atMs): Tally => ({ atMs, kind: 'skipped', reason, count: 1, runId: id }),
@@ -75,7 +90,11 @@ export function comingTallies(schedule: Schedule, conditions: Conditions, period
     return byStretch(schedule, conditions, slots).flatMap(({ reason, slots: same }) => {
       if (UNDRAWN.includes(reason)) return []
       const kind = reason ? 'will_skip' : 'coming'
-      return startsOf(schedule, conditions, same).map((atMs): Tally => ({ atMs, kind, reason, count: 1, runId: null }))
+      const daysOff = reason === 'excluded' ? conditions.daysOff : undefined
+      return startsOf(schedule, conditions, same).map((atMs, index): Tally => {
+        const nameDay = daysOff && (() => nameOfDayOff(daysOff, schedule, new Date(same[index] ?? atMs)))
+        return { atMs, kind, reason, count: 1, runId: null, nameDay }
+      })
     })
   })
   return tallies ?? []

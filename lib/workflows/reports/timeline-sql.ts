@@ -14,6 +14,8 @@ export interface RunCell {
   /** Whether it is one run that stands for many slots, which gets a cell to itself. */
   isStretch: boolean
   isRetry: boolean
+  /** The name of the day off for which they were skipped. */
+  dayName: string | null
 }
 
 /** Each schedule's latest `limit` runs in the period, by cell, state and reason. As JSON, which is quicker to read. */
@@ -26,9 +28,10 @@ export async function selectRunCells(
   const [{ cells }] = await tx.$queryRaw<[{ cells: RunCell[] }]>`
     SELECT coalesce(json_agg(cell), '[]') AS cells FROM unnest(${scheduleIds}::uuid[]) AS schedule, LATERAL (
       SELECT schedule AS "scheduleId", state, reason, count(*) AS count, "missedThrough" IS NOT NULL AS "isStretch", "isRetry",
-        round(date_part('epoch', min("dueAt")) * 1000) AS "atMs", (array_agg(id))[1] AS "runId"
+        round(date_part('epoch', min("dueAt")) * 1000) AS "atMs", (array_agg(id))[1] AS "runId", min("dayName") AS "dayName"
       FROM (
-        SELECT id, state, reason, "dueAt", "missedThrough", "tryNumber" > 1 AS "isRetry" FROM runs
+        SELECT id, state, reason, "dueAt", "missedThrough", "tryNumber" > 1 AS "isRetry",
+          CASE WHEN reason = 'excluded' THEN detail END AS "dayName" FROM runs
         WHERE "scheduleId" = schedule AND "dueAt" >= ${from} AND "dueAt" < ${to} AND (state <> 'planned' OR "tryNumber" > 1)
         ORDER BY "dueAt" DESC LIMIT ${limit}) latest
       GROUP BY floor(date_part('epoch', "dueAt" - ${from}::timestamptz) * 1000 / ${cellMs}::float), state, reason,
