@@ -6,8 +6,9 @@ import { isWeekday } from '@/lib/cron/month-days'
 import { zoneNames } from '@/lib/cron/zone'
 import { buildRegistration } from '@/lib/kit/registration'
 import { createStudioClient } from '@/lib/kit/studio-client'
+import type { ScheduleView } from '@/lib/subjects/schedules/schemas'
 import { type Keys, startStudioProcess } from '@/test/process'
-import { createRest } from '@/test/rest'
+import { createRest, type Rest } from '@/test/rest'
 import { act, createKey, signIn } from './browser'
 import type { Contender, Load } from './contender'
 import { type DatabaseKind, install } from './installation'
@@ -23,7 +24,7 @@ const MOVED = [
 const isWorkingTime = [0, 3 * HOUR].every((ahead) => isWeekday(Date.now() + ahead))
 /** Each is due every minute. */
 const TIMINGS = [...EXPRESSIONS.map((cron) => ({ cron })), MINUTELY, ...(isWorkingTime ? MOVED : [])]
-/** In a mixed load, one schedule in this many runs once, and is given the next slot before each round. */
+/** In a mixed load, one schedule in this many runs once, and is made anew before each round. */
 const ONCE_IN = 20
 const MOST_PER_WORKSPACE = 10_000
 // The guards stay on, with room for every schedule of an agent.
@@ -38,13 +39,11 @@ export async function arm(
 ): Promise<void> {
   const rest = createRest(url, keys.apiKey)
   const zones = zoneNames()
-  const isOnce = (index: number): boolean => Boolean(mixed) && !cron && index % ONCE_IN === 0
-  const timingOf = (index: number): object | undefined =>
-    isOnce(index) ? { at: '2099-01-01T00:00:00Z' } : TIMINGS[mixed ? index % TIMINGS.length : 0]
+  const repeats = (index: number): boolean => !mixed || index % ONCE_IN !== 0
   const termsOf = (index: number): object => ({
-    name: `${isOnce(index) ? 'once' : 'schedule'}-${index}`,
+    name: `schedule-${index}`,
     timezone: mixed ? zones[index % zones.length] : 'UTC',
-    ...(cron ? { cron } : timingOf(index)),
+    ...(cron ? { cron } : TIMINGS[mixed ? index % TIMINGS.length : 0]),
     input: { index },
     ...terms,
   })
@@ -62,25 +61,23 @@ export async function arm(
 
   const entries = range(agents).map((agent) => ({
     name: `agent-${agent}`,
-    schedules: range(agent, size, agents).map(termsOf),
+    schedules: range(agent, size, agents).filter(repeats).map(termsOf),
   }))
   await rest('POST /api/config', { yaml: JSON.stringify({ agents: entries }) })
   await rest('POST /api/workspace/unfreeze', {})
 }
 
-/** A new `at` brings an ended schedule back paused, so each is resumed too. */
-async function armOnce(url: string, apiKey: string, slot: number): Promise<void> {
-  const rest = createRest(url, apiKey)
-  const found = []
-  for (let cursor: string | null = ''; cursor !== null; ) {
-    const query: string = `search=once-&limit=100${cursor && `&cursor=${cursor}`}`
-    const page = await rest<'listSchedules'>(`GET /api/schedules?${query}`)
-    found.push(...page.items)
-    cursor = page.nextCursor
+/** Replaces the schedules that run once, which `arm` left out, with new ones for this slot. */
+async function armOnce(rest: Rest, { size, agents }: Pick<Load, 'size' | 'agents'>, slot: number): Promise<void> {
+  const find = async (search: string): Promise<ScheduleView[]> =>
+    (await rest<'listSchedules'>(`GET /api/schedules?search=${search}`)).items
+  for (let spent = await find('once-'); spent.length > 0; spent = await find('once-')) {
+    for (const { id } of spent) await rest(`DELETE /api/schedules/${id}`)
   }
-  for (const { id, state } of found) {
-    await rest(`PATCH /api/schedules/${id}`, { at: new Date(slot).toISOString() })
-    if (state === 'ended') await rest(`POST /api/schedules/${id}/resume`, {})
+  const [other] = await find('schedule-')
+  for (const index of range(0, size, ONCE_IN)) {
+    const terms = { name: `once-${index}`, at: new Date(slot).toISOString(), input: { index } }
+    await rest('POST /api/schedules', { ...terms, agent: `agent-${index % agents}`, missionId: other?.missionId })
   }
 }
 
@@ -124,12 +121,15 @@ export function studioOn(kind: DatabaseKind, cron?: string): Contender {
         await stop()
         throw error
       })
+      const share = { size: load.size / apiKeys.length, agents: load.agents / apiKeys.length }
       const { databaseUrl } = place
       return {
         pid: studio.child.pid ?? 0,
         stop,
         queueBytes: databaseUrl ? () => queueBytes(databaseUrl) : undefined,
-        prepare: load.mixed ? (slot) => Promise.all(apiKeys.map((key) => armOnce(studio.url, key, slot))) : undefined,
+        prepare: load.mixed
+          ? (slot) => Promise.all(apiKeys.map((key) => armOnce(createRest(studio.url, key), share, slot)))
+          : undefined,
         use: load.meanwhile && (await MEANWHILE[load.meanwhile](studio.url, keys)),
       }
     },

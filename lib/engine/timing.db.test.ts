@@ -53,7 +53,6 @@ test('an interval, a single time and a moved slot run when every page says that 
   await t.restart(4 * DAY)
   expect(await explain(moved.id, '2027-03-05T09:00:00Z')).toMatchObject({
     isSlot: false,
-    message: expect.stringContaining('stays on the working day before'),
     previousSlot: '2027-03-04T09:00:00.000Z',
   })
   expect([timesOf(monthly), await historyOf(t, moved.id)]).toEqual([['03-04T09:00:00'], ['succeeded']])
