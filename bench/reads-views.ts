@@ -15,6 +15,17 @@ export const BUILT_IN_AGENT = 'bench-writer'
 /** The member comes to own this many of the busiest missions, and then every mission. */
 const BUSY_MISSIONS_OF_MEMBER = [10, 200]
 
+/** Each reads one thing that the seeded history lacks, or asks another server. */
+const NOT_TIMED: OperationName[] = [
+  'getAgentCard',
+  'getBackfill',
+  'getProvider',
+  'getRunOutput',
+  'getRunRequest',
+  'getToolServer',
+  'listProviderModels',
+]
+
 /** For each operation that takes any, its inputs by label. */
 type Inputs = { [Name in OperationName]?: Record<string, InputOf<Name>> }
 
@@ -104,6 +115,14 @@ async function inputsOf(site: Site, person: Person, subject: Subject, webhookId:
     },
     getCostEstimate: { '': { agent: name, missionId, jobs: 30 } },
     getRun: { '': { id } },
+    listRunSteps: { '': { id } },
+    listRunDeliveries: { '': { id } },
+    listResults: { '': { id: scheduleId } },
+    previewBackfill: { '': { scheduleId, ...filters['old day'] } as InputOf<'previewBackfill'> },
+    listSecrets: { '': { id: missionId } },
+    getHolidays: { '': { country: 'FR' } },
+    listPromptVersions: { '': { name: BUILT_IN_AGENT } },
+    getPromptVersion: { '': { name: BUILT_IN_AGENT, version: 1 } },
     listSchedules: {
       '': {},
       'trouble first': { sort: 'trouble' },
@@ -142,7 +161,7 @@ async function inputsOf(site: Site, person: Person, subject: Subject, webhookId:
 
 /** Every page in app/, and the slower filters of a few. */
 function pagesOf({ keys, seeded }: Site, { id, scheduleId, missionId }: Subject): [string, string][] {
-  const ids: Record<string, string> = { runs: id, schedules: scheduleId, missions: missionId }
+  const ids: Record<string, string> = { runs: id, approvals: id, schedules: scheduleId, missions: missionId }
   const routes = readdirSync(join(PACKAGE_ROOT, 'app'), { recursive: true, encoding: 'utf8' })
     .filter((file) => file.endsWith('page.tsx') && !file.includes('[...'))
     .map((file) => `/${file}`.replace(/\/\(\w+\)|\/page\.tsx/g, '') || '/')
@@ -158,6 +177,7 @@ function pagesOf({ keys, seeded }: Site, { id, scheduleId, missionId }: Subject)
     route.replace('/w/[workspace]', '…'),
     route
       .replace('[workspace]', keys.workspace)
+      .replace(/\[name\](?=\/(edit|copy))/, BUILT_IN_AGENT)
       .replace('[name]', seeded.agentSlugs[0] as string)
       .replace(/(\w+)\/\[id\]/, (_, kind: string) => `${kind}/${ids[kind]}`),
   ])
@@ -177,7 +197,8 @@ export async function timeViews(site: Site, person: Person, timings: Timings, we
   const inputs = await inputsOf(site, person, subject, webhookId)
   for (const name of Object.keys(operations) as OperationName[]) {
     const route = toRoute(operations[name].http)
-    if (route.method !== 'GET' || (name === 'listWebhookDeliveries' && person.role === 'member')) continue
+    if (route.method !== 'GET' || NOT_TIMED.includes(name)) continue
+    if (name === 'listWebhookDeliveries' && person.role === 'member') continue
     for (const [label, input] of Object.entries(inputs[name] ?? { '': {} })) {
       await time('read', label ? `${name} (${label})` : name, toRequest(site.url, person.apiKey, route, input))
     }
