@@ -14,7 +14,7 @@ import { BudgetMeter } from './budget-meter'
 
 type Usage = OutputOf<'getAgentUsage'>
 
-function Budget({ agent: { usage, limits } }: { agent: AgentView }): ReactNode {
+function Budget({ agent: { kind, usage, limits } }: { agent: AgentView }): ReactNode {
   const t = useTranslations('agents.usage')
   const { tokensToday: tokens, spent, resetsAt } = usage
   const budget = limits.maxTokensPerDay
@@ -26,7 +26,7 @@ function Budget({ agent: { usage, limits } }: { agent: AgentView }): ReactNode {
       {tokens === null ? (
         <>
           <p>{figure(t('notReported'))}</p>
-          <p>{t(agent.kind === 'a2a' ? 'neverReported' : 'notEnforced', { budget })}</p>
+          <p>{t(kind === 'a2a' ? 'neverReported' : 'notEnforced', { budget })}</p>
         </>
       ) : (
         <>

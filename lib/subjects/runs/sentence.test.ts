@@ -8,6 +8,7 @@ test.each([
   ['skipped', 'overlap', null, "The schedule's previous run had not finished."],
   // What the agent said of an earlier attempt is not why the run waits now.
   ['queued', 'frozen', 'Busy', 'It is held while the workspace is frozen.'],
+  ['cancelled', 'token_budget', 'None left.', "The agent's token budget for the day was spent. Details: “None left.”"],
   ['failed', 'agent_error', 'out_of_paper', 'The agent answered with an error. Code: out_of_paper'],
   ['failed', 'agent_error', 'HTTP 502', 'The agent answered with an error. Code: HTTP 502'],
   ['failed', 'provider_error', 'No key.', 'The AI provider or a tool server failed. No key.'],

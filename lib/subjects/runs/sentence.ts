@@ -27,9 +27,11 @@ export function describeRun({ state, reason, detail, waitsFor }: Described, loca
   return [cause, quoted].filter(Boolean).join(' ') || null
 }
 
-function kindOfDetail(reason: RunReason | null, detail: string): 'note' | 'code' | 'said' {
+function kindOfDetail(reason: RunReason | null, detail: string): 'note' | 'code' | 'details' | 'said' {
   if (reason === 'rejected') return 'note'
-  return isCode(detail) ? 'code' : 'said'
+  if (isCode(detail)) return 'code'
+  // A limit's detail is Studio's own for a built-in run, and the agent's for any other.
+  return reason === 'token_budget' || reason === 'cost_budget' ? 'details' : 'said'
 }
 
 export function describeWait({ kind, title = '' }: Wait, locale: Locale): string {

@@ -3,7 +3,7 @@ import { PLACEHOLDER_PREFIX } from '@/lib/forms/placeholders'
 
 // Each of the first three is the condition of a partial index, so no lookup walks a schedule's other runs.
 
-export const IS_SUCCESSFUL_SLOT = Prisma.sql`state = 'succeeded' AND "scheduledFor" IS NOT NULL`
+const IS_SUCCESSFUL_SLOT = Prisma.sql`state = 'succeeded' AND "scheduledFor" IS NOT NULL`
 
 /** A retry or a backfill's run that did the work of its `repeatedSlot`. */
 const IS_RECOVERED_SLOT = Prisma.sql`state = 'succeeded' AND ("tryNumber" > 1 OR "backfillId" IS NOT NULL)`
