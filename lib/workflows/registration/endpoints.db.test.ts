@@ -43,8 +43,14 @@ test('opting out is a withdrawal, and so is a Supervaizer agent that registers a
   const register = (slug) =>
     callAsAgent(t, 'ctrl-events/', registrationOf(origin.replace('127.0.0.1', 'localhost'), [quickAgent(slug)]))
   expect((await register(name)).status).toBe(409)
+  expect(await t.call(t.admin, 'getAgent', { name })).toMatchObject({ schedulable: true })
   expect((await register('careful')).status).toBe(200)
   await expectPaused()
+  // One transaction wrote both, so no crash can come between them.
+  const commits = await t.studio.db.$queryRaw`
+    SELECT xmin::text FROM registrations WHERE accepted
+    INTERSECT SELECT xmin::text FROM audit_entries WHERE action = 'agent.withdrawn'`
+  expect(commits).toHaveLength(1)
   expect(await edit({ scheduledStart: true })).toMatchObject({ reason: 'supervaizer', startable: false })
   await expect(t.call(t.admin, 'restoreAgent', { name })).rejects.toThrow('Supervaizer agent careful')
   await expect(add({ name: 'second', http: { url: `${origin}/a2a` } })).rejects.toThrow('Supervaizer agent careful')

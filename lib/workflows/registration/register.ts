@@ -17,7 +17,7 @@ import { type Author, audit, type Change } from '@/lib/subjects/audit/record'
 import { type AgentKey, liveKeyIds } from '@/lib/subjects/auth/keys'
 import { onAgentsSchedulable, onAgentsWithdrawn } from '@/lib/subjects/schedules/agent-changes'
 import { flagRejectedInputs } from '@/lib/subjects/schedules/input-check'
-import { withdrawAtControllers } from './controllers'
+import { type AtController, findAtControllers, finderOf, withdrawAtControllers, withdrawFound } from './controllers'
 import { reserveAgents, storeRegisteredAgents } from './sql'
 
 /** A controller listens only once it has its answer, so its form cannot be loaded sooner. */
@@ -42,6 +42,8 @@ interface Arrival {
   row: Omit<Prisma.RegistrationCreateManyInput, 'accepted'> & { id: string; receivedAt: Date }
   sealedKey: string | null
   author: Author
+  /** The A2A and HTTP agents that lead to this controller. */
+  displaced: AtController[]
 }
 
 /** Thrown to undo the rows that the registration had reserved. */
@@ -61,6 +63,8 @@ class Contested extends StudioError {
 /** Stores a `server.register` event, whole or not at all, and answers with the handshake. */
 export async function registerAgents(studio: Studio, key: AgentKey, event: unknown): Promise<JsonObject> {
   const sent = readRegistration(event)
+  const hosted = sent.agents.map(({ slug, controllerUrl }) => ({ slug, controllerUrl, address: sent.address }))
+  const displaced = await findAtControllers(studio, key.workspaceId, () => finderOf(hosted))
   const arrival: Arrival = {
     sent,
     row: {
@@ -74,6 +78,7 @@ export async function registerAgents(studio: Studio, key: AgentKey, event: unkno
     },
     sealedKey: sent.controllerKey && studio.secrets.seal(sent.controllerKey),
     author: { userId: null, name: sent.address, via: 'agent' },
+    displaced,
   }
   try {
     const agents = await studio.db.$transaction((tx) => accept(studio, tx, arrival))
@@ -86,10 +91,10 @@ export async function registerAgents(studio: Studio, key: AgentKey, event: unkno
   }
 }
 
-async function accept(studio: Studio, tx: Tx, { sent, row, sealedKey, author }: Arrival): Promise<Known[]> {
+async function accept(studio: Studio, tx: Tx, { sent, row, sealedKey, author, displaced }: Arrival): Promise<Known[]> {
   const { workspaceId, keyId, receivedAt: now } = row
   const sentBySlug = new Map(sent.agents.map((agent) => [agent.slug, agent]))
-  const known = await lockConcerned(tx, row, [...sentBySlug.keys()])
+  const known = await lockConcerned(tx, row, [...sentBySlug.keys()], idsOf(displaced))
   const listed = known.filter(({ slug }) => sentBySlug.has(slug))
   const leftOut = known.filter((agent) => !sentBySlug.has(agent.slug) && agent.unschedulableReason !== 'left_out')
   await refuseContested(tx, keyId, listed)
@@ -97,6 +102,7 @@ async function accept(studio: Studio, tx: Tx, { sent, row, sealedKey, author }: 
   await tx.registration.createMany({ data: { ...row, accepted: true } })
   await storeRegisteredAgents(tx, { ...row, sealedKey, formDueAt: later(now, FORM_DELAY_MS) }, sent.agents)
   await markLeftOut(tx, leftOut, now)
+  await withdrawFound(studio, tx, displaced, now)
 
   const isSchedulable = (agent: Known): boolean => sentBySlug.get(agent.slug)?.schedulable ?? false
   const withdrawn = known.filter((agent) => agent.schedulable && !isSchedulable(agent))
@@ -115,14 +121,14 @@ async function accept(studio: Studio, tx: Tx, { sent, row, sealedKey, author }: 
   return listed
 }
 
-/** The agents that the registration lists, and those that its controller hosted before. */
-async function lockConcerned(tx: Tx, row: Arrival['row'], slugs: string[]): Promise<Known[]> {
+/** The agents that the registration lists, and those that its controller hosted before. `others` are only locked. */
+async function lockConcerned(tx: Tx, row: Arrival['row'], slugs: string[], others: string[]): Promise<Known[]> {
   const { workspaceId, keyId, address, receivedAt } = row
   await reserveAgents(tx, workspaceId, slugs, receivedAt)
   const hostedBefore = isWildcardAddress(address) ? [] : [{ keyId, address }]
   const where = { workspaceId, OR: [{ slug: { in: slugs } }, ...hostedBefore] }
   const ids = new Set(idsOf(await tx.agent.findMany({ where, select: { id: true } })))
-  await lockAgents(tx, ids)
+  await lockAgents(tx, [...ids, ...others])
   return (await tx.agent.findMany({ where, select: KNOWN })).filter(({ id }) => ids.has(id))
 }
 
