@@ -57,6 +57,16 @@ test('a value reaches the agent, and nothing that the agent echoes is stored or 
   await push('supervaizer.v2.job.refresh_requested', { input: { auth: FIRST, more: KEY } })
   await t.advance(5 * SECOND)
   expect(inputsOf('job.sync').at(-1)).toEqual({ auth: FIRST, more: KEY })
+  const records = [id, id, undefined].map((job_id, index) => ({
+    job_id,
+    idempotency_key: `${FIRST} ${index}`,
+    sku: FIRST,
+    unit: FIRST,
+  }))
+  for (const status of ['rejected', 'duplicate']) {
+    const { body } = await callAsAgent(t, 'billing/consumption', { agent_slug: 'echo', records })
+    expect(body.results).toMatchObject(Array(3).fill({ status }))
+  }
   const whileRunning = await dumpDatabase(t.studio.db)
   expect(whileRunning).toMatch(/^run_requests .*redacted/m)
   expect(whileRunning).toMatch(/^run_outputs .*redacted/m)

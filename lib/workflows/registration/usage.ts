@@ -1,4 +1,5 @@
-import { compact } from 'es-toolkit'
+import { createHash } from 'node:crypto'
+import { compact, identity } from 'es-toolkit'
 import { StudioError } from '@/lib/base/errors'
 import type { Studio } from '@/lib/context/studio'
 import type { Agent, Prisma, Tx } from '@/lib/db/client'
@@ -15,15 +16,20 @@ import { lockAgents } from '@/lib/subjects/agents/lock'
 import type { AgentKey } from '@/lib/subjects/auth/keys'
 import { amountOf } from '@/lib/subjects/providers/price'
 import type { Charge } from '@/lib/subjects/runs/cost'
+import { type OpenedSecrets, openSecretsPatiently } from '@/lib/subjects/secrets/open'
 import { chargeRuns } from '@/lib/workflows/execution/charge'
+
+/** By a run's id, what takes its mission's secrets out of a text. A mission that has none is left out. */
+type Hiders = Map<string, OpenedSecrets['said']>
 
 /** Keeps an agent's usage records and charges their tokens and costs, once per key, however late they come. */
 export async function recordUsage(studio: Studio, key: AgentKey, body: unknown): Promise<{ results: UsageResult[] }> {
   const { agent_slug: slug, records } = readUsageReport(body)
+  const hiders = await loadHiders(studio, key, records)
   const results = await studio.db.$transaction(async (tx) => {
     const now = studio.clock.now()
     const agent = await lockOwnAgent(tx, key, slug)
-    const { results, rows } = await judge(tx, agent, records, now)
+    const { results, rows } = await judge(tx, agent, records, hiders, now)
     await tx.usageRecord.createMany({ data: rows })
     const charges = rows.flatMap((row) =>
       row.runId && !row.rejection ? { runId: row.runId, ...chargeOf(row, agent) } : [],
@@ -37,6 +43,26 @@ export async function recordUsage(studio: Studio, key: AgentKey, body: unknown):
   // A spent budget leaves jobs to be stopped.
   studio.wake()
   return { results }
+}
+
+async function loadHiders(studio: Studio, { workspaceId }: AgentKey, records: SentUsage[]): Promise<Hiders> {
+  const runs = await studio.db.run.findMany({
+    where: {
+      id: { in: compact(records.map((record) => record.job_id)) },
+      workspaceId,
+      mission: { secrets: { some: {} } },
+    },
+    select: { id: true, missionId: true },
+  })
+  const opened = runs.map(
+    async ({ id, missionId }) => [id, (await openSecretsPatiently(studio, missionId)).said] as const,
+  )
+  return new Map(await Promise.all(opened))
+}
+
+/** A key that may hold a secret is stored as its digest, since two redacted keys could not be told apart. */
+function formsOfKey({ idempotency_key: key }: SentUsage): [plain: string, digest: string] {
+  return [storable(key), createHash('sha256').update(key).digest('hex')]
 }
 
 /** A record costs what it says, or else its tokens at the price that an admin gave. */
@@ -56,10 +82,11 @@ async function judge(
   tx: Tx,
   agent: Agent,
   records: SentUsage[],
+  hiders: Hiders,
   now: Date,
 ): Promise<{ results: UsageResult[]; rows: Prisma.UsageRecordCreateManyInput[] }> {
   const earlier = await tx.usageRecord.findMany({
-    where: { agentId: agent.id, idempotencyKey: { in: records.map((record) => storable(record.idempotency_key)) } },
+    where: { agentId: agent.id, idempotencyKey: { in: records.flatMap(formsOfKey) } },
     select: { idempotencyKey: true },
   })
   const runs = await tx.run.findMany({
@@ -80,19 +107,21 @@ async function judge(
 
   const results = records.map((record): UsageResult => {
     const { idempotency_key, sku } = record
-    const idempotencyKey = storable(idempotency_key)
-    if (usedKeys.has(idempotencyKey)) return { idempotency_key, status: 'duplicate' }
-    usedKeys.add(idempotencyKey)
+    const [plain, digest] = formsOfKey(record)
+    if (usedKeys.has(plain) || usedKeys.has(digest)) return { idempotency_key, status: 'duplicate' }
+    usedKeys.add(plain)
     const runsAgentId = agentIdByRun.get(record.job_id ?? '')
     const reason = rejectionOf(record, runsAgentId)
+    // Without a run, there is no telling whose secrets the words may hold, so none is kept.
+    const hide: (text: string) => string = runsAgentId ? (hiders.get(record.job_id ?? '') ?? identity) : () => ''
     rows.push({
       agentId: agent.id,
-      idempotencyKey,
+      idempotencyKey: hide(plain) === plain ? plain : digest,
       receivedAt: now,
       runId: runsAgentId === agent.id ? record.job_id : null,
-      sku,
+      sku: hide(sku),
       quantity: record.quantity ?? '',
-      unit: record.unit || (unitBySku.get(sku) ?? ''),
+      unit: hide(record.unit || (unitBySku.get(sku) ?? '')),
       costUsd: record.agent_cost_usd,
       rejection: reason,
     })
