@@ -5,6 +5,7 @@ import { withTimeout } from 'es-toolkit'
 import { z } from 'zod'
 import { SECOND } from '@/lib/base/time'
 import type { Studio } from '@/lib/context/studio'
+import { throughProxies } from '@/lib/net/global-fetch'
 import { discoveryUrlOf, type SsoSettings } from '@/lib/settings/sso'
 import { sharedOptions } from './auth'
 import type { Cookie } from './cookie'
@@ -140,10 +141,10 @@ async function connect(studio: Studio, sso: SsoSettings) {
   return { api: auth.api, provider }
 }
 
-/** The plugin sets no time limit of its own. */
+/** The plugin sets no time limit of its own, and knows of no proxy. */
 async function inTime<Value>(work: () => Promise<Value>): Promise<Value> {
   try {
-    return await withTimeout(work, PROVIDER_WAIT)
+    return await throughProxies(() => withTimeout(work, PROVIDER_WAIT))
   } catch (error) {
     throw error instanceof SsoError ? error : new SsoError('unreachable', String(error))
   }

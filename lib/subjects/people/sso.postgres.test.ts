@@ -1,7 +1,8 @@
-import { expect, onTestFinished, test } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import type { SsoSettings } from '@/lib/settings/sso'
 import { authenticateApiKey } from '@/lib/subjects/auth/keys'
 import { CLIENT, startIdentityProvider } from '@/test/identity-provider'
+import { startReceiver } from '@/test/receivers'
 import { createTestStudio } from '@/test/studio'
 import { createVisitor, join, PASSWORD, tokenOf, unwrap } from '@/test/visitor'
 import { createOperatorResetLink, createOperatorSignInLink, unlinkSso } from './operator'
@@ -33,6 +34,16 @@ test('the provider lets in newcomers and the invited, and nobody whom it does no
   const stranger = createVisitor(t.studio)
   expect(unwrap(await stranger.step('startSso', { next: '/' }))).toEqual({ problem: 'unreachable' })
   provider.open(t.studio.settings.url)
+
+  const proxy = await startReceiver()
+  onTestFinished(proxy.close)
+  for (const name of ['no_proxy', 'NO_PROXY']) vi.stubEnv(name, undefined)
+  for (const name of ['http_proxy', 'https_proxy']) vi.stubEnv(name, proxy.origin)
+  await stranger.step('startSso', { next: '/' })
+  const discoveryUrl = `${provider.issuer}/.well-known/openid-configuration`
+  expect((await fetch(discoveryUrl)).ok).toBe(true)
+  expect(proxy.requests.map(({ path }) => path)).toEqual([discoveryUrl])
+  vi.unstubAllEnvs()
 
   expect((await signIn('new', verified('New@example.com'))).turn).toEqual({ problem: 'notInvited' })
   sso.newcomers = { workspace: t.admin.workspaceSlug, role: 'viewer' }
