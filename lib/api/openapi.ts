@@ -2,6 +2,7 @@ import { STATUS_CODES } from 'node:http'
 import { omit, pick } from 'es-toolkit'
 import { z } from 'zod'
 import { type ErrorCode, STATUS_BY_CODE } from '@/lib/base/errors'
+import { CALLBACK_PATH, callbackAnswerSchema, callbackSchema } from '@/lib/protocol/callback'
 import { version } from '@/package.json'
 import { downloads } from './downloads'
 import type { Download, Method, Operation } from './operation'
@@ -65,6 +66,7 @@ export function describeApi(origin: string): ApiDocument {
   const paths: ApiDocument['paths'] = {
     '/api/health': { get: describeProbe('getHealth', 'Say whether the engine is armed and ready', [200, 503]) },
     '/api/health/live': { get: describeProbe('getLiveness', 'Say that the process answers', [200]) },
+    [`${CALLBACK_PATH}/{run}/{token}`]: { post: describeCallback() },
   }
   const endpoints: Record<string, Operation | Download> = { ...operations, ...downloads }
   for (const [name, endpoint] of Object.entries(endpoints)) {
@@ -132,6 +134,19 @@ function describeAnswers(endpoint: Operation | Download): DescribedOperation['re
 
 function describeProbe(operationId: string, summary: string, statuses: number[]): DescribedOperation {
   return { operationId, summary, tags: ['health'], security: [], parameters: [], responses: answers(statuses, HEALTH) }
+}
+
+function describeCallback(): DescribedOperation {
+  const schema: JsonSchema = { type: 'string', description: "As given in the start's Studio-Callback-Url header" }
+  return {
+    operationId: 'receiveCallback',
+    summary: "Report the result or the usage of an HTTP agent's job. The address takes the place of a key",
+    tags: ['callbacks'],
+    security: [],
+    parameters: ['run', 'token'].map((name) => ({ name, in: 'path', required: true, schema })),
+    requestBody: { required: true, content: json(toJsonSchema(callbackSchema, 'input')) },
+    responses: { ...answers([200], json(toJsonSchema(callbackAnswerSchema, 'output'))), default: REFUSAL },
+  }
 }
 
 function answers(statuses: number[], content: Content): DescribedOperation['responses'] {

@@ -21,7 +21,7 @@ test('the OpenAPI document is valid, and it and the reference hold every operati
   const document = await (await fetch(`${t.origin}/api/openapi.json`)).text()
   expect(await new Validator().validate(JSON.parse(document))).toEqual({ valid: true })
   const reference = await (await fetch(`${t.origin}/api/docs`)).text()
-  for (const name of Object.keys({ ...operations, ...downloads })) {
+  for (const name of [...Object.keys({ ...operations, ...downloads }), 'receiveCallback']) {
     expect(document).toContain(`"operationId":"${name}"`)
     expect(reference).toContain(`id="${name}"`)
   }

@@ -37,6 +37,13 @@ export const callbackSchema = z.strictObject({
 
 export type Callback = z.output<typeof callbackSchema>
 
+export const callbackAnswerSchema = z.object({
+  state: z.string().describe("The run's state, once the callback is stored"),
+  stop: z.boolean().describe('Whether Studio wants a job that is still running to end'),
+})
+
+export type CallbackAnswer = z.output<typeof callbackAnswerSchema>
+
 /** Undefined when the callback says nothing at all. */
 export function statusOf({ status, result, error, usage }: Callback): Callback['status'] {
   if (status) return status

@@ -3,7 +3,7 @@ import { StudioError } from '@/lib/base/errors'
 import { parseInput } from '@/lib/base/input'
 import type { Redactor } from '@/lib/base/redact'
 import type { Studio } from '@/lib/context/studio'
-import { type Callback, callbackSchema, isCallbackToken, statusOf } from '@/lib/protocol/callback'
+import { type Callback, type CallbackAnswer, callbackSchema, isCallbackToken, statusOf } from '@/lib/protocol/callback'
 import type { JobReport } from '@/lib/protocol/job'
 import { resultSchema } from '@/lib/protocol/job-state'
 import { messageSchema, storableJson, withoutGaps } from '@/lib/protocol/text'
@@ -40,7 +40,7 @@ export async function receiveCallback(
   studio: RecorderStudio,
   { id, agentId, missionId, redact }: CalledBackRun,
   body: unknown,
-): Promise<{ state: string; stop: boolean }> {
+): Promise<CallbackAnswer> {
   const callback = parseInput(callbackSchema, storableJson(body))
   const { said } = await openSecretsPatiently(studio, missionId)
   const { cost, ...report } = said(reportOf(callback, redact))
