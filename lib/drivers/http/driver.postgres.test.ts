@@ -27,10 +27,13 @@ function signatureBy(secret, { headers, body }) {
 test('an input is posted signed, its answer is the result, and a start is repeated only on a promise', async () => {
   let lost = 0
   const { t, received, created, run } = await setUp(({ headers }, response) =>
-    lost-- > 0 ? response.destroy() : response.end(`Done with ${headers['x-key']}`),
+    lost-- > 0 ? response.destroy() : response.end(`Done with ${headers['x-key']} at ${response.req.url}`),
   )
   const first = await run({ topic: 'Ventes d’été' })
-  expect(await first.read()).toMatchObject({ state: 'succeeded', result: 'Done with [redacted]' })
+  expect(await first.read()).toMatchObject({
+    state: 'succeeded',
+    result: 'Done with [redacted] at /hook?key=[redacted]',
+  })
   expect(JSON.parse(first.posted.body)).toEqual({ topic: 'Ventes d’été' })
   expect(first.posted.headers).toMatchObject({
     'idempotency-key': first.id,

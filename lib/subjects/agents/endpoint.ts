@@ -65,10 +65,12 @@ export function readEndpointHeaders(typed: Record<string, string>, field: string
 }
 
 /** Hides what Studio sent with a run, should the agent echo it, as a workflow that returns its request does. */
-export function redactorFor({ headers, signingSecret, previous, callbackKey }: Endpoint, runId: string): Redactor {
-  const credentials = Object.entries(headers)
-    .flatMap(([name, value]) => (/^(accept|user-agent)/i.test(name) ? [] : [value, value.replace(/^\w+ +/, '')]))
-    .filter(({ length }) => length >= SHORTEST_CREDENTIAL)
+export function redactorFor({ url, headers, signingSecret, previous, callbackKey }: Endpoint, runId: string): Redactor {
+  const inHeaders = Object.entries(headers).flatMap(([name, value]) =>
+    /^(accept|user-agent)/i.test(name) ? [] : [value, value.replace(/^\w+ +/, '')],
+  )
+  const inQuery = [...new URL(url).searchParams].map(([name, value]) => value || name)
+  const credentials = [...inHeaders, ...inQuery].filter(({ length }) => length >= SHORTEST_CREDENTIAL)
   return redactorOf([...credentials, signingSecret, previous?.signingSecret, callbackToken(callbackKey, runId)])
 }
 
