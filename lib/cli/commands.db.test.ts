@@ -1,10 +1,13 @@
+import { once } from 'node:events'
 import { writeFileSync } from 'node:fs'
 import { dirname } from 'node:path'
+import { text } from 'node:stream/consumers'
 import { expect, onTestFinished, test } from 'vitest'
 import { operations } from '@/lib/api/registry'
 import { type JobContext, settingsFor, startController } from '@/lib/kit'
 import { createTestStorage } from '@/test/database'
-import { initStudio, runStudio } from '@/test/process'
+import { initStudio, runStudio, spawnStudio } from '@/test/process'
+import { createRest } from '@/test/rest'
 import { startForTest } from '@/test/running'
 import { ROUTES } from './api-client'
 
@@ -98,6 +101,16 @@ test('a file is applied, run, listed, exported and removed through a running Stu
   expect(ofBad).toMatchObject(told(1, /no result yet/))
   expect(paused).toMatchObject(printed(0, /^writer\/good is paused until Tue 2199-01-01 00:00 UTC.*Audit/s))
   expect(await studio('resume', 'writer', 'good')).toMatchObject(printed(0, /is active.*Next run: \w+ \d+-01-01/s))
+
+  const rest = createRest(server.url, apiKey)
+  await rest('PATCH /api/agents/writer', { approval: { mode: 'all' } })
+  const { runId } = await rest('POST /api/agents/writer/execute', { input: { topic: 'Costs' } })
+  expect(await studio('result', runId)).toMatchObject({ ...told(4, /pending_approval.*Add --wait/s), stdout: '' })
+  const waiting = spawnStudio({ ...place, env }, ['result', runId, '--wait'])
+  const waited = Promise.all([text(waiting.stdout), once(waiting, 'exit')])
+  await once(waiting.stderr, 'data')
+  await rest(`POST /api/runs/${runId}/approve`, {})
+  expect(await waited).toEqual(['Report on Costs\\u001b[2J\n', [0, null]])
 
   writeFileSync(file, (await studio('export')).stdout)
   expect(await studio('apply', file)).toMatchObject(printed(0, /^No changes/))
