@@ -4,10 +4,29 @@ import { UNOPTIMISED_WASM } from './test/wasm-flags.ts'
 
 const FOLDERS = '{app,bench,bin,components,examples,lib,messages,test}'
 
+/**
+ * A test costs about three times as much on the embedded database, so `npm test` runs these on PostgreSQL alone.
+ * The model test, the role table and the browser tests take the same code through the embedded one.
+ */
+const SLOW_ON_EMBEDDED = [
+  '{examples,lib/kit,lib/drivers/supervaizer,lib/subjects/people,lib/workflows/notifications}/**/*.db.test.ts',
+  'lib/api/{malformed,rest,stale-edits}.db.test.ts',
+  'lib/drivers/builtin/{driver,model,toolbox*}.db.test.ts',
+  'lib/engine/{faults,jobs,slots}.db.test.ts',
+  'lib/subjects/runs/guards.db.test.ts',
+  'lib/subjects/schedules/{forecast,preview,sizing,start-form}.db.test.ts',
+  'lib/workflows/config/apply.db.test.ts',
+  'lib/workflows/registration/{events,register,update,usage}.db.test.ts',
+  'lib/workflows/reports/timeline.db.test.ts',
+]
+
 /** Files named *.db.test.ts run on both databases, and *.embedded.test.ts or *.postgres.test.ts on that one. */
-function databaseProject(name: 'embedded' | 'postgres'): TestProjectInlineConfiguration {
+function databaseProject(name: 'embedded' | 'postgres', exclude: string[] = []): TestProjectInlineConfiguration {
   const include = [`${FOLDERS}/**/*.{db,${name}}.test.ts`]
-  return { extends: true, test: { name, include, globalSetup: `test/setup-${name}.ts` } }
+  return {
+    extends: true,
+    test: { name, include, exclude: ['**/node_modules/**', ...exclude], globalSetup: `test/setup-${name}.ts` },
+  }
 }
 
 function postgresProjects(): TestProjectInlineConfiguration[] {
@@ -44,7 +63,7 @@ export default defineConfig({
           exclude: ['**/node_modules/**', '**/*.{db,embedded,postgres}.test.ts'],
         },
       },
-      databaseProject('embedded'),
+      databaseProject('embedded', process.env.SKIP_SLOW_ON_EMBEDDED && findPostgres() ? SLOW_ON_EMBEDDED : []),
       ...postgresProjects(),
     ],
   },

@@ -13,7 +13,9 @@ const ON_SECOND_NODE = [
   ['The built server', ['--project=embedded', 'lib/cli/commands.db.test.ts']],
 ]
 
-const { 'second-node': secondNode } = parseArgs({ options: { 'second-node': { type: 'string' } } }).values
+const options = { 'second-node': { type: 'string' }, 'both-databases': { type: 'boolean' } }
+const { 'second-node': secondNode, 'both-databases': bothDatabases } = parseArgs({ options }).values
+if (!bothDatabases) process.env.SKIP_SLOW_ON_EMBEDDED = '1'
 const reports = mkdtempSync(join(tmpdir(), 'studio-reports-'))
 const total = { passed: 0, failed: 0 }
 const failedSteps = []
