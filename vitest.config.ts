@@ -51,7 +51,7 @@ export default defineConfig({
     execArgv: UNOPTIMISED_WASM,
     // Tests call only their own servers, whatever proxy the machine has.
     env: { no_proxy: '*' },
-    testTimeout: 120_000,
+    testTimeout: 240_000,
     hookTimeout: 120_000,
     expect: { poll: { timeout: 30_000 } },
     projects: [

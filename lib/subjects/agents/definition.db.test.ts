@@ -14,7 +14,7 @@ test('a built-in agent shows its prompt, and of its tool servers only the names'
     definition: {
       ...{ systemPrompt: 'You sort tickets.', promptVersion: null, provider: null, model: null, fallback: null },
       ...{ toolServers: ['tickets'], mcpServers: ['tickets'], tools: null },
-      ...{ maxSteps: null, maxOutputTokens: null, reasoningEffort: null },
+      ...{ maxSteps: null, maxOutputTokens: null, reasoningEffort: null, askQuestions: null },
     },
   })
   expect(await t.call(viewer, 'getAgentDefinition', { name: 'remote' })).toEqual({ definition: null })
