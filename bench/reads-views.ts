@@ -1,5 +1,5 @@
 import { readdirSync } from 'node:fs'
-import { join } from 'node:path'
+import { basename, join } from 'node:path'
 import { mapValues, pick } from 'es-toolkit'
 import { type InputOf, type OperationName, operations } from '@/lib/api/registry'
 import { toRequest, toRoute } from '@/lib/api/routes'
@@ -100,6 +100,7 @@ function otherTimings(after: string): Record<string, InputOf<'previewSchedule'>>
 async function inputsOf(site: Site, person: Person, subject: Subject, webhookId: string): Promise<Inputs> {
   const { id, scheduleId, agent, missionId, dueAt } = subject
   const name = site.seeded.agentSlugs[0] as string
+  const quietAgent = site.seeded.agentSlugs.at(-1)
   const filters = runFilters(site, subject)
   const cursor = (await call(site, person, 'listRuns', { ...filters['old day'], limit: 1 })).nextCursor ?? undefined
   const timing = { cron: '*/5 9-17 * * MON-FRI', timezone: 'Europe/Paris' }
@@ -137,7 +138,10 @@ async function inputsOf(site: Site, person: Person, subject: Subject, webhookId:
     explainSchedule: { '': { id: scheduleId, at: dueAt } },
     getAgentSchedule: { '': { name: agent, scheduleId } },
     previewCron: { '': timing },
-    previewSchedule: mapValues({ '': timing, ...otherTimings(scheduleId) }, (each) => ({ ...each, agent: name })),
+    previewSchedule: {
+      ...mapValues({ '': timing, ...otherTimings(scheduleId) }, (each) => ({ ...each, agent: quietAgent })),
+      'busy agent': { ...timing, agent: name },
+    },
     getTimeline: spans,
     getTimelineLoad: spans,
     listAgents: { '': {}, search: { search: 'press' }, refused: { refused: true } },
@@ -163,7 +167,7 @@ async function inputsOf(site: Site, person: Person, subject: Subject, webhookId:
 function pagesOf({ keys, seeded }: Site, { id, scheduleId, missionId }: Subject): [string, string][] {
   const ids: Record<string, string> = { runs: id, approvals: id, schedules: scheduleId, missions: missionId }
   const routes = readdirSync(join(PACKAGE_ROOT, 'app'), { recursive: true, encoding: 'utf8' })
-    .filter((file) => file.endsWith('page.tsx') && !file.includes('[...'))
+    .filter((file) => basename(file) === 'page.tsx' && !file.includes('[...'))
     .map((file) => `/${file}`.replace(/\/\(\w+\)|\/page\.tsx/g, '') || '/')
   const filtered = [
     'runs?state=failed',

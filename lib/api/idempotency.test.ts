@@ -2,17 +2,21 @@ import { expect, test } from 'vitest'
 import type { Operation } from './operation'
 import { operations } from './registry'
 
-/** A repeat finds the state already reached, or only sends another test message. */
+/** A repeat finds the state already reached, or only reads, or sends another test message. */
 const CREATE_NOTHING = [
+  'answerRequest',
   'applyConfig',
   'approveRun',
   'beginToolServerSignIn',
+  'cancelBackfill',
   'finishToolServerSignIn',
   'freezeWorkspace',
   'handOverAgent',
   'markAlerts',
   'pauseSchedule',
   'pauseSchedules',
+  'previewAgentCard',
+  'previewCalendarImport',
   'refreshToolServer',
   'rejectRun',
   'releaseRun',
@@ -20,6 +24,7 @@ const CREATE_NOTHING = [
   'resumeSchedule',
   'resumeSchedules',
   'retireAgent',
+  'spreadSchedules',
   'stopRun',
   'testAlertEmail',
   'testProvider',

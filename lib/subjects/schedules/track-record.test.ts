@@ -10,7 +10,7 @@ const SOUND: TrackRecord = { ...CLEAN_RECORD, failingSince: null }
 function follow(endings: string[], from: Partial<TrackRecord> = {}) {
   let record = { ...SOUND, ...from }
   const alerts = endings.flatMap((ending) => {
-    const [state, reason = null] = ending.replace('late', 'succeeded').split(' ') as [RunState, RunReason?]
+    const [state, reason = null] = ending.replace(/^late$/, 'succeeded').split(' ') as [RunState, RunReason?]
     const nextDueAt = later(NOW, ending === 'late' ? -MINUTE : MINUTE)
     const { after, alert } = afterOutcome(record, { state, reason, nextDueAt }, NOW)
     record = { ...record, ...after }
@@ -19,8 +19,26 @@ function follow(endings: string[], from: Partial<TrackRecord> = {}) {
   return { alerts, flag: record.setbackReason, streak: record.failureStreak }
 }
 
-const CHOSEN = ['excluded', 'upstream_day_off', 'rejected', 'paused', 'deleted', 'stopped', 'released']
-const WITH_OWN_ALERT = ['upstream_hidden', 'approval', 'awaiting', 'frozen', 'capability_withdrawn']
+const CHOSEN = [
+  'excluded',
+  'upstream_day_off',
+  'rejected',
+  'call_rejected',
+  'paused',
+  'deleted',
+  'stopped',
+  'released',
+  'retry_removed',
+]
+const WITH_OWN_ALERT = [
+  'upstream_hidden',
+  'approval',
+  'awaiting',
+  'resuming',
+  'frozen',
+  'retry_late',
+  'capability_withdrawn',
+]
 
 test.each([
   ['skipped', 'slot_skipped'],

@@ -53,6 +53,7 @@ test('retention removes what else has grown old, keeps what is in use, and count
   await t.call(t.admin, 'deleteSchedule', { id: old.id })
 
   await t.jump(20 * DAY)
+  const receivedAt = t.clock.now()
   await report('recent stray', newId())
   await t.call(t.admin, 'deleteSchedule', { id: recent.id })
   expect([await db.registration.count(), await db.tokenDay.count()]).toEqual([2, 1])
@@ -60,7 +61,7 @@ test('retention removes what else has grown old, keeps what is in use, and count
   await t.jump(12 * DAY)
   const { registrationId } = await db.agent.findFirstOrThrow()
   expect(await db.registration.findMany()).toMatchObject([{ id: registrationId }])
-  expect(await db.usageRecord.findMany()).toMatchObject([{ idempotencyKey: 'recent stray' }])
+  expect(await db.usageRecord.findMany()).toMatchObject([{ receivedAt }])
   expect(await db.schedule.findMany({ orderBy: { id: 'asc' } })).toMatchObject([{ id: recent.id }, { id: live.id }])
   expect(await report('counted', jobId)).toBe('rejected')
   expect(await db.tokenDay.count()).toBe(0)
