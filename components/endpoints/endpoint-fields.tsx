@@ -1,10 +1,11 @@
 import { useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
+import { HeadersField } from '@/components/tool-servers/headers-field'
 import { readHeadersText } from '@/components/tool-servers/headers-text'
 import { Checkbox } from '@/components/ui/choice'
 import { Field } from '@/components/ui/field'
 import { textOf } from '@/components/ui/form'
-import { Input, Textarea } from '@/components/ui/input'
+import { Input } from '@/components/ui/input'
 import type { EndpointKind } from '@/lib/subjects/agents/endpoint-schemas'
 import type { AgentView } from '@/lib/subjects/agents/schemas'
 
@@ -25,28 +26,13 @@ export function readAccess(data: FormData, kind: EndpointKind): { url: string; h
 
 export function AccessFields({ kind, agent }: FieldsProps): ReactNode {
   const t = useTranslations('endpoints.fields')
-  const servers = useTranslations('toolServers.fields')
   const names = agent?.endpoint?.headerNames.join(', ')
   return (
     <>
       <Field name={URL_NAMES[kind]} label={t(kind)} hint={t(`${kind}Hint`)}>
         <Input type="url" defaultValue={agent?.endpoint?.url ?? ''} placeholder="https://" autoComplete="off" />
       </Field>
-      <Field
-        name={`${kind}.headers`}
-        label={t('headers')}
-        optional
-        hint={names ? servers('headersKept', { names }) : t('headersHint')}
-      >
-        <Textarea
-          rows={2}
-          className="font-mono"
-          placeholder="Authorization: Bearer …"
-          autoComplete="off"
-          spellCheck={false}
-        />
-      </Field>
-      {names && <Checkbox name="removeHeaders" label={servers('removeHeaders')} />}
+      <HeadersField name={`${kind}.headers`} label={t('headers')} hint={t('headersHint')} storedNames={names} />
     </>
   )
 }

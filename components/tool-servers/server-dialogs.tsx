@@ -3,15 +3,15 @@ import { useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
 import { useOperation } from '@/components/data/use-operation'
 import { Button } from '@/components/ui/button'
-import { Checkbox } from '@/components/ui/choice'
 import { CopyBlock } from '@/components/ui/copy-block'
 import { FormDialog } from '@/components/ui/dialog'
 import { Disclosure } from '@/components/ui/disclosure'
 import { EditDialog } from '@/components/ui/edit-dialog'
 import { Field } from '@/components/ui/field'
 import { textOf } from '@/components/ui/form'
-import { Input, Textarea } from '@/components/ui/input'
+import { Input } from '@/components/ui/input'
 import type { OAuthClient, ToolServerList, ToolServerView } from '@/lib/subjects/tool-servers/schemas'
+import { HeadersField } from './headers-field'
 import { readHeadersText } from './headers-text'
 
 /** Undefined keeps the stored ones. */
@@ -41,16 +41,7 @@ function ServerFields({ server, redirectUrl }: { server?: ToolServerView; redire
       <Field name="url" label={t('url')} hint={t('urlHint')}>
         <Input type="url" defaultValue={server?.url ?? ''} placeholder="https://" autoComplete="off" />
       </Field>
-      <Field name="headers" label={t('headers')} optional hint={names ? t('headersKept', { names }) : t('headersHint')}>
-        <Textarea
-          rows={2}
-          className="font-mono"
-          placeholder="Authorization: Bearer …"
-          autoComplete="off"
-          spellCheck={false}
-        />
-      </Field>
-      {names && <Checkbox name="removeHeaders" label={t('removeHeaders')} />}
+      <HeadersField name="headers" label={t('headers')} hint={t('headersHint')} storedNames={names} />
       <Disclosure summary={t('client')} defaultOpen={Boolean(server?.oauthClientId)}>
         <div className="flex flex-col gap-3">
           <p className="text-muted text-xs">{t('clientHint')}</p>
