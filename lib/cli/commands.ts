@@ -90,6 +90,7 @@ export function addApiCommands(program: Command, json: Option): void {
     .option('--agent <name>', 'only this agent’s')
     .option('--schedule <id>', 'only this schedule’s')
     .option('--state <state>', 'such as running, succeeded, failed or skipped')
+    .option('--search <words>', 'only those whose result or error has these words')
     .option('--from <instant>', 'due at or after, such as 2030-01-31T00:00:00Z')
     .option('--to <instant>', 'due at or before')
     .option('--limit <number>', 'the most to list', upTo(MAX_ROWS), 20)

@@ -10,10 +10,11 @@ import { columns, wallTime } from './text'
 interface ListOptions extends ApiOptions {
   agent?: string
   state?: string
+  search?: string
   limit: number
 }
 
-export async function schedules(options: ListOptions & { search?: string }): Promise<void> {
+export async function schedules(options: ListOptions): Promise<void> {
   const call = connect(options)
   const filter = { agent: options.agent, state: options.state?.toLowerCase(), search: options.search }
   const list = await collect(options.limit, (page) => call('listSchedules', { ...filter, ...page }))
@@ -22,8 +23,8 @@ export async function schedules(options: ListOptions & { search?: string }): Pro
 
 export async function runs(options: ListOptions & { schedule?: string; from?: string; to?: string }): Promise<void> {
   const call = connect(options)
-  const { agent, schedule: scheduleId, from, to } = options
-  const filter = { agent, scheduleId, from, to, state: options.state?.toLowerCase() }
+  const { agent, schedule: scheduleId, from, to, search } = options
+  const filter = { agent, scheduleId, from, to, search, state: options.state?.toLowerCase() }
   const list = await collect(options.limit, (page) => call('listRuns', { ...filter, ...page }))
   show(options, list, ['ID', 'DUE', 'AGENT', 'SCHEDULE', 'ORIGIN', 'STATE', 'TOKENS', 'WHY'], runRow, 'No runs.')
 }
@@ -62,9 +63,10 @@ function scheduleRow(schedule: ScheduleView): string[] {
 }
 
 function runRow(run: RunView): string[] {
-  const { id, dueAt, missedThrough, slotCount, agent, scheduleName, origin, state, tokens, message } = run
+  const { id, dueAt, missedThrough, slotCount, agent, scheduleName, origin, state, tokens, message, excerpt } = run
   const zone = run.timezone ?? 'UTC'
   const stretch = missedThrough ? `${slotCount} slots, through ${wallTime(missedThrough, zone)}. ` : ''
-  const why = stretch + (message ?? '')
+  const found = excerpt?.from === 'result' ? excerpt.before + excerpt.match + excerpt.after : null
+  const why = stretch + [message, found].filter(Boolean).join(' ')
   return [id, wallTime(dueAt, zone), agent, scheduleName ?? '-', origin, state, String(tokens ?? '-'), why]
 }

@@ -120,7 +120,7 @@ export const TOOLS: Tool[] = [
     name: 'list_runs',
     operation: 'listRuns',
     advice: 'For the latest result of a schedule, give its scheduleId and the state succeeded, then call get_run.',
-    fields: ['scheduleId', 'agent', 'missionId', 'state', 'origin', 'forPerson', 'from', 'to'],
+    fields: ['search', 'scheduleId', 'agent', 'missionId', 'state', 'origin', 'forPerson', 'from', 'to'],
     show: views.showPage(views.showRun),
   }),
   tool({

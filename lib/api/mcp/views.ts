@@ -49,7 +49,8 @@ export function showWholeSchedule(schedule: ScheduleView): JsonObject {
 
 export function showRun(run: RunView): JsonObject & { untrusted: JsonObject } {
   const waitsForPerson = run.state === 'pending_approval' || run.requests.length > 0
-  return { waitsForPerson, ...present(run, RUN, ['message']) }
+  const excerpt = run.excerpt && run.excerpt.before + run.excerpt.match + run.excerpt.after
+  return { waitsForPerson, ...present({ ...run, excerpt }, RUN, excerpt ? ['message', 'excerpt'] : ['message']) }
 }
 
 export function showRunWithResult(run: RunDetail, { offset }: { offset: number }): JsonObject {

@@ -18,7 +18,15 @@ export const runReasonSchema = z.enum(RUN_REASONS)
 const originSchema = z.enum(['schedule', 'manual'])
 const runNeedSchema = z.enum(['approval', 'awaiting', 'outlasting', 'failed'])
 
+export const MAX_SEARCH_LENGTH = 200
+
 export const runFilterSchema = z.strictObject({
+  search: z
+    .string()
+    .trim()
+    .max(MAX_SEARCH_LENGTH)
+    .optional()
+    .describe('Only those whose result or error has all of these words, or words that begin with them'),
   scheduleId: idSchema.optional(),
   agent: agentNameSchema.optional(),
   missionId: idSchema.optional(),
@@ -66,6 +74,10 @@ export const runSchema = z.object({
   state: runStateSchema,
   reason: runReasonSchema.nullable(),
   message: text.describe("The reason as a sentence, with the agent's own words"),
+  excerpt: z
+    .object({ from: z.enum(['result', 'message']), before: z.string(), match: z.string(), after: z.string() })
+    .nullable()
+    .describe('In a list with `search`: a word that was found, with the text around it'),
   jobId: text,
   attemptCount: z.int(),
   tokens: z.number().nullable().describe('Null when the agent reported none'),

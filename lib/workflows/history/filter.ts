@@ -40,6 +40,7 @@ export async function selectionOf({ db, clock }: Reader, actor: Actor, filter: R
     scheduleId,
     outcomes: [{ states: state && [state], reason, origin }, needed, filter.forPerson ? FOR_PERSON : {}],
     started,
+    search: filter.search || undefined,
     nextDueBy,
     from: narrowest(latest, filter.from, from),
     to: narrowest(earliest, filter.to, to),

@@ -5,6 +5,7 @@ import { instantSchema } from '@/lib/base/schemas'
 import type { Studio } from '@/lib/context/studio'
 import type { listRunsSchema, RunDetail, RunView } from '@/lib/subjects/runs/schemas'
 import { selectRunPage } from '@/lib/subjects/runs/sql'
+import { withExcerpts } from './excerpts'
 import { runFilterSql } from './filter'
 import { findRun } from './find'
 import { viewRunInFull, viewRuns } from './view'
@@ -19,7 +20,8 @@ export async function listRuns(
   const before = readCursor(cursor, positionSchema)
   const rows = await selectRunPage(studio.db, await runFilterSql(studio, actor, filter), before, limit + 1)
   const { items, nextCursor } = toPage(rows, limit, ({ dueAt, id }) => ({ dueAt, id }))
-  return { items: await viewRuns(studio, actor, items), nextCursor }
+  const views = await viewRuns(studio, actor, items)
+  return { items: filter.search ? await withExcerpts(studio.db, views, filter.search) : views, nextCursor }
 }
 
 export async function getRun(studio: Studio, actor: Actor, { id }: { id: string }): Promise<RunDetail> {

@@ -1,3 +1,4 @@
+import { containing } from '@/lib/base/paging'
 import { Prisma, type Tx } from '@/lib/db/client'
 import { anyOf } from '@/lib/db/rows'
 import type { RunReason, RunState } from '@/lib/subjects/runs/states'
@@ -13,6 +14,7 @@ export interface RunSelection {
   /** A run must match every one of these. */
   outcomes: RunOutcome[]
   started?: boolean
+  search?: string
   /** Only runs whose schedule's next slot has come by then. */
   nextDueBy?: Date
   from?: Date
@@ -76,10 +78,13 @@ export function askedForSql({ member }: RunSelection): Prisma.Sql {
 
 /** The whole selection as a condition on runs. A stretch of skipped slots matches any period that it overlaps. */
 export function selectionSql(selection: RunSelection): Prisma.Sql {
-  const { member, nextDueBy, from, to } = selection
+  const { member, nextDueBy, from, to, search } = selection
   return allOf(
     matchSql(selection),
     member && Prisma.sql`(${inOwnMissionsSql(selection)} OR ${askedForSql(selection)})`,
+    ...(search?.split(/\s+/) ?? []).map(
+      (word) => Prisma.sql`concat_ws(' ', result, detail) ILIKE ${`%${containing(word).contains}%`}`,
+    ),
     nextDueBy && Prisma.sql`"nextDueAt" <= ${nextDueBy}`,
     from && Prisma.sql`coalesce("missedThrough", "dueAt") >= ${from}`,
     to && Prisma.sql`"dueAt" <= ${to}`,

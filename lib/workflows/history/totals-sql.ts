@@ -89,6 +89,7 @@ async function sourcesSql(tx: Tx, selection: RunSelection, pieces: Piece[]): Pro
   const runs = Prisma.sql`
     SELECT "dueAt" AS first, greatest("dueAt", "missedThrough") AS last, state, ${figuresSql(Prisma.sql`"slotCount"`)}
     FROM runs`
+  if (selection.search) return Prisma.sql`(${runs} WHERE ${selectionSql(selection)}) sources`
   const deltas = Prisma.sql`SELECT "dueAt", "dueAt", state, ${figuresSql(Prisma.sql`sign`)} FROM run_deltas`
   const inPiece = Prisma.sql`${matchSql(selection)} AND ${inOwnMissionsSql(selection)} AND "dueAt" >= since AND "dueAt" < until`
   const isTallied = Prisma.sql`NOT open AND "missedThrough" IS NULL`

@@ -78,6 +78,7 @@ export async function viewRuns(studio: Studio, actor: Actor, runs: ListedRow[]):
       state,
       reason,
       message: describeRun(run, locale),
+      excerpt: null,
       jobId: attemptCount > 0 ? id : null,
       attemptCount,
       tokens,

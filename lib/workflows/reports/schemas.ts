@@ -17,7 +17,10 @@ export const runTotalsSchema = z.object({
   cost: z.number().nullable().describe('In dollars. Null when no run reported any'),
   unpricedRuns: z.int().describe('Runs that started and whose cost is unknown, wholly or in part'),
   averageDurationMs: z.number().nullable().describe('Of the runs that succeeded'),
-  capped: z.null().meta({ deprecated: true, description: 'Always null, since totals count every run' }),
+  capped: z
+    .object({ since: isoSchema, limit: z.int() })
+    .nullable()
+    .describe('Set when a `search` finds more than `limit` runs: those due before `since` are then left out'),
   stepMs: z.int(),
   steps: z.array(z.object({ at: isoSchema, states: countsSchema })).describe('Oldest first, with no gap'),
 })
