@@ -2,6 +2,7 @@ import { parseEnv } from 'node:util'
 import { range } from 'es-toolkit'
 import { type AgentDefinition, settingsFor, settingsFromEnv, startController } from '@/lib/kit'
 import { expect, expectAccessibleInBothThemes } from './support'
+import { choose } from './support/controls'
 import { confirm, join, rowOf } from './support/people'
 import { test, visit } from './support/schedules'
 
@@ -37,7 +38,7 @@ test.describe('in a new workspace', () => {
     await expect(rowOf(page, 'fleet-1050')).toBeVisible()
     await page.getByRole('searchbox').fill(' FLEET-1999')
     await expect(page.getByRole('row')).toHaveText([/Agent/, /fleet-1999/])
-    await page.getByLabel('Scheduling').selectOption('Not schedulable')
+    await choose(page, 'Scheduling', 'Not schedulable')
     await expect(page.getByText('No agent matches')).toBeVisible()
     await expect(page).toHaveURL(/search=FLEET-1999&schedulable=false/)
   })
@@ -103,7 +104,7 @@ test('an admin sets limits and guards, and a member is told why they cannot', as
   await page.getByLabel('Jobs at once').fill('0')
   await page.getByLabel('Only these roles').check()
   await page.getByLabel('Every run needs approval').check()
-  await page.getByLabel('A request expires after').selectOption('4h')
+  await choose(page, 'A request expires after', '4h')
   await confirm(page, 'Save')
   await expect(page.getByLabel('Tokens a day')).toBeFocused()
   await expect(page.getByLabel('Tokens a day')).toHaveAccessibleDescription(/Enter a whole number/)

@@ -1,5 +1,6 @@
 import { text } from 'node:stream/consumers'
 import { expect, expectAccessible } from './support'
+import { choose } from './support/controls'
 import { rowOf } from './support/people'
 import { runUntil, worker } from './support/runs'
 import { test, visit } from './support/schedules'
@@ -17,7 +18,7 @@ test('the audit log lists changes and starts, with filters and an export', async
   ])
   await expectAccessible(page)
 
-  await page.getByLabel('Action').selectOption('Schedule edited')
+  await choose(page, 'Action', 'Schedule edited')
   await expect(rowOf(page, 'Audited digest')).toHaveCount(1)
   const [download] = await Promise.all([page.waitForEvent('download'), page.getByText('Export CSV').click()])
   const csv = await text(await download.createReadStream())

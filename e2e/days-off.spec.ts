@@ -1,5 +1,6 @@
 import { expect, expectAccessible } from './support'
-import { choose, test, visit } from './support/schedules'
+import { choose } from './support/controls'
+import { test, visit } from './support/schedules'
 
 const ICS = `BEGIN:VCALENDAR
 BEGIN:VEVENT

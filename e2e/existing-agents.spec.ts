@@ -2,8 +2,9 @@ import { Webhook } from 'standardwebhooks'
 import { startA2aAgent } from '@/test/a2a'
 import { startReceiver } from '@/test/receivers'
 import { expect, expectAccessibleInBothThemes } from './support'
+import { choose } from './support/controls'
 import { confirm } from './support/people'
-import { choose, test, visit } from './support/schedules'
+import { test, visit } from './support/schedules'
 
 test('an admin connects an A2A agent and an HTTP one, and each does a job', async ({ page, api, addSchedule }) => {
   const [forecaster, service] = [await startA2aAgent('0.3'), await startReceiver()]

@@ -1,8 +1,9 @@
 import type { Page } from '@playwright/test'
 import { expect, expectAccessible } from './support'
+import { choose } from './support/controls'
 import { confirm, join } from './support/people'
 import { runUntil, worker } from './support/runs'
-import { choose, test, visit } from './support/schedules'
+import { test, visit } from './support/schedules'
 
 /** The next change reaches Studio, and its answer does not come back. */
 async function loseAnswer(page: Page, press: () => Promise<void>): Promise<void> {

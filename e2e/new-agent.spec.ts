@@ -4,6 +4,7 @@ import { startChat } from '@/test/chats'
 import { serveProtectedTools } from '@/test/mcp-oauth'
 import { type Mailbox, startMailbox } from '@/test/receivers'
 import { test as base, expect, expectAccessible } from './support'
+import { choose } from './support/controls'
 import { visit } from './support/schedules'
 
 const KEY = 'sk-test-0123456789'
@@ -77,7 +78,7 @@ test('from an empty workspace to a formatted digest in a mailbox and in Slack', 
       await expect(step('Model').getByRole('alert')).toHaveText('Choose a provider, or add one.')
 
       await button('Add a provider').click()
-      await dialog.getByLabel('Kind').selectOption('Anthropic')
+      await choose(dialog, 'Kind', 'Anthropic')
       await add('provider', { 'API key': KEY, 'Base URL': model.baseUrl })
       await step('Model').getByLabel('Model', { exact: true }).fill('stand-in')
       // Enter must not save what is still being written.
@@ -157,11 +158,11 @@ test('from an empty workspace to a formatted digest in a mailbox and in Slack', 
 
     await test.step('edit its prompt, go back, copy it and retire it', async () => {
       await visit(page, '/w/acme/agents/morning-digest')
-      async function choose(action: string): Promise<void> {
+      async function chooseAction(action: string): Promise<void> {
         await button('More actions').click()
         await page.getByRole('menuitem', { name: action }).click()
       }
-      await choose('Edit')
+      await chooseAction('Edit')
       await page.getByRole('textbox', { name: 'System prompt' }).fill('Write haiku.')
       await button('Save the changes').click()
       await button('Show version 1').click()
@@ -171,11 +172,11 @@ test('from an empty workspace to a formatted digest in a mailbox and in Slack', 
       await expect(page.getByRole('figure', { name: 'System prompt' })).toContainText('You work for a busy team')
       await expectAccessible(page)
 
-      await choose('Copy')
+      await chooseAction('Copy')
       await button('Create the copy').click()
       await expect(page.getByRole('heading', { name: 'Copy of Morning digest' })).toBeVisible()
       await expect(step('Prompt and tools')).toContainText('Help desk/echo')
-      await choose('Retire')
+      await chooseAction('Retire')
       await dialog.getByRole('button', { name: 'Retire' }).click()
       await expect(button('Start now')).toBeDisabled()
       await button('Bring back').click()

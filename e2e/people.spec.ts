@@ -1,8 +1,9 @@
 import type { Page } from '@playwright/test'
 import { createRest } from '@/test/rest'
 import { ADMIN, expect, expectAccessibleInBothThemes } from './support'
+import { choose } from './support/controls'
 import { accept, confirm, join, personNamed, rowOf, takeSecret } from './support/people'
-import { choose, test, visit } from './support/schedules'
+import { test, visit } from './support/schedules'
 
 async function chooseAction(page: Page, name: string, action: string): Promise<void> {
   await page.getByRole('button', { name: `Actions for ${name}` }).click()

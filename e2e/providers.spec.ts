@@ -1,5 +1,6 @@
 import { startStandIn } from '@/examples/stand-in-provider/server'
 import { expect, expectAccessible } from './support'
+import { choose } from './support/controls'
 import { test, visit } from './support/schedules'
 
 const KEY = 'sk-test-0123456789'
@@ -15,15 +16,15 @@ test('an admin adds a provider, finds its key wrong, mends it and deletes it', a
     await visit(page, '/w/acme/settings/providers')
     const dialog = page.getByRole('dialog')
     const row = page.getByRole('listitem').filter({ hasText: 'Research' })
-    async function choose(action: string): Promise<void> {
+    async function chooseAction(action: string): Promise<void> {
       await row.getByRole('button', { name: 'Actions for Research' }).click()
       await page.getByRole('menuitem', { name: action }).click()
     }
 
     await page.getByRole('button', { name: 'Add a provider' }).click()
-    await dialog.getByLabel('Kind').selectOption('Ollama')
+    await choose(dialog, 'Kind', 'Ollama')
     await expect(dialog).toContainText('Ollama silently cuts')
-    await dialog.getByLabel('Kind').selectOption('Anthropic')
+    await choose(dialog, 'Kind', 'Anthropic')
     await dialog.getByLabel('Name').fill('Research')
     await dialog.getByLabel('API key').fill('sk-wrong-0123456789')
     await dialog.getByLabel('Base URL').fill(`${standIn.baseUrl}/messages`)
@@ -40,7 +41,7 @@ test('an admin adds a provider, finds its key wrong, mends it and deletes it', a
     await expect(dialog.getByRole('status')).toContainText('HTTP 401: Incorrect API key provided: [redacted]')
     await dialog.getByRole('button', { name: 'Close' }).click()
 
-    await choose('Edit')
+    await chooseAction('Edit')
     await expect(dialog.getByLabel('API key')).toHaveValue('')
     await expect(dialog.getByLabel('Input', { exact: true })).toHaveValue('0.5')
     await dialog.getByLabel('API key').fill(KEY)
@@ -53,7 +54,7 @@ test('an admin adds a provider, finds its key wrong, mends it and deletes it', a
     await expect(dialog.getByRole('status')).toHaveText('The model small answered.')
     await dialog.getByRole('button', { name: 'Close' }).click()
 
-    await choose('Delete')
+    await chooseAction('Delete')
     await dialog.getByRole('button', { name: 'Delete' }).click()
     await expect(page.getByText('Provider deleted')).toBeVisible()
     await expect(row).toHaveCount(0)

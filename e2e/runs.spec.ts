@@ -1,8 +1,9 @@
 import { text } from 'node:stream/consumers'
 import { expect, expectAccessible } from './support'
+import { choose } from './support/controls'
 import { confirm, join, rowOf } from './support/people'
 import { runUntil, worker } from './support/runs'
-import { choose, test, visit } from './support/schedules'
+import { test, visit } from './support/schedules'
 
 const RUNS = '/w/acme/runs'
 
@@ -21,7 +22,7 @@ test('history is filtered in the address, totalled, charted and exported', async
   await chart.getByRole('button', { name: 'Table' }).click()
   await expect(chart.getByRole('columnheader')).toHaveText(['Time', 'Succeeded', 'Failed or timed out'])
 
-  await page.getByLabel('Reason').selectOption('Job failed')
+  await choose(page, 'Reason', 'Job failed')
   await expect(page).toHaveURL(/agent=historian&reason=job_failed/)
   await expect(totals).toContainText('Runs1')
   await expect(rowOf(page, '=1+1')).toContainText('No data')

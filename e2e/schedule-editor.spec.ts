@@ -1,6 +1,7 @@
 import { hostReport } from '@/examples/agents/host-report'
 import { expect, expectAccessible } from './support'
-import { choose, test, visit } from './support/schedules'
+import { choose } from './support/controls'
+import { test, visit } from './support/schedules'
 
 const NEW = '/w/acme/schedules/new'
 const SCHEDULE_PAGE = /\/schedules\/[\da-f-]{36}$/
@@ -16,10 +17,10 @@ test('the last Friday at 18:00 in Paris, not on days off, needs no cron', async 
   await visit(page, `${NEW}?agent=month-end&mission=${mission.id}`)
 
   await page.getByLabel('Name', { exact: true }).fill('Closing')
-  await page.getByLabel('Repeat').selectOption('Monthly, on a weekday')
-  await page.getByLabel('Which').selectOption('Last')
-  await page.getByLabel('Weekday', { exact: true }).selectOption('Friday')
-  await page.getByLabel('Hour', { exact: true }).selectOption('18')
+  await choose(page, 'Repeat', 'Monthly, on a weekday')
+  await choose(page, 'Which', 'Last')
+  await choose(page, 'Weekday', 'Friday')
+  await choose(page, 'Hour', '18')
   await choose(page, 'Time zone', 'Paris')
   await page.getByRole('button', { name: 'New calendar' }).click()
   await page.getByRole('dialog').getByLabel('Name').fill('Office closed')
@@ -36,7 +37,7 @@ test('the last Friday at 18:00 in Paris, not on days off, needs no cron', async 
   await page.getByLabel('Title').fill('Figures for 2027-01-31')
   await expect(page.getByText('There is a fixed date in title')).toBeVisible()
   await page.getByLabel('Also check a disk').check()
-  await page.getByLabel('Folder on that disk').selectOption('temporary')
+  await choose(page, 'Folder on that disk', 'temporary')
   await page.getByLabel('Pause the schedule').check()
   await page.getByLabel('Wait for it to end').check()
   await expectAccessible(page)

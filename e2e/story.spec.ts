@@ -3,8 +3,9 @@ import { type ExampleAgents, startExampleAgents } from '@/examples/agents'
 import { MINUTE } from '@/lib/base/time'
 import { type ActionRequest, settingsFromEnv } from '@/lib/kit'
 import { ADMIN, expect, expectAccessible, firstVisit as test } from './support'
+import { choose } from './support/controls'
 import { openTerminal, type ReadmeStep, readmeSteps, type Terminal } from './support/readme'
-import { choose, visit } from './support/schedules'
+import { visit } from './support/schedules'
 
 let terminal: Terminal | undefined
 let agents: ExampleAgents | undefined

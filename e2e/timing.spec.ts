@@ -1,6 +1,7 @@
 import { hostReport } from '@/examples/agents/host-report'
 import { expect, expectAccessible } from './support'
-import { choose, test, visit } from './support/schedules'
+import { choose } from './support/controls'
+import { test, visit } from './support/schedules'
 
 test('a misleading expression becomes an interval, and then follows another schedule', async ({
   page,
@@ -21,19 +22,19 @@ test('a misleading expression becomes an interval, and then follows another sche
   }
 
   await visit(page, `/w/acme/schedules/${id}/edit`)
-  await page.getByLabel('Repeat').selectOption('Monthly, on a working day')
+  await choose(page, 'Repeat', 'Monthly, on a working day')
   await expect(preview).toContainText('on the last working day of the month')
   await page.getByLabel('Cron expression').fill('*/90 * * * *')
   await page.getByRole('button', { name: 'Run every 90 minutes' }).click()
   await expect(preview).toContainText('16 runs a day')
   await page.getByLabel('Interval', { exact: true }).fill('2 weeks')
   await page.getByLabel('First run').fill('2099-01-03T09:30')
-  await page.getByLabel('On a day off').selectOption('Move it to the working day after')
+  await choose(page, 'On a day off', 'Move it to the working day after')
   await expect(preview).toContainText('Every 2 weeks on Saturday at 09:30')
   expect(await save()).toMatchObject({ cron: null, every: '2w', nextRunAt: '2099-01-05T09:30:00.000Z' })
 
   await visit(page, `/w/acme/schedules/${id}/edit`)
-  await page.getByLabel('Repeat').selectOption('After another schedule')
+  await choose(page, 'Repeat', 'After another schedule')
   await choose(page, 'Schedule to follow', 'Gather figures')
   await expect(preview).toContainText('After each successful scheduled run of “Gather figures”')
   expect(await save()).toMatchObject({ every: null, after: first.id, onDayOff: 'skip' })

@@ -1,5 +1,6 @@
 import { text } from 'node:stream/consumers'
 import { expect, expectAccessible } from './support'
+import { choose } from './support/controls'
 import { rowOf } from './support/people'
 import { runUntil, worker } from './support/runs'
 import { test, visit } from './support/schedules'
@@ -33,7 +34,7 @@ test('spending is broken down, exported, estimated and shown in another currency
   const [download] = await Promise.all([page.waitForEvent('download'), page.getByText('Export CSV').click()])
   const [, ...rows] = (await text(await download.createReadStream())).trim().split('\r\n')
   expect(rows).toEqual([expect.stringMatching(/^'=Priced,1,900,0\.02,0,/), expect.stringMatching(/^Silent,1,900,,1,/)])
-  await page.getByRole('combobox', { name: 'Period' }).selectOption('Last month')
+  await choose(page, 'Period', 'Last month')
   await expect(page.getByText('No run started in this period')).toBeVisible()
   await page.getByLabel('To', { exact: true }).fill('2100-01-01')
   await expect(rowOf(page, '=Priced')).toContainText('$0.02')
@@ -46,7 +47,7 @@ test('spending is broken down, exported, estimated and shown in another currency
   try {
     await visit(page, '/w/acme/settings/workspace')
     await page.getByRole('button', { name: 'Change currency' }).click()
-    await page.getByRole('combobox', { name: 'Currency' }).selectOption('EUR')
+    await choose(page, 'Currency', 'EUR')
     await page.getByLabel('EUR for 1 US dollar').fill('2,5')
     await page.getByRole('button', { name: 'Save' }).click()
     await expect(page.getByText('1 USD = 2.5 EUR')).toBeVisible()

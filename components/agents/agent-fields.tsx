@@ -6,7 +6,8 @@ import { ToolPicker } from '@/components/tool-servers/tool-picker'
 import { Checkbox } from '@/components/ui/choice'
 import { Disclosure } from '@/components/ui/disclosure'
 import { Field } from '@/components/ui/field'
-import { Input, Select, Textarea } from '@/components/ui/input'
+import { Input, Textarea } from '@/components/ui/input'
+import { Select } from '@/components/ui/select'
 import { REASONING_EFFORTS } from '@/lib/base/reasoning-efforts'
 import type { AgentValuesProps } from './agent-values'
 
@@ -51,17 +52,12 @@ export function ModelFields({ values, change, children }: AgentValuesProps & { c
             <Field label={t('prompt.reasoningEffort')} name="reasoningEffort">
               <Select
                 value={reasoningEffort ?? ''}
-                onChange={({ target }) =>
-                  change({ reasoningEffort: REASONING_EFFORTS.find((effort) => effort === target.value) ?? null })
-                }
-              >
-                <option value="">{t('fields.byDefault')}</option>
-                {REASONING_EFFORTS.map((effort) => (
-                  <option key={effort} value={effort}>
-                    {t(`prompt.efforts.${effort}`)}
-                  </option>
-                ))}
-              </Select>
+                onChange={(effort) => change({ reasoningEffort: effort || null })}
+                options={[
+                  { value: '' as const, label: t('fields.byDefault') },
+                  ...REASONING_EFFORTS.map((value) => ({ value, label: t(`prompt.efforts.${value}`) })),
+                ]}
+              />
             </Field>
             {(['maxOutputTokens', 'maxSteps'] as const).map((name) => (
               <Field key={name} label={t(`prompt.${name}`)} name={name}>

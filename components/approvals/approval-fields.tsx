@@ -8,7 +8,7 @@ import { RadioGroup } from '@/components/ui/choice'
 import { Field } from '@/components/ui/field'
 import { textOf } from '@/components/ui/form'
 import { formatDuration } from '@/components/ui/format-duration'
-import { Select } from '@/components/ui/input'
+import { Select } from '@/components/ui/select'
 import { DAY, HOUR, MINUTE, SECOND } from '@/lib/base/time'
 import type { AgentView } from '@/lib/subjects/agents/schemas'
 import { HeldTools } from './held-tools'
@@ -84,13 +84,12 @@ function Durations(props: { none: string; offeredMs: number[]; seconds: number |
   const locale = useLocale()
   const choices = uniq([...offeredMs.map((ms) => ms / SECOND), seconds ?? []].flat()).sort((a, b) => a - b)
   return (
-    <Select defaultValue={seconds ?? ''}>
-      <option value="">{none}</option>
-      {choices.map((choice) => (
-        <option key={choice} value={choice}>
-          {formatDuration(choice * SECOND, locale)}
-        </option>
-      ))}
-    </Select>
+    <Select
+      defaultValue={String(seconds ?? '')}
+      options={[
+        { value: '', label: none },
+        ...choices.map((choice) => ({ value: String(choice), label: formatDuration(choice * SECOND, locale) })),
+      ]}
+    />
   )
 }

@@ -3,13 +3,13 @@
 import { useTranslations } from 'next-intl'
 import { type ReactNode, useState } from 'react'
 import { useRead } from '@/components/data/use-read'
-import { Combobox, type ComboboxOption } from '@/components/ui/combobox'
 import { Disclosure } from '@/components/ui/disclosure'
 import { Field } from '@/components/ui/field'
+import { Select, type SelectOption } from '@/components/ui/select'
 import type { CalendarView, Place } from '@/lib/subjects/calendars/schemas'
 import { DayList, HolidayCredit } from './day-list'
 
-function optionsOf(none: string, places: Place[] = []): ComboboxOption[] {
+function optionsOf(none: string, places: Place[] = []): SelectOption[] {
   return [{ value: '', label: none }, ...places.map(({ code, name }) => ({ value: code, label: name, hint: code }))]
 }
 
@@ -30,7 +30,7 @@ export function HolidayFields({ stored }: { stored?: CalendarView['holidays'] })
         hint={t('countryHint')}
         error={failure && (failure.message || t('unavailable'))}
       >
-        <Combobox
+        <Select
           options={optionsOf(t('noCountry'), countries.data?.items)}
           loading={countries.isPending}
           value={country}
@@ -39,7 +39,7 @@ export function HolidayFields({ stored }: { stored?: CalendarView['holidays'] })
       </Field>
       {(regions.length > 0 || region) && (
         <Field label={t('region')} name="holidays.region">
-          <Combobox
+          <Select
             options={optionsOf(t('noRegion'), regions)}
             value={region}
             onChange={(code) => setPlace({ country, region: code })}

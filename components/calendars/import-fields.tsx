@@ -7,9 +7,9 @@ import { type ReactNode, useState } from 'react'
 import { perform } from '@/components/data/perform'
 import { useWorkspace } from '@/components/data/use-workspace'
 import { Checkbox } from '@/components/ui/choice'
-import { Combobox } from '@/components/ui/combobox'
 import { Field, FieldGroup } from '@/components/ui/field'
 import { Input } from '@/components/ui/input'
+import { Select } from '@/components/ui/select'
 import { zoneNames } from '@/lib/cron/zone'
 import { daysToLines } from '@/lib/subjects/calendars/days-text'
 import type { ImportPreview } from '@/lib/subjects/calendars/schemas'
@@ -64,7 +64,7 @@ export function ImportFields(): ReactNode {
       </Field>
       {(asksZone || timezone) && (
         <Field label={t('zone')} hint={t('zoneHint')}>
-          <Combobox
+          <Select
             options={zoneNames().map((value) => ({ value, label: value.replaceAll('_', ' ') }))}
             value={timezone ?? null}
             onChange={setTimezone}

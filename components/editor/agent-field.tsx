@@ -3,8 +3,8 @@
 import { useTranslations } from 'next-intl'
 import { type ReactNode, useState } from 'react'
 import { useRead } from '@/components/data/use-read'
-import { Combobox } from '@/components/ui/combobox'
 import { Field } from '@/components/ui/field'
+import { Select } from '@/components/ui/select'
 import type { AgentView } from '@/lib/subjects/agents/schemas'
 
 interface AgentFieldProps {
@@ -26,7 +26,7 @@ export function AgentField({ value, fixed, onChange }: AgentFieldProps): ReactNo
       error={fixed ? null : value?.can.schedule.whyNot}
       hint={<span className="line-clamp-2">{fixed ? t('fixed') : value?.description || t('hint')}</span>}
     >
-      <Combobox
+      <Select
         options={agents.map(({ name, displayName }) => ({ value: name, label: displayName, hint: name }))}
         value={value?.name ?? null}
         valueLabel={value?.displayName}

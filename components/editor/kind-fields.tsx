@@ -4,10 +4,10 @@ import { useTranslations } from 'next-intl'
 import { type ReactNode, useState } from 'react'
 import { useRead } from '@/components/data/use-read'
 import { Button } from '@/components/ui/button'
-import { Combobox } from '@/components/ui/combobox'
 import { DateInput } from '@/components/ui/date-input'
 import { Field } from '@/components/ui/field'
-import { Input, Select } from '@/components/ui/input'
+import { Input } from '@/components/ui/input'
+import { Select } from '@/components/ui/select'
 import type { ErrorBody } from '@/lib/base/errors'
 import { fromCron, type Preset, toCron } from '@/lib/cron/presets'
 import type { Suggestion } from '@/lib/cron/suggest'
@@ -53,14 +53,9 @@ export function KindFields(props: KindFieldsProps): ReactNode {
       <Field label={t('repeat')} className="w-full sm:w-64">
         <Select
           value={kind === 'cron' ? (preset?.kind ?? 'custom') : kind}
-          onChange={(event) => choose(event.target.value)}
-        >
-          {choices.map((choice) => (
-            <option key={choice} value={choice}>
-              {t(`kinds.${choice}`)}
-            </option>
-          ))}
-        </Select>
+          onChange={choose}
+          options={choices.map((value) => ({ value, label: t(`kinds.${value}`) }))}
+        />
       </Field>
       {preset && <PresetParts preset={preset} onChange={(changed) => change({ cron: toCron(changed) })} />}
       {kind === 'every' && (
@@ -102,7 +97,7 @@ function UpstreamField({ draft, change, scheduleId }: KindFieldsProps): ReactNod
   const others = data?.items.filter(({ id, state }) => id !== scheduleId && state !== 'ended') ?? []
   return (
     <Field label={t('upstream')} name="after" hint={t('upstreamHint')} className="min-w-56 flex-1">
-      <Combobox
+      <Select
         options={others.map(({ id, name, agentDisplayName }) => ({ value: id, label: name, hint: agentDisplayName }))}
         value={draft.after}
         valueLabel={draft.after ? (draft.afterName ?? t('upstreamUnknown')) : undefined}

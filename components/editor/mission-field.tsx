@@ -6,11 +6,11 @@ import { type ReactNode, useState } from 'react'
 import { useOperation } from '@/components/data/use-operation'
 import { useRead } from '@/components/data/use-read'
 import { Button } from '@/components/ui/button'
-import { Combobox } from '@/components/ui/combobox'
 import { FormDialog } from '@/components/ui/dialog'
 import { Field } from '@/components/ui/field'
 import { textOf } from '@/components/ui/form'
 import { Input } from '@/components/ui/input'
+import { Select } from '@/components/ui/select'
 
 interface MissionFieldProps {
   /** Only an owner may schedule in a mission, but an admin may start a run in any. */
@@ -31,7 +31,7 @@ export function MissionField({ among, value, valueLabel, onChange }: MissionFiel
   return (
     <Field label={t('label')} name="missionId" hint={t('hint')}>
       <div className="flex gap-2">
-        <Combobox
+        <Select
           options={data?.items.map(({ id, name }) => ({ value: id, label: name })) ?? []}
           value={value}
           valueLabel={createdName ?? valueLabel}

@@ -2,7 +2,8 @@
 
 import { useTranslations } from 'next-intl'
 import { type ReactNode, useId, useState } from 'react'
-import { Input, Select } from '@/components/ui/input'
+import { Input } from '@/components/ui/input'
+import { Select } from '@/components/ui/select'
 import { readWholeNumber } from './draft'
 
 interface NumberProps {
@@ -54,14 +55,9 @@ export function DurationInput({ defaultValue, onChange, label }: NumberProps & {
         aria-label={t('label', { field: label })}
         className="w-32"
         value={typed.size}
-        onChange={(event) => change({ ...typed, size: Number(event.target.value) })}
-      >
-        {UNITS.map(([unit, size]) => (
-          <option key={unit} value={size}>
-            {t(unit)}
-          </option>
-        ))}
-      </Select>
+        onChange={(size) => change({ ...typed, size })}
+        options={UNITS.map(([unit, value]) => ({ value, label: t(unit) }))}
+      />
     </div>
   )
 }

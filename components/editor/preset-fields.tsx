@@ -5,7 +5,7 @@ import { useFormatter, useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
 import { Checkbox } from '@/components/ui/choice'
 import { Field, FieldGroup } from '@/components/ui/field'
-import { Select } from '@/components/ui/input'
+import { Select } from '@/components/ui/select'
 import { MAX_WORKING_DAYS } from '@/lib/cron/month-days'
 import type { Preset } from '@/lib/cron/presets'
 
@@ -31,13 +31,11 @@ function Pick<Value extends string | number>(props: PickProps<Value>): ReactNode
   const options = union(props.options, [value])
   return (
     <Field label={label} className={className}>
-      <Select value={value} onChange={(event) => onChange(options[event.target.selectedIndex] ?? value)}>
-        {options.map((option) => (
-          <option key={option} value={option}>
-            {nameOf(option)}
-          </option>
-        ))}
-      </Select>
+      <Select
+        value={value}
+        onChange={onChange}
+        options={options.map((each) => ({ value: each, label: nameOf(each) }))}
+      />
     </Field>
   )
 }

@@ -8,14 +8,14 @@ import { CalendarDialog } from '@/components/calendars/calendar-dialog'
 import { useCalendars } from '@/components/calendars/use-calendars'
 import { Button } from '@/components/ui/button'
 import { Checkbox } from '@/components/ui/choice'
-import { Combobox } from '@/components/ui/combobox'
 import { DateInput } from '@/components/ui/date-input'
 import { Disclosure } from '@/components/ui/disclosure'
 import { Field, FieldGroup } from '@/components/ui/field'
-import { Input, Select } from '@/components/ui/input'
+import { Input } from '@/components/ui/input'
+import { Select } from '@/components/ui/select'
 import { zoneNames } from '@/lib/cron/zone'
 import type { SchedulePreview } from '@/lib/subjects/schedules/preview-schemas'
-import { ON_DAY_OFF, type OnDayOff } from '@/lib/timing/timing'
+import { ON_DAY_OFF } from '@/lib/timing/timing'
 import type { DraftProps } from './draft'
 import { KindFields, type KindFieldsProps, messageFor, SuggestionButton } from './kind-fields'
 import { boundsOfKind } from './timing-draft'
@@ -72,7 +72,7 @@ export function ZoneField({ change, zone, problem }: KindFieldsProps): ReactNode
   )
   return (
     <Field label={t('zone')} name="timezone" error={messageFor('timezone', problem)}>
-      <Combobox options={zones} value={zone} onChange={(timezone) => change({ timezone })} />
+      <Select options={zones} value={zone} onChange={(timezone) => change({ timezone })} />
     </Field>
   )
 }
@@ -87,14 +87,9 @@ export function DaysOff({ draft, change }: DraftProps): ReactNode {
           <Select
             className="sm:max-w-80"
             value={draft.onDayOff}
-            onChange={(event) => change({ onDayOff: event.target.value as OnDayOff })}
-          >
-            {ON_DAY_OFF.map((choice) => (
-              <option key={choice} value={choice}>
-                {t(`onDayOff.${choice}`)}
-              </option>
-            ))}
-          </Select>
+            onChange={(onDayOff) => change({ onDayOff })}
+            options={ON_DAY_OFF.map((value) => ({ value, label: t(`onDayOff.${value}`) }))}
+          />
         </Field>
       )}
     </>

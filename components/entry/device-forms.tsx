@@ -7,8 +7,9 @@ import { Button, ButtonLink } from '@/components/ui/button'
 import { Description, DescriptionList } from '@/components/ui/description-list'
 import { Field } from '@/components/ui/field'
 import { Form, textsOf } from '@/components/ui/form'
-import { Input, Select } from '@/components/ui/input'
+import { Input } from '@/components/ui/input'
 import { Notice } from '@/components/ui/notice'
+import { Select } from '@/components/ui/select'
 import { Time } from '@/components/ui/time'
 import type { DevicePreview, Result } from '@/lib/server/runtime'
 import { EntryCard } from './entry-card'
@@ -82,14 +83,11 @@ function DecisionForm({ device, lastOpened, onDecided }: DecisionProps): ReactNo
           <Notice tone="warning">{t('noWorkspace')}</Notice>
         ) : (
           <Field name="workspace" label={t('workspace')} hint={t('grants')}>
-            <Select required defaultValue={likely?.slug ?? ''}>
-              {!likely && <option value="">{t('choose')}</option>}
-              {workspaces.map(({ slug, name }) => (
-                <option key={slug} value={slug}>
-                  {name}
-                </option>
-              ))}
-            </Select>
+            <Select
+              defaultValue={likely?.slug}
+              placeholder={t('choose')}
+              options={workspaces.map(({ slug, name }) => ({ value: slug, label: name }))}
+            />
           </Field>
         )}
       </Form>

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react'
 import { useRead } from '@/components/data/use-read'
-import { Combobox } from '@/components/ui/combobox'
 import { Field, type FieldProps } from '@/components/ui/field'
+import { Select } from '@/components/ui/select'
 import { isReadOnly } from '@/lib/base/read-only'
 
 /** Picks someone who can own a mission, which a viewer cannot. */
@@ -14,7 +14,7 @@ export function OwnerField({ except, ...field }: Omit<FieldProps, 'children'> & 
     .map(({ id, name, email }) => ({ value: id, label: name, hint: email }))
   return (
     <Field {...field}>
-      <Combobox options={options} value={value} onChange={setValue} onSearch={setSearch} loading={isFetching} />
+      <Select options={options} value={value} onChange={setValue} onSearch={setSearch} loading={isFetching} />
     </Field>
   )
 }

@@ -5,8 +5,8 @@ import { type ReactNode, useState } from 'react'
 import { PriceOffer } from '@/components/caps/price-offer'
 import { useRead } from '@/components/data/use-read'
 import { Field } from '@/components/ui/field'
-import { Select } from '@/components/ui/input'
 import { Notice } from '@/components/ui/notice'
+import { Select } from '@/components/ui/select'
 import { DEFAULT_PROVIDER_ID } from '@/lib/base/provider-kinds'
 import type { ModelChoice } from '@/lib/subjects/providers/connection'
 import { ModelField } from './model-field'
@@ -39,20 +39,13 @@ export function ModelPicker({ value, onChange, prefix = '' }: ModelPickerProps):
         >
           <Select
             value={value.provider ?? ''}
-            onChange={({ target }) => onChange({ provider: target.value || undefined })}
-          >
-            <option value="">{fromServer ? t('default') : t('picker.choose')}</option>
-            {value.provider && !chosen && (
-              <option value={value.provider}>
-                {isMissing ? t('picker.missing', { name: value.provider }) : value.provider}
-              </option>
-            )}
-            {list?.items.map(({ id, name }) => (
-              <option key={id} value={name}>
-                {name}
-              </option>
-            ))}
-          </Select>
+            valueLabel={isMissing ? t('picker.missing', { name: value.provider ?? '' }) : undefined}
+            onChange={(provider) => onChange({ provider: provider || undefined })}
+            options={[
+              { value: '', label: fromServer ? t('default') : t('picker.choose') },
+              ...(list?.items ?? []).map(({ name }) => ({ value: name, label: name })),
+            ]}
+          />
         </Field>
         <ModelField
           name={`${prefix}model`}

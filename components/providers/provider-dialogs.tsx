@@ -10,8 +10,9 @@ import { Disclosure } from '@/components/ui/disclosure'
 import { EditDialog } from '@/components/ui/edit-dialog'
 import { Field } from '@/components/ui/field'
 import { textOf } from '@/components/ui/form'
-import { Input, Select, Textarea } from '@/components/ui/input'
+import { Input, Textarea } from '@/components/ui/input'
 import { Notice } from '@/components/ui/notice'
+import { Select } from '@/components/ui/select'
 import { DEFAULT_BASE_URLS, looksLikeOllama, PROVIDER_KINDS, type ProviderKind } from '@/lib/base/provider-kinds'
 import type { ProviderView } from '@/lib/subjects/providers/schemas'
 import { PriceFields, readPrices } from './price-fields'
@@ -58,13 +59,11 @@ function ProviderFields({ provider }: { provider?: ProviderView }): ReactNode {
     <>
       <div className="grid gap-4 sm:grid-cols-2">
         <Field name="kind" label={t('fields.kind')}>
-          <Select value={choice} onChange={({ target }) => setChoice(target.value as KindChoice)}>
-            {[...PROVIDER_KINDS, 'ollama' as const].map((value) => (
-              <option key={value} value={value}>
-                {t(`kinds.${value}`)}
-              </option>
-            ))}
-          </Select>
+          <Select
+            value={choice}
+            onChange={setChoice}
+            options={[...PROVIDER_KINDS, 'ollama' as const].map((value) => ({ value, label: t(`kinds.${value}`) }))}
+          />
         </Field>
         <Field name="name" label={t('fields.name')}>
           <Input value={name} onChange={({ target }) => setName(target.value)} autoComplete="off" />

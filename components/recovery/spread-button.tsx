@@ -10,8 +10,8 @@ import { Button } from '@/components/ui/button'
 import { Confirm } from '@/components/ui/dialog'
 import { Duration } from '@/components/ui/duration'
 import { Field } from '@/components/ui/field'
-import { Select } from '@/components/ui/input'
 import { Notice } from '@/components/ui/notice'
+import { Select } from '@/components/ui/select'
 import { Skeleton } from '@/components/ui/skeleton'
 import { Time } from '@/components/ui/time'
 import { SECOND } from '@/lib/base/time'
@@ -66,13 +66,11 @@ function SpreadDialog({ pileUp, onClose }: { pileUp: PileUp; onClose(): void }):
       input={input}
     >
       <Field label={t('over')}>
-        <Select value={spreadSeconds} onChange={({ target }) => setSpreadSeconds(Number(target.value))}>
-          {MINUTES.map((minutes) => (
-            <option key={minutes} value={minutes * 60}>
-              {t('minutes', { count: minutes })}
-            </option>
-          ))}
-        </Select>
+        <Select
+          value={spreadSeconds}
+          onChange={setSpreadSeconds}
+          options={MINUTES.map((count) => ({ value: count * 60, label: t('minutes', { count }) }))}
+        />
       </Field>
       <div aria-live="polite">
         {problem && <Notice tone="danger">{problem}</Notice>}

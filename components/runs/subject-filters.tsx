@@ -5,15 +5,15 @@ import { useTranslations } from 'next-intl'
 import { type ReactNode, useState } from 'react'
 import { useRead } from '@/components/data/use-read'
 import { Button } from '@/components/ui/button'
-import { Combobox, type ComboboxOption } from '@/components/ui/combobox'
 import { Navigating } from '@/components/ui/link'
+import { Select, type SelectOption } from '@/components/ui/select'
 import { useUrlFilters } from '@/components/ui/use-url-filters'
 
 interface LookupFilterProps {
   name: string
   label: string
   anyLabel: string
-  options?: ComboboxOption[]
+  options?: SelectOption[]
   valueLabel?: string
   onSearch(text: string): void
 }
@@ -23,7 +23,7 @@ export function LookupFilter({ name, label, anyLabel, options, ...rest }: Lookup
   const { params, pending, set } = useUrlFilters()
   return (
     <>
-      <Combobox
+      <Select
         {...rest}
         aria-label={label}
         options={[{ value: '', label: anyLabel }, ...(options ?? [])]}

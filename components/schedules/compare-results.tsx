@@ -8,8 +8,8 @@ import { Button } from '@/components/ui/button'
 import { Dialog } from '@/components/ui/dialog'
 import { Diff } from '@/components/ui/diff'
 import { Field } from '@/components/ui/field'
-import { Select } from '@/components/ui/input'
 import { Notice } from '@/components/ui/notice'
+import { Select } from '@/components/ui/select'
 import { Skeleton } from '@/components/ui/skeleton'
 import type { ListedResult } from '@/lib/workflows/history/results'
 
@@ -43,20 +43,21 @@ function Comparison(props: { results: ListedResult[] }): ReactNode {
       <div className="grid gap-3 sm:grid-cols-2">
         {(['before', 'after'] as const).map((side) => (
           <Field key={side} label={t(side)}>
-            <Select value={chosen[side]} onChange={(event) => setChosen({ ...chosen, [side]: event.target.value })}>
-              {results.map(({ runId, origin, dueAt }) => (
-                <option key={runId} value={runId}>
-                  {t('option', {
-                    origin,
-                    time: format.dateTime(new Date(dueAt), {
-                      dateStyle: 'medium',
-                      timeStyle: 'medium',
-                      hourCycle: 'h23',
-                    }),
-                  })}
-                </option>
-              ))}
-            </Select>
+            <Select
+              value={chosen[side]}
+              onChange={(runId) => setChosen({ ...chosen, [side]: runId })}
+              options={results.map(({ runId, origin, dueAt }) => ({
+                value: runId,
+                label: t('option', {
+                  origin,
+                  time: format.dateTime(new Date(dueAt), {
+                    dateStyle: 'medium',
+                    timeStyle: 'medium',
+                    hourCycle: 'h23',
+                  }),
+                }),
+              }))}
+            />
           </Field>
         ))}
       </div>

@@ -11,8 +11,9 @@ import { Card, Section } from '@/components/ui/card'
 import { EditDialog } from '@/components/ui/edit-dialog'
 import { Field } from '@/components/ui/field'
 import { textOf } from '@/components/ui/form'
-import { Input, Select } from '@/components/ui/input'
+import { Input } from '@/components/ui/input'
 import { CurrencyContext } from '@/components/ui/money'
+import { Select } from '@/components/ui/select'
 import { readAmount } from '@/lib/base/amount'
 import { type Currency, DOLLARS } from '@/lib/base/currency'
 
@@ -64,13 +65,14 @@ function CurrencyFields({ opened }: { opened: Currency | null }): ReactNode {
   return (
     <>
       <Field name="currency.code" label={t('code')}>
-        <Select value={code} onChange={({ target }) => setCode(target.value)}>
-          {Intl.supportedValuesOf('currency').map((each) => (
-            <option key={each} value={each}>
-              {`${each} · ${names.of(each)}`}
-            </option>
-          ))}
-        </Select>
+        <Select
+          value={code}
+          onChange={setCode}
+          options={Intl.supportedValuesOf('currency').map((value) => ({
+            value,
+            label: `${value} · ${names.of(value)}`,
+          }))}
+        />
       </Field>
       {code !== DOLLARS.code && (
         // The key drops a rate that was typed for another currency.

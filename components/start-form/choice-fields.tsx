@@ -4,13 +4,10 @@ import { union, xor } from 'es-toolkit'
 import { useTranslations } from 'next-intl'
 import { type ReactNode, useState } from 'react'
 import { Checkbox } from '@/components/ui/choice'
-import { Combobox, type ComboboxOption } from '@/components/ui/combobox'
 import { FieldGroup } from '@/components/ui/field'
-import { Select } from '@/components/ui/input'
+import { Select, type SelectOption } from '@/components/ui/select'
+import { SHORT_LIST } from '@/components/ui/select-list'
 import type { FormField } from '@/lib/forms/schema'
-
-/** A longer list is searched rather than read. */
-const SHORT_LIST = 12
 
 export interface ControlProps<Value> {
   field: FormField
@@ -20,7 +17,7 @@ export interface ControlProps<Value> {
 }
 
 /** A stored choice that the agent no longer offers stays in the list, marked, rather than vanish. */
-function useOptions({ options = [] }: FormField, chosen: string[]): ComboboxOption[] {
+function useOptions({ options = [] }: FormField, chosen: string[]): SelectOption[] {
   const t = useTranslations('editor.input')
   const [stored] = useState(chosen)
   const offered = options.map(({ value, label }) => ({ value: String(value), label }))
@@ -34,23 +31,13 @@ export function OneChoice({ field, value, onChange }: ControlProps<string>): Rea
   const nothing = field.placeholder ?? t(field.required ? 'choose' : 'none')
   const all =
     field.required && value ? options : [{ value: '', label: nothing }, ...options.filter((each) => each.value)]
-  if (options.length > SHORT_LIST)
-    return <Combobox options={all} value={value} onChange={(picked) => onChange(picked)} />
-  return (
-    <Select value={value} onChange={(event) => onChange(event.target.value)}>
-      {all.map((option) => (
-        <option key={option.value} value={option.value}>
-          {option.label}
-        </option>
-      ))}
-    </Select>
-  )
+  return <Select options={all} value={value} onChange={(picked) => onChange(picked)} />
 }
 
 export function ManyChoices({ field, name, value, onChange }: ControlProps<string[]>): ReactNode {
   const t = useTranslations('editor.input')
   const options = useOptions(field, value)
-  const isChosen = (option: ComboboxOption): boolean => value.includes(option.value)
+  const isChosen = (option: SelectOption): boolean => value.includes(option.value)
   const long = options.length > SHORT_LIST
   return (
     <FieldGroup label={field.label} name={name} hint={field.description}>
@@ -66,7 +53,7 @@ export function ManyChoices({ field, name, value, onChange }: ControlProps<strin
         ))}
       </div>
       {long && (
-        <Combobox
+        <Select
           aria-label={t('addTo', { label: field.label })}
           placeholder={t('addTo', { label: field.label })}
           options={options.filter((option) => !isChosen(option))}

@@ -4,8 +4,9 @@ import { Search, X } from 'lucide-react'
 import { useTranslations } from 'next-intl'
 import { type ReactNode, useEffect, useRef } from 'react'
 import { Button } from './button'
-import { Input, Select } from './input'
+import { Input } from './input'
 import { Navigating } from './link'
+import { Select } from './select'
 import { useDebounced } from './use-debounced'
 import { useUrlFilters } from './use-url-filters'
 
@@ -68,16 +69,10 @@ export function SelectFilter({ name, label, anyLabel, options }: SelectFilterPro
       <Select
         aria-label={label}
         value={params.get(name) ?? ''}
-        onChange={(event) => set({ [name]: event.target.value })}
-        className="max-w-52 max-sm:max-w-none max-sm:grow max-sm:basis-36"
-      >
-        <option value="">{anyLabel}</option>
-        {options.map((option) => (
-          <option key={option.value} value={option.value}>
-            {option.label}
-          </option>
-        ))}
-      </Select>
+        onChange={(value) => set({ [name]: value })}
+        options={[{ value: '', label: anyLabel }, ...options]}
+        className="w-auto max-w-52 max-sm:max-w-none max-sm:grow max-sm:basis-36"
+      />
       {pending && <Navigating />}
     </>
   )

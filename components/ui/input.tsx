@@ -1,6 +1,5 @@
 'use client'
 
-import { ChevronDown } from 'lucide-react'
 import type { ComponentProps, ReactNode } from 'react'
 import { cn } from './cn'
 import { useControl } from './field'
@@ -25,13 +24,4 @@ export function Input({ className, ...props }: ComponentProps<'input'>): ReactNo
 export function Textarea({ className, ...props }: ComponentProps<'textarea'>): ReactNode {
   const style = cn(CONTROL_STYLE, 'h-auto py-1.5 pointer-coarse:h-auto', className)
   return <textarea rows={3} {...useControl()} className={style} {...props} />
-}
-
-export function Select({ className, ...props }: ComponentProps<'select'>): ReactNode {
-  return (
-    <div className={cn('relative min-w-0', className)}>
-      <select {...useControl()} className={cn(CONTROL_STYLE, 'appearance-none truncate pr-7')} {...props} />
-      <ChevronDown className="pointer-events-none absolute top-1/2 right-2 size-3.5 -translate-y-1/2 text-muted" />
-    </div>
-  )
 }

@@ -2,8 +2,9 @@
 
 import { useTranslations } from 'next-intl'
 import { type ReactNode, useEffect, useRef } from 'react'
-import { Input, Select } from '@/components/ui/input'
+import { Input } from '@/components/ui/input'
 import { Navigating } from '@/components/ui/link'
+import { Select } from '@/components/ui/select'
 import { useDebounced } from '@/components/ui/use-debounced'
 import { useUrlFilters } from '@/components/ui/use-url-filters'
 import { type Dates, PERIODS, type Period } from './periods'
@@ -21,17 +22,12 @@ export function PeriodFilter({ period, ...dates }: Dates & { period?: Period }):
     <search className="flex flex-wrap items-center gap-2">
       <Select
         aria-label={t('label')}
-        value={period ?? ''}
-        onChange={({ target }) => set({ period: target.value, from: null, to: null })}
+        value={period ?? null}
+        placeholder={t('custom')}
+        onChange={(period) => set({ period, from: null, to: null })}
+        options={(Object.keys(PERIODS) as Period[]).map((value) => ({ value, label: t(value) }))}
         className="sm:w-44"
-      >
-        {!period && <option value="">{t('custom')}</option>}
-        {(Object.keys(PERIODS) as Period[]).map((name) => (
-          <option key={name} value={name}>
-            {t(name)}
-          </option>
-        ))}
-      </Select>
+      />
       <DateFilter label={t('from')} value={dates.from} onChange={(from) => choose({ from })} />
       <DateFilter label={t('to')} value={dates.to} onChange={(to) => choose({ to })} />
       <span className="text-muted text-xs">UTC</span>

@@ -48,10 +48,3 @@ export async function visit(page: Page, path: string): Promise<void> {
   await page.goto(path)
   await expect.poll(() => page.context().cookies()).toContainEqual(expect.objectContaining({ name }))
 }
-
-/** Searches a combobox, and picks the first match. */
-export async function choose(page: Page, label: string, text: string): Promise<void> {
-  await page.getByRole('combobox', { name: label, exact: true }).click()
-  await page.getByPlaceholder('Search', { exact: true }).fill(text)
-  await page.getByRole('listbox').getByRole('option', { name: text }).first().click()
-}
