@@ -12,7 +12,7 @@ import { SECOND } from '@/lib/base/time'
 import type { Membership, SignedIn } from '@/lib/server/runtime'
 import type { WorkspaceView } from '@/lib/subjects/workspace/schemas'
 import { Banners } from './banners'
-import { Navigation } from './navigation'
+import { AreaTabs, Navigation } from './navigation'
 import { remember } from './preferences'
 import { UserMenu } from './user-menu'
 import { ViewerContext } from './viewer'
@@ -50,9 +50,7 @@ export function WorkspaceFrame({ session, membership, initial, children }: Works
       >
         {t('skip')}
       </a>
-      <aside className="fixed inset-y-0 left-0 flex w-56 flex-col gap-3 border-r bg-surface p-2.5 max-lg:hidden">
-        {sidebar}
-      </aside>
+      <aside className="fixed inset-y-0 left-0 flex w-56 flex-col gap-3 p-2.5 max-lg:hidden">{sidebar}</aside>
       <header className="sticky top-0 z-30 flex h-12 items-center gap-2 border-b bg-surface px-2 lg:hidden">
         <Dialog.Root open={unfolded} onOpenChange={setUnfolded}>
           <Dialog.Trigger asChild>
@@ -60,9 +58,10 @@ export function WorkspaceFrame({ session, membership, initial, children }: Works
           </Dialog.Trigger>
           <Dialog.Portal>
             <Dialog.Overlay className="fixed inset-0 z-40 bg-scrim" />
+            {/* Above the toasts, which would cover the menu at its foot. */}
             <Dialog.Content
               aria-describedby={undefined}
-              className="fixed inset-y-0 left-0 z-40 flex w-68 flex-col gap-3 bg-surface p-2.5 shadow-overlay"
+              className="fixed inset-y-0 left-0 z-44 flex w-68 flex-col gap-3 bg-surface p-2.5 shadow-overlay"
             >
               <Dialog.Title className="sr-only">{t('menu')}</Dialog.Title>
               {sidebar}
@@ -74,11 +73,12 @@ export function WorkspaceFrame({ session, membership, initial, children }: Works
         </Dialog.Root>
         <span className="truncate font-semibold">{membership.name}</span>
       </header>
-      <div className="lg:pl-56">
+      <div className="min-h-[calc(100dvh-3rem)] bg-surface lg:my-2 lg:mr-2 lg:ml-56 lg:min-h-[calc(100dvh-1rem)] lg:rounded-xl lg:border lg:shadow-xs">
+        <AreaTabs workspace={workspace} />
         <main
           id="content"
           tabIndex={-1}
-          className="mx-auto flex max-w-352 flex-col gap-5 p-4 pb-16 outline-none sm:px-8 sm:pt-6"
+          className="mx-auto flex max-w-400 flex-col gap-6 p-4 pb-20 outline-none sm:px-8 sm:pt-6"
         >
           <Banners workspace={workspace} error={error} />
           <CurrencyContext value={workspace.currency}>{children}</CurrencyContext>

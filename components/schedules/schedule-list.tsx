@@ -37,7 +37,7 @@ export function ScheduleList({ query, initial, empty }: ScheduleListProps): Reac
   return (
     <div className="flex flex-col gap-2.5">
       {items.length > 0 && (
-        <div className="sticky top-12 z-10 -my-1.5 flex min-h-10 flex-wrap items-center gap-x-3 gap-y-2 bg-canvas py-1.5 pl-4.25 lg:top-0">
+        <div className="sticky top-12 z-10 -my-1.5 flex min-h-10 flex-wrap items-center gap-x-3 gap-y-2 bg-surface py-1.5 sm:pl-4 lg:top-0">
           <Checkbox
             label={t(total > shown.length ? 'select.page' : 'select.every')}
             checked={wholePage}

@@ -13,8 +13,8 @@ export function Badge({ tone = 'neutral', icon, className, children }: BadgeProp
   return (
     <span
       className={cn(
-        'inline-flex h-5.5 max-w-full shrink-0 items-center gap-1 rounded-md px-1.5 align-middle font-medium text-xs tracking-normal',
-        '[&>svg]:size-3 [&>svg]:shrink-0 [&>svg]:stroke-[2.5]',
+        'inline-flex h-5 max-w-full shrink-0 items-center gap-1 rounded-full px-2 align-middle font-medium text-xs tracking-normal',
+        '[&>svg]:-ml-0.5 [&>svg]:size-3 [&>svg]:shrink-0 [&>svg]:stroke-[2.5]',
         TONE_SOFT[tone],
         TONE_TEXT[tone],
         className,

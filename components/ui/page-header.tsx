@@ -31,7 +31,7 @@ export function PageHeader({ title, breadcrumbs, badges, description, actions }:
       <div className="flex flex-wrap items-start justify-between gap-x-6 gap-y-3">
         <div className="flex min-w-0 flex-1 basis-72 flex-col gap-0.5">
           <div className="flex min-h-8 flex-wrap items-center gap-x-2.5 gap-y-1">
-            <h1 title={title} className="line-clamp-2 min-w-0 font-semibold text-xl tracking-tight">
+            <h1 title={title} className="line-clamp-2 min-w-0 font-semibold text-2xl tracking-tight">
               {title}
             </h1>
             {badges}

@@ -1,5 +1,4 @@
 import type { ReactNode } from 'react'
-import { CARD_STYLE } from './card'
 import { cn } from './cn'
 
 export interface Column<Row> {
@@ -24,6 +23,9 @@ interface TableProps<Row> {
   empty?: ReactNode
 }
 
+const HEADER_STYLE =
+  'h-8 truncate bg-canvas px-2.5 font-medium first:rounded-l-lg first:pl-4 last:rounded-r-lg last:pr-4'
+
 const HIDDEN = { md: '@lg:@max-3xl:hidden', lg: '@lg:@max-[60rem]:hidden' }
 
 /** Cells are cut to fit. Where there is no room for columns, a row becomes a title over labelled lines. */
@@ -33,26 +35,22 @@ export function Table<Row>({ label, columns, rows, rowKey, empty }: TableProps<R
   const shared = (column: Column<Row>): string =>
     cn(column.align && '@lg:text-right', column.hideBelow && HIDDEN[column.hideBelow])
   return (
-    <div className={cn(CARD_STYLE, '@container overflow-hidden')}>
+    <div className="@container min-w-0">
       <table aria-label={label} className="@max-lg:block w-full table-fixed text-sm">
-        <thead className="@max-lg:hidden border-b text-left text-muted text-xs">
+        <thead className="@max-lg:hidden text-left text-muted text-xs">
           <tr>
             {columns.map((column) => (
-              <th
-                key={column.header}
-                scope="col"
-                className={cn('h-9 truncate px-2.5 font-medium first:pl-4 last:pr-4', column.width, shared(column))}
-              >
+              <th key={column.header} scope="col" className={cn(HEADER_STYLE, column.width, shared(column))}>
                 {column.headerCell ?? <span className={cn(column.control && 'sr-only')}>{column.header}</span>}
               </th>
             ))}
           </tr>
         </thead>
-        <tbody className="@max-lg:block divide-y">
+        <tbody className="@max-lg:block @max-lg:border-t">
           {rows.map((row) => (
             <tr
               key={rowKey(row)}
-              className="@max-lg:flex flex-wrap items-center gap-x-3 gap-y-1 @max-lg:px-3.5 @max-lg:py-3 hover:bg-canvas/60"
+              className="@max-lg:flex flex-wrap items-center gap-x-3 gap-y-1 border-b @max-lg:py-3 @lg:hover:bg-canvas/60"
             >
               {columns.map((column) => {
                 const labelled = !column.control && column !== title

@@ -2,25 +2,30 @@
 
 import { usePathname } from 'next/navigation'
 import type { ReactNode } from 'react'
+import { cn } from './cn'
 import { Link } from './link'
 
 interface TabsProps {
   label: string
   /** A tab is current when the path is under its `href`, unless `current` says otherwise. */
   tabs: { href: string; label: ReactNode; current?: boolean }[]
+  className?: string
 }
 
-export function Tabs({ label, tabs }: TabsProps): ReactNode {
+export function Tabs({ label, tabs, className }: TabsProps): ReactNode {
   const path = usePathname()
   return (
-    <nav aria-label={label} className="flex gap-5 overflow-x-auto shadow-[inset_0_-1px_var(--color-line)]">
+    <nav
+      aria-label={label}
+      className={cn('flex h-9 gap-5 overflow-x-auto shadow-[inset_0_-1px_var(--color-line)]', className)}
+    >
       {tabs.map((tab) => (
         <Link
           key={tab.href}
           href={tab.href}
           scroll={false}
           aria-current={(tab.current ?? `${path}/`.startsWith(`${tab.href}/`)) ? 'page' : undefined}
-          className="flex h-9 shrink-0 items-center gap-1.5 border-transparent border-b-2 font-medium text-muted text-sm -outline-offset-2 hover:text-ink aria-[current]:border-accent aria-[current]:text-ink"
+          className="flex shrink-0 items-center gap-1.5 border-transparent border-b-2 font-medium text-muted text-sm -outline-offset-2 hover:text-ink aria-[current]:border-ink aria-[current]:text-ink"
         >
           {tab.label}
         </Link>

@@ -63,7 +63,7 @@ export function Toaster({ children }: { children: ReactNode }): ReactNode {
       ))}
       <Toast.Viewport
         label={t('notifications')}
-        className="fixed right-3 bottom-3 z-50 flex w-96 max-w-[calc(100vw-1.5rem)] flex-col gap-2 outline-none"
+        className="fixed right-3 bottom-3 z-42 flex w-96 max-w-[calc(100vw-1.5rem)] flex-col gap-2 outline-none"
       />
     </Toast.Provider>
   )

@@ -16,7 +16,6 @@ export default async function CalendarsPage({ params, searchParams }: PageProps)
     <>
       <PageHeader
         title={t('calendars.title')}
-        breadcrumbs={[{ href: `/w/${workspace}/schedules`, label: t('schedules.title') }]}
         description={t('calendars.description')}
         actions={<NewCalendarButton />}
       />

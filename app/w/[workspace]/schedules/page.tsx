@@ -1,4 +1,4 @@
-import { CalendarClock, CalendarOff, SearchX } from 'lucide-react'
+import { CalendarClock, SearchX } from 'lucide-react'
 import { getTranslations } from 'next-intl/server'
 import type { ReactNode } from 'react'
 import { filtersOf, type PageProps, read, titled, tryRead } from '@/app/read'
@@ -53,17 +53,7 @@ export default async function SchedulesPage({ params, searchParams }: PageProps)
   )
   return (
     <>
-      <PageHeader
-        title={t('title')}
-        actions={
-          <>
-            <ButtonLink icon={<CalendarOff />} href={`/w/${workspace}/calendars`}>
-              {t('daysOff')}
-            </ButtonLink>
-            <NewScheduleButton label={t('new')} />
-          </>
-        }
-      />
+      <PageHeader title={t('title')} actions={<NewScheduleButton label={t('new')} />} />
       <WithdrawnNotice withdrawn={withdrawn} resumable={resumable} />
       {!(unfiltered && list.ok && list.value.total === 0) && <ScheduleFilters />}
       {list.ok ? (
