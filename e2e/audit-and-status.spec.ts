@@ -28,7 +28,7 @@ test('the audit log lists changes and starts, with filters and an export', async
 
 test('the status page follows the heartbeat and the freeze', async ({ page, api }) => {
   await visit(page, '/w/acme/status')
-  await expect(page.getByRole('main').getByRole('status')).toHaveText('Running')
+  await expect(page.getByRole('main').getByRole('status')).toHaveText('Studio is running')
   const heartbeat = rowOf(page, 'Alive').locator('time').last()
   await expect(heartbeat).not.toHaveText(await heartbeat.innerText())
 

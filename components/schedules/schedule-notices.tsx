@@ -64,12 +64,20 @@ function causeOfTrouble({ code, reason }: NonNullable<ScheduleView['trouble']>):
   return code === 'failing' ? 'failures' : causeOfReason(reason)
 }
 
-export function CauseButton({ schedule, cause }: { schedule: ScheduleView; cause?: Cause }): ReactNode {
+export function CauseButton({
+  schedule,
+  cause,
+  runId,
+}: {
+  schedule: ScheduleView
+  cause?: Cause
+  runId?: string | null
+}): ReactNode {
   const t = useTranslations('schedules.causes')
   const workspace = useWorkspace()
   if (!cause) return null
   return (
-    <ButtonLink size="sm" href={`/w/${workspace}/${pathOf(cause, schedule)}`}>
+    <ButtonLink size="sm" href={`/w/${workspace}/${pathOf(cause, schedule, runId)}`}>
       {t(cause)}
     </ButtonLink>
   )

@@ -103,7 +103,7 @@ function Answer({ schedule, ...answer }: Explanation & { schedule: ScheduleView 
             {t('openCause')}
           </ButtonLink>
         )}
-        <CauseButton schedule={schedule} cause={causeOfReason(answer.reason)} />
+        <CauseButton schedule={schedule} cause={causeOfReason(answer.reason)} runId={answer.runId} />
         {answer.runId && (
           <ButtonLink size="sm" href={`${runs}/${answer.runId}`}>
             {t('openRun')}

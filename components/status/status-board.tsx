@@ -5,43 +5,60 @@ import { useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
 import { useLive } from '@/components/data/use-read'
 import { useWorkspace } from '@/components/data/use-workspace'
+import { useViewer } from '@/components/frame/viewer'
 import { Badge } from '@/components/ui/badge'
 import { ButtonLink } from '@/components/ui/button'
-import { Card, Section, Stat } from '@/components/ui/card'
+import { Card, Section } from '@/components/ui/card'
 import { cn } from '@/components/ui/cn'
 import { Description, DescriptionList } from '@/components/ui/description-list'
 import { Duration } from '@/components/ui/duration'
 import { CellNote, type Column, Table } from '@/components/ui/table'
 import { Time } from '@/components/ui/time'
+import { TONE_SOFT, TONE_TEXT } from '@/components/ui/tone'
 import type { Status } from '@/lib/workflows/reports/schemas'
 
-export function StatusBoard({ initial }: { initial: Status }): ReactNode {
+/** How Studio is doing now. The children go between the verdict and the details. */
+export function StatusBoard({ initial, children }: { initial: Status; children: ReactNode }): ReactNode {
   const t = useTranslations('status')
   const { healthy, heartbeatAt, lagMs, database, nodes, freeze } = useLive('getStatus', {}, initial)
   const Icon = healthy ? CircleCheck : CircleAlert
+  const tone = healthy ? 'success' : 'danger'
   return (
     <>
-      <div className="grid gap-2.5 sm:grid-cols-2 xl:grid-cols-4">
-        <Stat label={t('engine')} note={t(`database.${database}`)}>
-          <span role="status" className={cn('flex items-center gap-1.5', healthy ? 'text-success' : 'text-danger')}>
+      <Card className="flex flex-wrap items-center gap-x-10 gap-y-4">
+        <div className="flex min-w-0 flex-1 basis-72 items-center gap-3">
+          <span
+            className={cn('grid size-10 shrink-0 place-items-center rounded-full', TONE_SOFT[tone], TONE_TEXT[tone])}
+          >
             <Icon className="size-5" />
-            {t(healthy ? 'healthy' : 'stalled')}
           </span>
-        </Stat>
-        <Stat label={t('heartbeat')} note={heartbeatAt && <Time value={heartbeatAt} format="date" />}>
-          {heartbeatAt ? <Time value={heartbeatAt} format="time" seconds /> : t('never')}
-        </Stat>
-        <Stat label={t('lag')} note={t('lagNote')}>
-          {lagMs > 0 ? <Duration ms={lagMs} /> : t('noLag')}
-        </Stat>
-        <Stat label={t('nodes')} note={t('nodesNote')}>
-          {nodes.filter(({ alive }) => alive).length}
-        </Stat>
-      </div>
-      <Section title={t('nodes')}>
+          <div className="min-w-0">
+            <p role="status" className="font-semibold text-lg">
+              {t(healthy ? 'healthy' : 'stalled')}
+            </p>
+            <p className="text-muted text-sm">{t(healthy ? 'healthyText' : 'stalledText')}</p>
+          </div>
+        </div>
+        <dl className="flex flex-wrap gap-x-8 gap-y-2 text-sm [&_dd]:font-medium [&_dt]:text-muted">
+          <div>
+            <dt>{t('heartbeat')}</dt>
+            <dd>{heartbeatAt ? <Time value={heartbeatAt} seconds /> : t('never')}</dd>
+          </div>
+          <div>
+            <dt>{t('lag')}</dt>
+            <dd>{lagMs > 0 ? <Duration ms={lagMs} /> : t('noLag')}</dd>
+          </div>
+          <div>
+            <dt>{t('storage')}</dt>
+            <dd>{t(`database.${database}`)}</dd>
+          </div>
+        </dl>
+      </Card>
+      {children}
+      <Freeze freeze={freeze} />
+      <Section title={t('nodes')} description={t('nodesNote')}>
         <Nodes nodes={nodes} />
       </Section>
-      <Freeze freeze={freeze} />
     </>
   )
 }
@@ -84,8 +101,9 @@ function Nodes({ nodes }: Pick<Status, 'nodes'>): ReactNode {
 
 function Freeze({ freeze }: Pick<Status, 'freeze'>): ReactNode {
   const t = useTranslations('status.freeze')
-  const manage = (
-    <ButtonLink size="sm" href={`/w/${useWorkspace()}/settings/workspace`}>
+  const workspace = useWorkspace()
+  const manage = useViewer().role === 'admin' && (
+    <ButtonLink size="sm" href={`/w/${workspace}/settings/workspace`}>
       {t('manage')}
     </ButtonLink>
   )

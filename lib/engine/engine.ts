@@ -8,6 +8,7 @@ import { repeat } from '@/lib/context/periodic-task'
 import { DELIVERY_QUEUE, HEARTBEAT_SECONDS, requeueUnsentRuns } from '@/lib/subjects/runs/start-queue'
 import type { RecorderStudio } from '@/lib/workflows/execution/recorder'
 import { type DueTimes, selectDueTimes } from '@/lib/workflows/health/due-times'
+import { type LastPass, outageStart, recordOutage } from '@/lib/workflows/health/outages'
 import { HEARTBEAT_MS, lagOf, type NodeHealth, outageSince, storeHeartbeat } from '@/lib/workflows/health/status'
 import { createFollower } from './follower'
 import { createInputLoader } from './inputs'
@@ -47,6 +48,7 @@ export function createEngine(studio: RecorderStudio, afterTick: () => void = noo
   let heartbeatAt: Date | null = null
   let lagMs = 0
   let reclaimedAt: Date | null = null
+  let lastPass: LastPass = { endedAt: null, failed: false }
   let resting = new AbortController()
 
   /**
@@ -56,7 +58,13 @@ export function createEngine(studio: RecorderStudio, afterTick: () => void = noo
   async function recover(due: DueTimes, now: Date): Promise<void> {
     const downSince = outageSince(due.latestHeartbeatAt, now)
     const afterBreak = downSince !== null || heartbeatAt === null
-    if (downSince) await missWaitingRuns(studio, downSince, now)
+    const firstMissedAt = downSince && (await missWaitingRuns(studio, downSince, now))
+    const startedAt = outageStart(due, now)
+    if (startedAt) {
+      await recordOutage(db, { startedAt, firstMissedAt, lastPass }, now).catch((err: unknown) =>
+        log.warn({ err }, 'An outage could not be recorded'),
+      )
+    }
     if (afterBreak || (hasUnsent(due, now) && isOlder(reclaimedAt, TOUCH_EVERY_MS, now))) {
       reclaimedAt = now
       // Touch this node's own deliveries first, since after an outage they would look abandoned too.
@@ -84,10 +92,13 @@ export function createEngine(studio: RecorderStudio, afterTick: () => void = noo
   async function loop(armed: () => void): Promise<void> {
     while (!stopping.signal.aborted) {
       if (resting.signal.aborted) resting = new AbortController()
+      let failed = false
       const restMs = await tick().catch((err: unknown) => {
+        failed = true
         log.warn({ err }, 'The engine could not use the database')
         return POLL_MS
       })
+      lastPass = { endedAt: clock.now(), failed }
       afterTick()
       armed()
       if (restMs > 0 && !stopping.signal.aborted) await clock.sleep(restMs, resting.signal)

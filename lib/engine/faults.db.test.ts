@@ -1,4 +1,4 @@
-import { range } from 'es-toolkit'
+import { range, sumBy } from 'es-toolkit'
 import { expect, test, vi } from 'vitest'
 import { DAY, HOUR, MINUTE, SECOND } from '@/lib/base/time'
 import { historyOf } from '@/test/history'
@@ -49,6 +49,42 @@ test('a suspended process starts only the latest slot when it wakes', async () =
   expect(await history()).toEqual(['08:01 skipped missed', '08:02 skipped missed', '08:03 succeeded'])
 })
 
+test('each outage is recorded with its cause, and leads to the runs that it made Studio miss and back', async () => {
+  const { t, sql } = await setUp()
+  const list = (input, actor = t.admin) => t.call(actor, 'listOutages', input)
+  const refuse = (table) =>
+    sql(`
+      CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE disk_full; END';
+      CREATE TRIGGER full_disk BEFORE INSERT OR UPDATE ON ${table} EXECUTE FUNCTION refuse()`)
+  await t.restart(20 * SECOND)
+  expect((await list({})).items).toEqual([])
+
+  await t.restart(HOUR)
+  await t.advance(10 * SECOND)
+  await t.stepClock(3 * MINUTE)
+  await t.advance(10 * SECOND)
+  for (const table of ['nodes', 'runs']) {
+    await refuse(table)
+    for (const _ of range(4)) await t.jump(40 * SECOND)
+    await sql('DROP FUNCTION refuse CASCADE')
+    await t.advance(10 * SECOND)
+  }
+  const { items } = await list({})
+  expect(items.map(({ cause }) => cause)).toEqual(['behind', 'database', 'clock', 'stopped'])
+  expect(sumBy(items, ({ missed }) => missed.runs)).toBe(
+    (await t.call(t.admin, 'getRunTotals', { reason: 'missed' })).runs,
+  )
+  for (const outage of items) {
+    const { from, to, runs } = outage.missed
+    const missed = (await t.call(t.admin, 'listRuns', { reason: 'missed', from, to })).items
+    expect(sumBy(missed, ({ slotCount }) => slotCount)).toBe(runs)
+    expect((await list({ at: missed[0].dueAt })).items).toEqual([outage])
+  }
+  expect((await list({ cursor: (await list({ limit: 3 })).nextCursor })).items).toEqual(items.slice(3))
+  expect((await list({}, await t.addMember('member'))).items.map(({ missed }) => missed.runs)).toEqual([0, 0, 0, 0])
+  expect((await list({}, await t.addWorkspace('newer'))).items).toEqual([])
+})
+
 test.each([10 * SECOND, 90 * SECOND])('a clock set back by %i ms repeats no slot and loses none', async (backMs) => {
   const { t, agent, history } = await setUp()
   await t.advance(95 * SECOND)
@@ -65,6 +101,7 @@ test('a clock that was wrongly far ahead does not silence the schedule once it i
   await t.stepClock(-300 * DAY)
   await t.advance(MINUTE)
   expect(agent.starts.at(-1).at.toISOString()).toBe('2027-03-01T08:01:00.000Z')
+  expect(await t.studio.db.outage.count({ where: { endedAt: { gt: t.clock.now() } } })).toBe(0)
 })
 
 test.each([`cron = 'nonsense'`, `timezone = 'Nowhere/Land'`, `"createdAt" = 'infinity', "calendarIds" = NULL`])(

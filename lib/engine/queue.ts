@@ -1,6 +1,6 @@
 import { clamp } from 'es-toolkit'
 import { inBatches, pagesById } from '@/lib/base/batches'
-import { latest } from '@/lib/base/time'
+import { earliest, latest } from '@/lib/base/time'
 import type { Tx } from '@/lib/db/client'
 import { isolatingFaults } from '@/lib/db/isolate'
 import { lockAgents } from '@/lib/subjects/agents/lock'
@@ -71,12 +71,18 @@ export async function expireWaitingRuns(studio: RecorderStudio, now: Date): Prom
   return runs.length === MOST_ENDED
 }
 
-/** Applies each schedule's policy for missed slots to the runs that waited through an outage that began at `since`. */
-export async function missWaitingRuns(studio: RecorderStudio, since: Date, now: Date): Promise<void> {
+/**
+ * Applies each schedule's policy for missed slots to the runs that waited through an outage that began at `since`.
+ * Returns when the oldest of those that it skipped was due.
+ */
+export async function missWaitingRuns(studio: RecorderStudio, since: Date, now: Date): Promise<Date | null> {
+  let firstMissedAt: Date | null = null
   for await (const page of pagesById(MOST_ENDED, (afterId, limit) => selectWaitingSlots(studio.db, afterId, limit))) {
     const missed = page.filter((run) => fateOfSlot(run, now, latest(since, run.dueAt)) === 'missed')
     await recordEach(studio, missed, (run, at) => (run.state === 'queued' ? skipWaiting(run, 'missed', at) : {}))
+    for (const { dueAt } of missed) firstMissedAt = earliest(dueAt, firstMissedAt ?? dueAt)
   }
+  return firstMissedAt
 }
 
 async function recordEach(

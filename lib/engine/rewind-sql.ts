@@ -82,5 +82,7 @@ export async function forgetTheFuture(tx: Tx, now: Date): Promise<void> {
     WHERE "checkAt" > ${now} AND state NOT IN ('pending_approval', 'queued')`
   await tx.$executeRaw`UPDATE schedule_periods SET since = ${now} WHERE since > ${now}`
   await tx.$executeRaw`UPDATE schedules SET "updatedAt" = ${now} WHERE "updatedAt" > ${now}`
+  await tx.$executeRaw`DELETE FROM outages WHERE "startedAt" >= ${now}`
+  await tx.$executeRaw`UPDATE outages SET "endedAt" = ${now} WHERE "endedAt" > ${now}`
   await tx.$executeRaw`UPDATE nodes SET "heartbeatAt" = ${now} WHERE "heartbeatAt" > ${now}`
 }

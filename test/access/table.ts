@@ -223,6 +223,7 @@ export const TABLE: { [Name in EndpointName]: Row<Name> } = {
   getTimeline: [ANYONE, () => ({ day: '2028-01-01' })],
   getTimelineLoad: [ANYONE, () => ({ day: '2028-01-01' })],
   getStatus: [ANYONE, nothing],
+  listOutages: [ANYONE, nothing],
   getMetrics: [[200, 403, 403, 200, 200], nothing],
 
   getCaps: [ANYONE, nothing],

@@ -1,6 +1,9 @@
 import { z } from 'zod'
+import { pageOf } from '@/lib/base/schemas'
 import { runFilterSchema } from '@/lib/subjects/runs/schemas'
 import { exportRuns } from '@/lib/workflows/reports/export'
+import { outageSchema, outagesQuerySchema } from '@/lib/workflows/reports/outage-schemas'
+import { listOutages } from '@/lib/workflows/reports/outages'
 import { getOverview } from '@/lib/workflows/reports/overview'
 import * as schemas from '@/lib/workflows/reports/schemas'
 import { getStatus } from '@/lib/workflows/reports/status'
@@ -44,6 +47,13 @@ export const reportOperations = {
     input: z.strictObject({}),
     output: schemas.statusSchema,
     run: getStatus,
+  }),
+  listOutages: operation({
+    http: 'GET /api/outages',
+    summary: 'List the times when Studio could not start runs, with the runs that were missed',
+    input: outagesQuerySchema,
+    output: pageOf(outageSchema),
+    run: listOutages,
   }),
 }
 

@@ -66,3 +66,9 @@ export function deleteOldSchedules(tx: Tx, before: Date, limit: number): Promise
     periods AS (DELETE FROM schedule_periods WHERE "scheduleId" = ANY(ARRAY(SELECT id FROM aged)))
     DELETE FROM schedules WHERE id = ANY(ARRAY(SELECT id FROM aged))`
 }
+
+export function deleteOldOutages(tx: Tx, before: Date, limit: number): Promise<number> {
+  return tx.$executeRaw`
+    DELETE FROM outages WHERE ctid = ANY(ARRAY(
+      SELECT ctid FROM outages WHERE "endedAt" < ${before} LIMIT ${limit} FOR UPDATE SKIP LOCKED))`
+}

@@ -57,6 +57,7 @@ test('retention removes what else has grown old, keeps what is in use, and count
   await report('recent stray', newId())
   await t.call(t.admin, 'deleteSchedule', { id: recent.id })
   expect([await db.registration.count(), await db.tokenDay.count()]).toEqual([2, 1])
+  expect(await db.outage.findMany()).toMatchObject([{ endedAt: receivedAt }])
 
   await t.jump(12 * DAY)
   const { registrationId } = await db.agent.findFirstOrThrow()
@@ -65,4 +66,7 @@ test('retention removes what else has grown old, keeps what is in use, and count
   expect(await db.schedule.findMany({ orderBy: { id: 'asc' } })).toMatchObject([{ id: recent.id }, { id: live.id }])
   expect(await report('counted', jobId)).toBe('rejected')
   expect(await db.tokenDay.count()).toBe(0)
+
+  await t.jump(19 * DAY)
+  expect(await db.outage.count({ where: { endedAt: { lte: receivedAt } } })).toBe(0)
 })

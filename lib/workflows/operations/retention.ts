@@ -2,6 +2,7 @@ import { DAY, later, SECOND } from '@/lib/base/time'
 import type { PeriodicTask } from '@/lib/context/periodic-task'
 import { SHORT_STEP_MS, waitForGap } from '@/lib/subjects/runs/gap'
 import {
+  deleteOldOutages,
   deleteOldRegistrations,
   deleteOldRuns,
   deleteOldSchedules,
@@ -18,6 +19,7 @@ const DELETIONS = [
   deleteOldTokenDays,
   deleteOldRegistrations,
   deleteOldSchedules,
+  deleteOldOutages,
 ]
 
 /** Each batch is one short statement, and a run of batches gives way to large bursts. */
