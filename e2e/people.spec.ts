@@ -1,7 +1,7 @@
 import type { Page } from '@playwright/test'
 import { createRest } from '@/test/rest'
 import { ADMIN, expect, expectAccessibleInBothThemes } from './support'
-import { choose } from './support/controls'
+import { choose, typeDate } from './support/controls'
 import { accept, confirm, join, personNamed, rowOf, takeSecret } from './support/people'
 import { test, visit } from './support/schedules'
 
@@ -203,10 +203,10 @@ test.describe('on a server of its own', () => {
     await page.getByRole('link', { name: 'Workspace', exact: true }).click()
     await page.getByRole('button', { name: 'Freeze the workspace' }).click()
     await page.getByLabel('Note').fill('Database upgrade')
-    await page.getByLabel('Until').fill('2001-07-01T18:00')
+    await typeDate(page, 'Until', '2001-07-01T18:00')
     await confirm(page, 'Freeze')
-    await expect(page.getByLabel('Until')).toHaveAttribute('aria-invalid', 'true')
-    await page.getByLabel('Until').fill('2099-07-01T18:00')
+    await expect(page.getByRole('spinbutton', { name: 'year, Until' })).toHaveAttribute('aria-invalid', 'true')
+    await typeDate(page, 'Until', '2099-07-01T18:00')
     await confirm(page, 'Freeze')
     const banner = page.getByText('This workspace is frozen.')
     await expect(banner).toBeVisible()

@@ -1,5 +1,6 @@
 import { range } from 'es-toolkit'
 import { expect, expectAccessible } from './support'
+import { typeDate } from './support/controls'
 import { worker } from './support/runs'
 import { test, visit } from './support/schedules'
 
@@ -26,8 +27,8 @@ test('an owner turns retry on, runs past slots again and spreads a pile-up', asy
 
   await api('PATCH /api/agents/recovering', { approval: { mode: 'all' } })
   await page.getByRole('button', { name: 'Run slots again' }).click()
-  await dialog.getByLabel('First day').fill('2020-01-01')
-  await dialog.getByLabel('Last day').fill('2020-01-31')
+  await typeDate(dialog, 'First day', '2020-01-01')
+  await typeDate(dialog, 'Last day', '2020-01-31')
   await expect(dialog.getByText('There is no slot to run again').first()).toBeVisible()
   await dialog.getByLabel('Every slot').check()
   await dialog.getByLabel(/Jan 2, 2020/).uncheck()

@@ -1,6 +1,6 @@
 import { text } from 'node:stream/consumers'
 import { expect, expectAccessible } from './support'
-import { choose } from './support/controls'
+import { choose, typeDate } from './support/controls'
 import { confirm, join, rowOf } from './support/people'
 import { runUntil, worker } from './support/runs'
 import { test, visit } from './support/schedules'
@@ -30,7 +30,8 @@ test('history is filtered in the address, totalled, charted and exported', async
   const [, ...rows] = (await text(await download.createReadStream())).trim().split('\r\n')
   expect(rows).toEqual([expect.stringContaining(",'=1+1,")])
 
-  await page.getByLabel('To', { exact: true }).fill('2020-01-01T12:00')
+  await choose(page, 'Period', 'Custom')
+  await typeDate(page, 'To', '2020-01-01T12:00')
   await expect(page).toHaveURL(/to=2020-01-01T12%3A00%3A59/)
   await expect(page.getByText('No run matches these filters')).toBeVisible()
   await visit(page, `${RUNS}?from=yesterday`)

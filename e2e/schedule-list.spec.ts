@@ -1,6 +1,7 @@
 import { range } from 'es-toolkit'
 import type { AgentDefinition } from '@/lib/kit'
 import { expect, expectAccessible } from './support'
+import { typeDate } from './support/controls'
 import { test, visit } from './support/schedules'
 
 const LIST = '/w/acme/schedules'
@@ -102,6 +103,6 @@ test('a bulk pause says what it will do, and touches only what the filter shows'
   await page.getByLabel('Select all').check()
   await page.getByRole('button', { name: 'Pause…' }).click()
   await expect(dialog).toContainText('1 schedule will be paused.')
-  await dialog.getByLabel('Resume by itself on').fill('2099-01-01T09:00')
+  await typeDate(dialog, 'Resume by itself on', '2099-01-01T09:00')
   await expect(dialog).toContainText('Its pause stays as it is.')
 })

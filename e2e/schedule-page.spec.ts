@@ -1,6 +1,7 @@
 import { once } from 'node:events'
 import type { AgentDefinition } from '@/lib/kit'
 import { expect, expectAccessible } from './support'
+import { typeDate } from './support/controls'
 import { test, visit } from './support/schedules'
 
 const LIST = '/w/acme/schedules'
@@ -34,17 +35,17 @@ test('the page explains an instant, charts the runs and lists who changed what',
   await expect(tokens.getByRole('cell')).toHaveText(['1,200', '1,200'])
 
   const explanation = page.getByRole('region', { name: 'What happened at…' })
-  await explanation.getByLabel('Date and time (Europe/Paris)').fill('2020-01-01T07:00')
+  await typeDate(explanation, 'Date and time (Europe/Paris)', '2020-01-01T07:00')
   await expect(page).toHaveURL(/at=2020-01-01T06%3A00/)
   await expect(explanation).toContainText('The schedule did not exist yet')
 
   await page.getByRole('button', { name: 'Pause', exact: true }).click()
   await page.getByLabel('Note').fill('Waiting for new figures')
-  await page.getByLabel('Resume by itself on').fill('2099-06-01T12:00')
+  await typeDate(page, 'Resume by itself on', '2099-06-01T12:00')
   await expectAccessible(page)
   await page.getByRole('dialog').getByRole('button', { name: 'Pause' }).click()
   await expect(page.getByText(/It resumes on .*2099/)).toBeVisible()
-  await explanation.getByLabel('Date and time').fill('2098-01-01T07:00')
+  await typeDate(explanation, 'Date and time (Europe/Paris)', '2098-01-01T07:00')
   await expect(explanation).toContainText(/falls in a pause.*Waiting for new figures/)
   await explanation.getByRole('link', { name: 'See who changed what' }).click()
   await expect(page.getByRole('region', { name: 'Who changed what' })).toContainText('Waiting for new figures')

@@ -1,6 +1,6 @@
 import { hostReport } from '@/examples/agents/host-report'
 import { expect, expectAccessible } from './support'
-import { choose } from './support/controls'
+import { choose, typeDate } from './support/controls'
 import { test, visit } from './support/schedules'
 
 test('a misleading expression becomes an interval, and then follows another schedule', async ({
@@ -28,7 +28,7 @@ test('a misleading expression becomes an interval, and then follows another sche
   await page.getByRole('button', { name: 'Run every 90 minutes' }).click()
   await expect(preview).toContainText('16 runs a day')
   await page.getByLabel('Interval', { exact: true }).fill('2 weeks')
-  await page.getByLabel('First run').fill('2099-01-03T09:30')
+  await typeDate(page, 'First run', '2099-01-03T09:30')
   await choose(page, 'On a day off', 'Move it to the working day after')
   await expect(preview).toContainText('Every 2 weeks on Saturday at 09:30')
   expect(await save()).toMatchObject({ cron: null, every: '2w', nextRunAt: '2099-01-05T09:30:00.000Z' })

@@ -1,6 +1,6 @@
 import { text } from 'node:stream/consumers'
 import { expect, expectAccessible } from './support'
-import { choose } from './support/controls'
+import { choose, typeDate } from './support/controls'
 import { rowOf } from './support/people'
 import { runUntil, worker } from './support/runs'
 import { test, visit } from './support/schedules'
@@ -36,7 +36,8 @@ test('spending is broken down, exported, estimated and shown in another currency
   expect(rows).toEqual([expect.stringMatching(/^'=Priced,1,900,0\.02,0,/), expect.stringMatching(/^Silent,1,900,,1,/)])
   await choose(page, 'Period', 'Last month')
   await expect(page.getByText('No run started in this period')).toBeVisible()
-  await page.getByLabel('To', { exact: true }).fill('2100-01-01')
+  await choose(page, 'Period', 'Custom')
+  await typeDate(page, 'To', '2100-01-01')
   await expect(rowOf(page, '=Priced')).toContainText('$0.02')
 
   await visit(page, `/w/acme/schedules/${priced.id}/edit`)

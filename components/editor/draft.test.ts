@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { INCOMPLETE_DATE } from '@/components/ui/date-input'
+import { INCOMPLETE_DATE } from '@/components/ui/date-text'
 import type { ScheduleView } from '@/lib/subjects/schedules/schemas'
 import { draftFrom, findUnreadable, NEW_DRAFT, readWholeNumber } from './draft'
 import { chooseKind, takeSuggestion, termsOf } from './timing-draft'

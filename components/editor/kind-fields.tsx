@@ -82,7 +82,7 @@ export function KindFields(props: KindFieldsProps): ReactNode {
           error={messageFor(timeField, problem)}
           className="w-full sm:w-56"
         >
-          <DateInput type="datetime-local" defaultValue={draft.time} onChange={(time) => change({ time })} />
+          <DateInput type="dateTime" defaultValue={draft.time} onChange={(time) => change({ time })} />
         </Field>
       )}
       {kind === 'after' && <UpstreamField {...props} />}

@@ -30,6 +30,8 @@ export function Providers({ locale, now, children, ...first }: ProvidersProps): 
   useEffect(() => {
     // Dialogs lock scrolling with a style element.
     setNonce(nonce)
+    // The date picker adds one too, and looks for its nonce under this name.
+    Object.assign(window, { __webpack_nonce__: nonce })
     const { timeZone } = Intl.DateTimeFormat().resolvedOptions()
     remember('zone', timeZone)
     startTransition(() => setZone(timeZone))

@@ -33,7 +33,7 @@ export function PauseFields({ onEnd }: { onEnd?(until: string | null): void }): 
         <Input autoComplete="off" placeholder={t('notePlaceholder')} />
       </Field>
       <Field label={t('until')} name="until" optional hint={t('untilHint', { zone })}>
-        <DateInput type="datetime-local" className="sm:w-60" defaultValue="" onChange={changeEnd} />
+        <DateInput type="dateTime" className="sm:w-60" defaultValue="" onChange={changeEnd} />
       </Field>
       <input type="hidden" name="untilWallTime" value={wallTime} />
     </>

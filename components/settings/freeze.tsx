@@ -56,7 +56,7 @@ function StartFreeze({ frozen, whyNot }: { frozen: boolean; whyNot: string | nul
         <Textarea rows={2} />
       </Field>
       <Field name="until" label={t('until')} hint={t('untilHint', { zone })} optional>
-        <DateInput type="datetime-local" defaultValue="" onChange={setEnd} />
+        <DateInput type="dateTime" defaultValue="" onChange={setEnd} />
       </Field>
       <TheirTerms of="freeze" />
     </FormDialog>

@@ -1,30 +1,19 @@
 'use client'
 
-import type { ReactNode, SyntheticEvent } from 'react'
-import { Input } from './input'
+import dynamic from 'next/dynamic'
+import type { ReactNode } from 'react'
+import { cn } from './cn'
+import type { DateFieldProps } from './date-field'
+import { CONTROL_STYLE } from './input'
 
-/** What a half-typed date reads as. The browser would give the same empty text as for no date at all. */
-export const INCOMPLETE_DATE = 'incomplete'
+// The date libraries are large, so only a page that shows a date field fetches them.
+const DateField = dynamic(() => import('./date-field').then((module) => module.DateField), { ssr: false })
 
-interface DateInputProps {
-  type?: 'date' | 'datetime-local'
-  defaultValue: string
-  onChange(value: string): void
-  className?: string
-}
-
-export function DateInput({ type = 'date', onChange, ...props }: DateInputProps): ReactNode {
-  function report({ currentTarget }: SyntheticEvent<HTMLInputElement>): void {
-    onChange(currentTarget.validity.badInput ? INCOMPLETE_DATE : currentTarget.value)
-  }
-  // No change event comes until the date is whole.
+/** The one picker of a date, or of a date and time. Both are wall-clock text, in no zone. */
+export function DateInput({ className, ...props }: DateFieldProps & { className?: string }): ReactNode {
   return (
-    <Input
-      type={type}
-      max={type === 'date' ? '2199-12-31' : '2199-12-31T23:59'}
-      onChange={report}
-      onKeyUp={report}
-      {...props}
-    />
+    <div className={cn(CONTROL_STYLE, 'min-w-fit pr-0.5 pl-2 has-aria-invalid:border-danger', className)}>
+      <DateField {...props} />
+    </div>
   )
 }

@@ -35,6 +35,11 @@ export function useControl(): ControlProps {
   return use(ControlContext)
 }
 
+/** Names a control that is not a native one, and so cannot be the target of a label. */
+export function labelIdOf(controlId?: string): string | undefined {
+  return controlId && `${controlId}-label`
+}
+
 /** The server quotes a field by its name in the API, and the reader knows it by its label. */
 function withLabel({ message, field }: ErrorBody, label: ReactNode): string {
   if (typeof label !== 'string' || !field) return message
@@ -86,7 +91,7 @@ export function Field({ label, optional, className, children, ...rest }: FieldPr
   return (
     <div className={cn('flex min-w-0 flex-col gap-1.5', className)}>
       <div className="flex items-baseline gap-2 text-sm">
-        <label htmlFor={control.id} className="min-w-0 font-medium">
+        <label id={labelIdOf(control.id)} htmlFor={control.id} className="min-w-0 font-medium">
           {label}
         </label>
         {optional && <span className="text-muted text-xs">{t('optional')}</span>}

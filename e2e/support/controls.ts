@@ -18,3 +18,12 @@ export async function choose(scope: Page | Locator, label: string, text: string)
   const exact = list.getByRole('option', { name: text, exact: true })
   await ((await exact.count()) > 0 ? exact : list.getByRole('option', { name: text })).first().click()
 }
+
+/** Types `YYYY-MM-DD` or `YYYY-MM-DDTHH:mm` into a date field, part by part. Shorter text leaves it half typed. */
+export async function typeDate(scope: Page | Locator, label: string, text: string): Promise<void> {
+  const field = scope.getByRole('group', { name: label, exact: true })
+  for (const [index, digits] of text.split(/[-T:]/).entries()) {
+    const part = ['year', 'month', 'day', 'hour', 'minute'][index]
+    await field.locator(`[data-part=${part}]`).pressSequentially(digits)
+  }
+}

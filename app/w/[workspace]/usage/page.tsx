@@ -10,7 +10,7 @@ import { PageHeader } from '@/components/ui/page-header'
 import { CurrencyNote } from '@/components/usage/currency-note'
 import { MonthCard } from '@/components/usage/month-card'
 import { PeriodFilter } from '@/components/usage/period-filter'
-import { readPeriod } from '@/components/usage/periods'
+import { readPeriod } from '@/components/usage/read-period'
 import { UsageReport } from '@/components/usage/usage-report'
 import type { UsageFacet } from '@/lib/base/usage-facets'
 
@@ -29,8 +29,8 @@ export default async function UsagePage({ params, searchParams }: PageProps): Pr
     missionId ? read(workspace, 'getMission', { id: missionId }) : null,
     read(workspace, 'getMe', {}),
   ])
-  const { period, ...dates } = readPeriod(given, new Date(month.asOf))
-  const filter = { ...dates, by: by as UsageFacet, missionId }
+  const { from, to } = readPeriod(given, new Date(month.asOf))
+  const filter = { from, to, by: by as UsageFacet, missionId }
   const query = { ...filter, cursor, limit: PAGE_SIZE }
   const usage = await tryRead(workspace, 'getUsage', query)
   const page = `/w/${workspace}/usage`
@@ -52,7 +52,7 @@ export default async function UsagePage({ params, searchParams }: PageProps): Pr
         }
       />
       <MonthCard of={{ missionId }} initial={month} />
-      <Section title={t('usage.period.label')} actions={<PeriodFilter period={period} {...dates} />}>
+      <Section title={t('ui.period.label')} actions={<PeriodFilter />}>
         {usage.ok ? (
           <UsageReport query={query} initial={usage.value} />
         ) : (

@@ -1,0 +1,90 @@
+'use client'
+
+import { useTranslations } from 'next-intl'
+import { type ReactNode, useState } from 'react'
+import { DateInput } from './date-input'
+import { INCOMPLETE_DATE } from './date-text'
+import { useNow } from './now'
+import { type Dates, datesOf, PERIODS, type Period } from './periods'
+import { Select } from './select'
+import { useDebounced } from './use-debounced'
+
+const EDGES = { from: '00:00', to: '23:59' }
+
+interface PeriodPickerProps {
+  value: Dates
+  /** The zone whose calendar the presets follow. */
+  zone: string
+  type: 'date' | 'dateTime'
+  /** `period` is the preset that gave the dates, if one did. */
+  onChange(dates: Dates, period?: Period): void
+}
+
+function isSame(a: Dates, b: Dates): boolean {
+  return a.from === b.from && a.to === b.to
+}
+
+/** A dropdown of presets. "Custom", or dates that fit no preset, add a field for each end. */
+export function PeriodPicker({ value, zone, type, onChange }: PeriodPickerProps): ReactNode {
+  const t = useTranslations('ui.period')
+  const now = useNow()
+  const [last, setLast] = useState<{ choice: Period | 'custom'; dates: Dates }>()
+  // The last choice stands until something else, such as Back, changes the dates.
+  const choice =
+    last && isSame(last.dates, value)
+      ? last.choice
+      : (PERIODS.find((period) => isSame(presetOf(period), value)) ?? 'custom')
+
+  function presetOf(period: Period): Dates {
+    const { from, to } = datesOf(period, now, zone)
+    return from && type === 'dateTime' ? { from: `${from}T${EDGES.from}`, to: `${to}T${EDGES.to}` } : { from, to }
+  }
+
+  function choose(next: Period | 'custom'): void {
+    const dates = next === 'custom' ? value : presetOf(next)
+    setLast({ choice: next, dates })
+    if (next !== 'custom') onChange(dates, next)
+  }
+
+  function setEnd(end: keyof Dates, text: string): void {
+    const dates = { ...value, [end]: text || undefined }
+    setLast({ choice: 'custom', dates })
+    onChange(dates)
+  }
+
+  return (
+    <>
+      <Select
+        aria-label={t('label')}
+        value={choice}
+        onChange={choose}
+        options={[...PERIODS, 'custom' as const].map((each) => ({ value: each, label: t(each) }))}
+        className="w-auto max-sm:grow max-sm:basis-36"
+      />
+      {choice === 'custom' &&
+        (['from', 'to'] as const).map((end) => (
+          <End key={end} end={end} type={type} value={value[end] ?? ''} onChange={(text) => setEnd(end, text)} />
+        ))}
+    </>
+  )
+}
+
+interface EndProps extends Pick<PeriodPickerProps, 'type'> {
+  end: keyof Dates
+  value: string
+  onChange(text: string): void
+}
+
+function End({ end, onChange, ...props }: EndProps): ReactNode {
+  const t = useTranslations('ui.period')
+  // The period stays as it was while a date is half typed.
+  const apply = useDebounced((text: string) => text !== INCOMPLETE_DATE && onChange(text))
+  return (
+    <div className="flex items-center gap-1.5 text-muted text-sm max-sm:w-full">
+      <span aria-hidden className="max-sm:w-10">
+        {t(end)}
+      </span>
+      <DateInput {...props} aria-label={t(end)} defaultTime={EDGES[end]} onChange={apply} className="w-auto flex-1" />
+    </div>
+  )
+}
