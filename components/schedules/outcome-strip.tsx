@@ -8,7 +8,7 @@ import { cn } from '@/components/ui/cn'
 import { Link } from '@/components/ui/link'
 import { RUN_LOOKS } from '@/components/ui/state-badge'
 import { TONE_SOLID, type Tone } from '@/components/ui/tone'
-import { shownState } from '@/lib/subjects/runs/shown-state'
+import { type ShownState, shownState } from '@/lib/subjects/runs/shown-state'
 import type { ScheduleView } from '@/lib/subjects/schedules/schemas'
 
 /** Height tells the outcomes apart for those who cannot tell the colours. */
@@ -20,9 +20,9 @@ export function OutcomeStrip({ schedule: { id, recentRuns } }: { schedule: Sched
   const format = useFormatter()
   const workspace = useWorkspace()
   if (recentRuns.length === 0) return <span className="text-muted text-xs">{t('schedules.noRunYet')}</span>
-  const tally = Object.entries(groupBy(recentRuns, (run) => t(`ui.runState.${shownState(run)}`))).map(([state, runs]) =>
+  const tally = Object.entries(groupBy(recentRuns, shownState)).map(([state, runs]) =>
     t('schedules.strip.count', {
-      state,
+      state: t(`ui.runState.${state as ShownState}`),
       count: sumBy(runs, ({ slotCount }) => slotCount),
     }),
   )

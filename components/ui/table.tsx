@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react'
 import { cn } from './cn'
+import { OnceInteractive } from './once-interactive'
 
 export interface Column<Row> {
   header: string
@@ -9,7 +10,10 @@ export interface Column<Row> {
   align?: 'end'
   /** Left out when the table is narrower than 48rem (`md`) or 60rem (`lg`), until rows stack and have room again. */
   hideBelow?: keyof typeof HIDDEN
-  /** A column of checkboxes or buttons: its header is read out but not shown, unless `headerCell` replaces it. */
+  /**
+   * A column of checkboxes or buttons: its header is read out but not shown, unless `headerCell` replaces it. Only the
+   * browser renders its cells, since their menus, tooltips and dialogs are the slowest part of a row.
+   */
   control?: boolean
   headerCell?: ReactNode
 }
@@ -34,6 +38,16 @@ export function Table<Row>({ label, columns, rows, rowKey, empty }: TableProps<R
   const title = columns.find((column) => !column.control)
   const shared = (column: Column<Row>): string =>
     cn(column.align && '@lg:text-right', column.hideBelow && HIDDEN[column.hideBelow])
+  const layouts = columns.map((column) => {
+    const labelled = !column.control && column !== title
+    const className = cn(
+      '@lg:h-11 min-w-0 @lg:px-1.5 @lg:py-1 @lg:first:pl-3 @lg:last:pr-3',
+      column === title && 'flex-1',
+      labelled && 'order-1 @max-lg:flex basis-full items-baseline gap-3',
+      shared(column),
+    )
+    return { column, labelled, className }
+  })
   return (
     <div className="@container min-w-0">
       <table aria-label={label} className="@max-lg:block w-full table-fixed text-sm">
@@ -52,24 +66,19 @@ export function Table<Row>({ label, columns, rows, rowKey, empty }: TableProps<R
               key={rowKey(row)}
               className="@max-lg:flex flex-wrap items-center gap-x-3 gap-y-1 border-b @max-lg:py-3 @lg:hover:bg-canvas/60"
             >
-              {columns.map((column) => {
-                const labelled = !column.control && column !== title
-                return (
-                  <td
-                    key={column.header}
-                    className={cn(
-                      '@lg:h-11 min-w-0 @lg:px-1.5 @lg:py-1 @lg:first:pl-3 @lg:last:pr-3',
-                      column === title && 'flex-1',
-                      labelled && 'order-1 @max-lg:flex basis-full items-baseline gap-3',
-                      shared(column),
+              {layouts.map(({ column, labelled, className }) => (
+                <td key={column.header} className={className}>
+                  {labelled && <span className="@lg:hidden w-24 shrink-0 text-muted text-xs">{column.header}</span>}
+                  {/* The padding leaves room for a focus ring inside the clipped box. */}
+                  <div className="@max-lg:-m-1 min-w-0 flex-1 truncate p-1">
+                    {column.control ? (
+                      <OnceInteractive fallback={<div className="size-4" />}>{column.cell(row)}</OnceInteractive>
+                    ) : (
+                      column.cell(row)
                     )}
-                  >
-                    {labelled && <span className="@lg:hidden w-24 shrink-0 text-muted text-xs">{column.header}</span>}
-                    {/* The padding leaves room for a focus ring inside the clipped box. */}
-                    <div className="@max-lg:-m-1 min-w-0 flex-1 truncate p-1">{column.cell(row)}</div>
-                  </td>
-                )
-              })}
+                  </div>
+                </td>
+              ))}
             </tr>
           ))}
         </tbody>

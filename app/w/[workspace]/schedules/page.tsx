@@ -13,7 +13,6 @@ import { PageHeader } from '@/components/ui/page-header'
 import type { InputOf } from '@/lib/server/runtime'
 import { UnlessNoAgent } from './unless-no-agent'
 
-/** Each row carries its own controls, and twice as many take over 100 ms to render. */
 const PAGE_SIZE = 25
 
 export const generateMetadata = titled('schedules.title')
@@ -40,22 +39,23 @@ export default async function SchedulesPage({ params, searchParams }: PageProps)
       {list.ok ? t('empty.noMatch.text') : list.error.message}
     </EmptyState>
   )
-  const noSchedule = (
-    <UnlessNoAgent workspace={workspace}>
-      <EmptyState
-        icon={<CalendarClock />}
-        title={t('empty.noSchedule.title')}
-        action={<NewScheduleButton label={t('empty.noSchedule.action')} />}
-      >
-        {t('empty.noSchedule.text')}
-      </EmptyState>
-    </UnlessNoAgent>
+  const firstSchedule = (
+    <EmptyState
+      icon={<CalendarClock />}
+      title={t('empty.noSchedule.title')}
+      action={<NewScheduleButton label={t('empty.noSchedule.action')} />}
+    >
+      {t('empty.noSchedule.text')}
+    </EmptyState>
   )
+  // The server renders an empty state even when it is not shown, so the agents are read only for an empty workspace.
+  const hasNone = unfiltered && list.ok && list.value.total === 0
+  const noSchedule = hasNone ? <UnlessNoAgent workspace={workspace}>{firstSchedule}</UnlessNoAgent> : firstSchedule
   return (
     <>
       <PageHeader title={t('title')} actions={<NewScheduleButton label={t('new')} />} />
       <WithdrawnNotice withdrawn={withdrawn} resumable={resumable} />
-      {!(unfiltered && list.ok && list.value.total === 0) && <ScheduleFilters />}
+      {!hasNone && <ScheduleFilters />}
       {list.ok ? (
         <ScheduleList
           key={JSON.stringify(query)}
