@@ -22,7 +22,7 @@ test('history is filtered in the address, totalled, charted and exported', async
   await chart.getByRole('button', { name: 'Table' }).click()
   await expect(chart.getByRole('columnheader')).toHaveText(['Time', 'Succeeded', 'Failed or timed out'])
 
-  await choose(page, 'Reason', 'Job failed')
+  await choose(page, 'Reason', 'Agent reported a failure')
   await expect(page).toHaveURL(/agent=historian&reason=job_failed/)
   await expect(totals).toContainText('Runs1')
   await expect(rowOf(page, '=1+1')).toContainText('No data')
@@ -68,7 +68,7 @@ test("a run's page tells its story, runs it again and stops it", async ({ page, 
   await visit(page, `${RUNS}/${done}`)
   await expect(region('What happened').getByRole('listitem')).toHaveText([
     /Asked for by/,
-    /Admitted/,
+    /Ready to start/,
     /Attempt 1/,
     /Succeeded/,
   ])
@@ -88,7 +88,7 @@ test("a run's page tells its story, runs it again and stops it", async ({ page, 
   await visit(page, `${RUNS}/${hung}`)
   await page.getByRole('button', { name: 'Stop' }).click()
   await confirm(page, 'Stop')
-  await expect(region('What happened')).toContainText(/Cancelled.*A person stopped it/)
+  await expect(region('What happened')).toContainText(/Stopped by.*Cancelled.* stopped it/)
 })
 
 test('the inbox approves and rejects with a note, and tells a viewer why they may not', async ({

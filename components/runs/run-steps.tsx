@@ -23,6 +23,7 @@ const LOOKS = {
   in_progress: RUN_LOOKS.running,
   awaiting: RUN_LOOKS.pending_approval,
   cancelled: RUN_LOOKS.cancelled,
+  unknown: { ...RUN_LOOKS.unknown, tone: 'neutral' as const },
 }
 
 /** An agent may use any word, and one that Studio does not know is shown as it came. */

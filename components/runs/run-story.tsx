@@ -1,6 +1,6 @@
 'use client'
 
-import { CalendarClock, Check, type LucideIcon, Send, ShieldCheck, User, X } from 'lucide-react'
+import { CalendarClock, Check, type LucideIcon, Send, ShieldCheck, Square, User, X } from 'lucide-react'
 import { useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
 import { Card } from '@/components/ui/card'
@@ -44,6 +44,12 @@ export function RunStory({ run }: { run: RunDetail }): ReactNode {
   const states = useTranslations('ui.runState')
   const { review, missedThrough, expiresAt, attempts } = run
   const unanswered = run.attemptCount > (attempts.at(-1)?.number ?? 0)
+  const { stoppedBy: name, stoppedAt, finishedAt } = run
+  // A run that timed out can be stopped while its agent is still working on it.
+  const stoppedAfterEnd = stoppedAt && finishedAt && stoppedAt > finishedAt
+  const stop = name && (
+    <Event Icon={Square} title={t(run.reason === 'stopped' ? 'stopped' : 'stopAsked', { name })} at={stoppedAt} />
+  )
   return (
     <Card>
       <ol>
@@ -65,8 +71,8 @@ export function RunStory({ run }: { run: RunDetail }): ReactNode {
           </Event>
         )}
         {run.admittedAt && (
-          <Event Icon={ShieldCheck} title={t('admitted')} at={run.admittedAt}>
-            {t('admittedText')}
+          <Event Icon={ShieldCheck} title={t('ready')} at={run.admittedAt}>
+            {t('readyText')}
           </Event>
         )}
         {attempts.map(({ number, at, failure, message }) => (
@@ -85,10 +91,12 @@ export function RunStory({ run }: { run: RunDetail }): ReactNode {
             {t('unanswered')}
           </Event>
         )}
+        {!stoppedAfterEnd && stop}
         <Event {...RUN_LOOKS[shownState(run)]} title={states(shownState(run))} at={run.finishedAt}>
           <p className="whitespace-pre-wrap">{run.message}</p>
           {isWaiting(run.state) && expiresAt && t.rich('expires', { time: () => <Time value={expiresAt} /> })}
         </Event>
+        {stoppedAfterEnd && stop}
       </ol>
     </Card>
   )

@@ -157,11 +157,20 @@ test('a schedule pauses after failures in a row, and manual runs do not count', 
 
 test('a job can be stopped, and run again as a manual run', async () => {
   const { t, agent, first, history } = await setUp({ input: { topic: 'Sales' } })
-  agent.onStart = () => ({ status: 'running' })
+  const cases = [{ id: 'c', status: 'in_progress', steps: [{ id: 's', status: 'in_progress' }] }]
+  agent.onStart = () => ({ status: 'running', cases })
   await t.advance(5 * SECOND)
   const { id } = await first()
-  await t.call(t.admin, 'stopRun', { id })
+  const { stoppedAt } = await t.call(t.admin, 'stopRun', { id })
+  expect(stoppedAt).toBe(t.studio.clock.now().toISOString())
+  await applyReport(t.studio, id, { status: 'cancelled', message: 'Which account?' })
   await t.advance(SECOND)
+  expect(await t.studio.db.run.findUnique({ where: { id } })).toMatchObject({ detail: null })
+  expect(await t.call(t.admin, 'getRun', { id })).toMatchObject({
+    stoppedBy: t.admin.name,
+    message: `${t.admin.name} stopped it.`,
+    cases: [{ status: 'cancelled', steps: [{ status: 'cancelled' }] }],
+  })
   const { runId } = await t.call(t.admin, 'rerun', { id })
   await t.advance(SECOND)
   expect(await history()).toEqual(['08:10 cancelled stopped', 'manual running'])
@@ -179,9 +188,7 @@ test('a stop is asked for until the agent takes it, and its refusal is shown mea
   agent.down = false
   agent.stopRefusal = 'The payment is half done'
   await t.advance(MINUTE)
-  expect((await first()).stopProblem).toBe(
-    'The agent refused to stop the job. The agent said: “The payment is half done”',
-  )
+  expect((await first()).stopProblem).toBe('“The payment is half done” — The agent refused to stop the run.')
   agent.stopRefusal = null
   await t.advance(30 * SECOND)
   expect(await first()).toMatchObject({ state: 'cancelled', reason: 'stopped', stopProblem: null })

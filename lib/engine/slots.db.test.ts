@@ -62,6 +62,14 @@ test('a slot gives way to an unfinished job, and names it', async () => {
   agent.jobs.set(agent.starts[0].id, { status: 'succeeded' })
   await t.advance(1)
   expect(await history()).toEqual(['08:01 succeeded', '08:02 skipped overlap', '08:03 running'])
+  const { items } = await t.call(t.admin, 'listRuns', {})
+  expect(items.map(({ causeRunId }) => causeRunId)).toEqual([null, agent.starts[0].id, null])
+  // A run with no note of its blocker, as the first release stored it.
+  const forgotten = await t.studio.db.run.updateMany({
+    where: { blockedById: agent.starts[0].id },
+    data: { blockedById: null },
+  })
+  expect(forgotten.count).toBe(1)
   expect((await explain('08:02')).causeRunId).toBe(agent.starts[0].id)
 })
 

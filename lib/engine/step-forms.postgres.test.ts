@@ -46,7 +46,7 @@ test('a submit that may have arrived is not sent again, and the answer to a subm
   }
   const { t, id, read, answer, sent } = await setUp(replies)
   expect(await read()).toMatchObject({
-    message: 'The job is waiting for someone to submit the form “Review”.',
+    message: 'The run is waiting for someone to submit the form “Review”.',
     requests: [{ kind: 'form', title: 'Review', form: { fields: [{ id: 'approved' }] } }],
   })
 

@@ -17,6 +17,7 @@ const SCHEDULE = ['id', 'name', 'agent', 'missionId', 'missionName', 'state', 'p
 const RUN = [
   ...(['id', 'agent', 'scheduleId', 'scheduleName', 'origin', 'state', 'reason', 'slotCount'] as const),
   ...(['dueAt', 'startedAt', 'finishedAt', 'tokens', 'cost', 'unpricedTokens', 'nothingNew'] as const),
+  ...(['causeRunId', 'stoppedBy'] as const),
 ]
 
 export function showPage<Item>(show: (item: Item) => JsonObject) {

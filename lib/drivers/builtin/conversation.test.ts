@@ -40,8 +40,12 @@ test.each<[string, Entry[], object]>([
   expect(nextStep([prompt, ...entries], 3)).toMatchObject(step)
 })
 
-const unfinished = { status: 'cancelled', message: expect.stringContaining('a call to a was not made') }
-const toolError = { status: 'failed', reason: 'provider_error', message: expect.stringMatching(/to a, .*No access/) }
+const unfinished = { status: 'cancelled', message: expect.stringContaining('the call to a') }
+const toolError = {
+  status: 'failed',
+  reason: 'provider_error',
+  message: expect.stringMatching(/^The tool a answered “.*No access/),
+}
 
 test.each<[string, Entry[], object]>([
   ['an answer', [says('Two')], { status: 'succeeded', result: 'Two' }],
@@ -59,7 +63,7 @@ test.each<[string, Entry[], object]>([
   [
     'a declared failure',
     [says('', 'a'), works('a'), says('[TASK_FAILED]\nThe list is stale.')],
-    { status: 'failed', message: 'The task could not be done. The list is stale.' },
+    { status: 'failed', message: 'The list is stale.' },
   ],
   [
     'a rejected call',

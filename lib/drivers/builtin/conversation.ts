@@ -169,7 +169,7 @@ function outcomeOf(lastReply: string, answers: AnswerEntry[], withheld: AnswerEn
     return {
       status: 'cancelled',
       reason,
-      why: { key: 'builtin.withheld', values: { tool: missing.toolName } },
+      why: { key: 'builtin.withheld', values: { tool: missing.toolName, reason } },
       result: text,
     }
   }

@@ -102,7 +102,7 @@ test('a job that was stored but not begun is done once by the next node, unless 
   expect(await t.ended(begun)).toMatchObject({ state: 'failed', reason: 'interrupted', tokens: 500 })
   expect(await t.ended(deadly)).toMatchObject({
     reason: 'interrupted',
-    message: expect.stringContaining('died 5 times'),
+    message: expect.stringContaining('crashed 5 times'),
   })
   expect(requests).toHaveLength(1)
 })

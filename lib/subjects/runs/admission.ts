@@ -47,7 +47,7 @@ export function freePlaces({ limits, active, resuming }: Gate): number {
 }
 
 /**
- * Whether a run starts, waits or is skipped. Slots, Run now, Start now, the API, approvals and the queue all come
+ * Whether a run starts, waits or is skipped. Slots, Run now, the API, approvals and the queue all come
  * here. A run that a person has just asked for is `planned`, like a slot.
  */
 export function admit(run: StartRow, gate: Gate, siblings: Sibling[], now: Date): RunPatch {
@@ -85,7 +85,8 @@ function passGuards(run: StartRow, gate: Gate, siblings: Sibling[], now: Date): 
   const ahead = manual ? [] : runsAhead(run, siblings, now)
   if (ahead.length > 0) {
     if (run.backlog || !newcomer || mayWaitBehind(run, ahead)) return queue('overlap', null)
-    return { ...finish('skipped', 'overlap', now), waitsFor: waitAmong(ahead) }
+    const blocker = ahead.find(({ state }) => isAdmitted(state)) ?? ahead[0]
+    return { ...finish('skipped', 'overlap', now), waitsFor: waitAmong(ahead), blockedById: blocker?.id }
   }
 
   if (held) return holdForFreeze(run, now)

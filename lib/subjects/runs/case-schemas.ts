@@ -14,7 +14,11 @@ const outputSchema = z.object({
   message: z.string().nullable().describe('Why its content is missing, cut or out of date'),
 })
 
-const part = { id: z.string(), title: label, status: label }
+const part = {
+  id: z.string(),
+  title: label,
+  status: label.describe("The agent's own word. What a finished run left under way is `cancelled` or `unknown`"),
+}
 
 const stepSchema = z.object({
   ...part,

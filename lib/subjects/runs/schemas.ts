@@ -73,7 +73,10 @@ export const runSchema = z.object({
   expiresAt: instant.describe('When a waiting run gives up'),
   state: runStateSchema,
   reason: runReasonSchema.nullable(),
-  message: text.describe("The reason as a sentence, with the agent's own words"),
+  message: text.describe('The reason in words, with the most exact cause first'),
+  causeRunId: z.uuid().nullable().describe('With the reason `overlap`: the unfinished run that it gave way to'),
+  stoppedBy: text.describe('The first person who stopped or cancelled it'),
+  stoppedAt: instant.describe('When they asked'),
   excerpt: z
     .object({ from: z.enum(['result', 'message']), before: z.string(), match: z.string(), after: z.string() })
     .nullable()

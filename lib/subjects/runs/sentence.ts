@@ -1,3 +1,4 @@
+import { compact } from 'es-toolkit'
 import type { Locale } from '@/lib/base/locale'
 import { say } from '@/lib/base/phrase'
 import { isCode } from '@/lib/protocol/text'
@@ -6,36 +7,62 @@ import type { RunRow, Wait } from './row'
 import type { RunReason } from './states'
 
 const QUEUE_REASONS = ['overlap', 'no_capacity', 'action_rate', 'frozen'] as const satisfies RunReason[]
-/** With these, the detail is Studio's own account of a built-in run, and not something that an agent said. */
-const TOLD_BY_STUDIO: RunReason[] = ['provider_error', 'step_limit', 'call_rejected', 'call_expired', 'interrupted']
 
-type Described = Pick<RunRow, 'reason' | 'detail'> & Partial<Pick<RunRow, 'state' | 'waitsFor'>>
+/** Puts a reason's general sentence and a run's detail together. */
+type Wording = (sentence: string, detail: string, locale: Locale) => string
 
-/** Why a run waits or ended as it did, followed by the agent's or the reviewer's own words. */
-export function describeRun({ state, reason, detail, waitsFor }: Described, locale: Locale): string | null {
+/** An agent's words are the cause, so they come first: a list shows only a line or two. A code explains nothing. */
+const asQuote: Wording = (sentence, text, locale) =>
+  say(locale, isCode(text) ? 'reasons.withCode' : 'reasons.withQuote', { sentence, text })
+
+/** Studio's own account of a built-in run is whole, and more exact than the general sentence. */
+const asAccount: Wording = (_, account) => account
+
+const asSecretNames: Wording = (sentence, detail, locale) =>
+  `${sentence} ${say(locale, 'reasons.secretNames', { detail })}`
+
+/** The reason alone says what a detail holds. With any reason that is not listed, it is quoted. */
+const WORDINGS: Partial<Record<RunReason, Wording>> = {
+  provider_error: asAccount,
+  step_limit: asAccount,
+  call_rejected: asAccount,
+  call_expired: asAccount,
+  interrupted: asAccount,
+  secret_missing: asSecretNames,
+  secret_in_prompt: asSecretNames,
+  excluded: (sentence, name, locale) => `${sentence} ${describeDayOff(name, locale)}`,
+  rejected: (sentence, text, locale) => `${sentence} ${say(locale, 'reasons.note', { text })}`,
+  stopped: (sentence) => sentence,
+}
+
+type Described = Pick<RunRow, 'reason' | 'detail'> & Partial<Pick<RunRow, 'state' | 'waitsFor' | 'stoppedBy'>>
+
+/** Why a run waits or ended as it did, with the most exact cause first. */
+export function describeRun(run: Described, locale: Locale): string | null {
+  const { state, reason, detail } = run
   // The same reasons also end runs, so a run that still waits has sentences of its own, in the present.
   const queuedFor = state === 'queued' && QUEUE_REASONS.find((queueReason) => queueReason === reason)
   if (queuedFor) return say(locale, `reasons.waiting.${queuedFor}`)
-  const cause =
-    waitsFor && (reason === 'awaiting' || reason === 'overlap')
-      ? say(locale, `reasons.person.${reason}`, { what: describeWait(waitsFor, locale) })
-      : reason && say(locale, `reasons.sentence.${reason}`)
-  if (reason === 'excluded' && detail) return `${cause} ${describeDayOff(detail, locale)}`
-  if (reason?.startsWith('secret_') && detail) return `${cause} ${say(locale, 'reasons.secretNames', { detail })}`
-  if (reason && TOLD_BY_STUDIO.includes(reason)) return [cause, detail].filter(Boolean).join(' ')
-  const quoted = detail && say(locale, `reasons.${kindOfDetail(reason, detail)}`, { text: detail })
-  return [cause, quoted].filter(Boolean).join(' ') || null
+  if (!reason) return detail && say(locale, 'reasons.said', { text: detail })
+  const sentence = describeReason(reason, run, locale)
+  return detail ? (WORDINGS[reason] ?? asQuote)(sentence, detail, locale) : sentence
 }
 
-function kindOfDetail(reason: RunReason | null, detail: string): 'note' | 'code' | 'details' | 'said' {
-  if (reason === 'rejected') return 'note'
-  if (isCode(detail)) return 'code'
-  // A limit's detail is Studio's own for a built-in run, and the agent's for any other.
-  return reason === 'token_budget' || reason === 'cost_budget' ? 'details' : 'said'
+function describeReason(reason: RunReason, { waitsFor, stoppedBy }: Described, locale: Locale): string {
+  if (reason === 'stopped' && stoppedBy) return say(locale, 'reasons.stoppedBy', { name: stoppedBy })
+  return waitsFor && (reason === 'awaiting' || reason === 'overlap')
+    ? say(locale, `reasons.person.${reason}`, { what: describeWait(waitsFor, locale) })
+    : say(locale, `reasons.sentence.${reason}`)
 }
 
 export function describeWait({ kind, title = '' }: Wait, locale: Locale): string {
   return say(locale, `reasons.waitsFor.${kind}`, { title })
+}
+
+/** The cause of a failed call to an agent, and then its `outcome`. With no reason, the outcome says it all. */
+export function describeFailedCall(outcome: string, { reason, detail }: Described, locale: Locale): string {
+  if (!reason && detail) return asQuote(outcome, detail, locale)
+  return compact([describeRun({ reason, detail }, locale), outcome]).join(' ')
 }
 
 export function describeStopFailure(
@@ -44,6 +71,6 @@ export function describeStopFailure(
 ): string | null {
   if (!reason) return null
   const refused = reason === 'refused'
-  const cause = describeRun({ reason: refused ? null : reason, detail }, locale)
-  return [say(locale, refused ? 'runs.run.stopRefused' : 'runs.run.stopFailed'), cause].filter(Boolean).join(' ')
+  const outcome = say(locale, refused ? 'runs.run.stopRefused' : 'runs.run.stopFailed')
+  return describeFailedCall(outcome, { reason: refused ? null : reason, detail }, locale)
 }

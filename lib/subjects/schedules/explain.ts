@@ -9,6 +9,7 @@ import { localDay } from '@/lib/cron/zone'
 import type { Db, Schedule } from '@/lib/db/client'
 import { mayWaitBehind, waitAmong } from '@/lib/subjects/runs/admission'
 import { selectSiblings } from '@/lib/subjects/runs/admission-sql'
+import { selectBlockers } from '@/lib/subjects/runs/blocker-sql'
 import { describeDayOff } from '@/lib/subjects/runs/day-off'
 import type { RunRow } from '@/lib/subjects/runs/row'
 import { describeRun, describeWait } from '@/lib/subjects/runs/sentence'
@@ -91,7 +92,7 @@ export async function explainSchedule(
     dueAt: toIso(dueAt),
     runId: (lastTry ?? run)?.id ?? null,
     runState: (lastTry ?? run)?.state ?? null,
-    causeRunId: run?.reason === 'overlap' ? await runAhead(db, run) : null,
+    causeRunId: (run && (await selectBlockers(db, [run])).get(run.id)) ?? null,
     previousSlot: toIso(around.previousSlot),
     nextSlot: toIso(around.nextSlot),
   }
@@ -114,19 +115,6 @@ async function describeWaitAhead(db: Db, { schedule, now, locale }: Question): P
   if (!wait) return null
   const fate = mayWaitBehind(schedule, begun) ? 'waits' : 'skipped'
   return say(locale, 'explain.waitAhead', { what: describeWait(wait, locale), fate })
-}
-
-async function runAhead(db: Db, { scheduleId, scheduledFor }: RunRow): Promise<string | null> {
-  const ahead = await db.run.findFirst({
-    where: {
-      scheduleId,
-      scheduledFor: { lt: scheduledFor ?? undefined },
-      OR: [{ open: true }, { state: { not: 'skipped' } }],
-    },
-    orderBy: { scheduledFor: 'desc' },
-    select: { id: true },
-  })
-  return ahead?.id ?? null
 }
 
 function ofRun(run: RunRow, { minute, now, locale, forecast }: Question): Finding {

@@ -56,7 +56,7 @@ test('a spread run is the next run until it starts, and both of its minutes are 
   await t.jump(Date.parse(nextRunAt) - t.clock.now().getTime())
   await t.advance(1)
   expect(await explain(t, id, '01T08:01')).toMatchObject({ outcome: 'ran', ...delayed })
-  expect((await explain(t, id, nextRunAt.slice(8, 16))).message).toMatch(/The spread moves the slot of .*08:01/)
+  expect((await explain(t, id, nextRunAt.slice(8, 16))).message).toMatch(/The spread moves the run of .*08:01/)
 })
 
 test('pauses say truly when they end, in bulk too, and no edit leaves a schedule without a slot', async () => {

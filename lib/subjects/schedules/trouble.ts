@@ -76,5 +76,5 @@ export function troubleOf(schedule: Schedule, locale: Locale): ScheduleView['tro
   const { reason } = setback
   const code = isStall(setback) ? 'stalled' : setback.state === 'skipped' ? 'skipping' : 'unfinished'
   const cause = describeRun({ ...setback, detail: null }, locale) ?? ''
-  return { code, reason, message: say(locale, `reasons.${code}`, { cause }) }
+  return { code, reason, message: say(locale, `reasons.${code}`, { cause }).trim() }
 }

@@ -26,7 +26,7 @@ test('a held call takes no place or time, skips slots by name, and is answered o
   const schedule = await t.addSchedule(agent, { cron: '1,30 8 * * *' }, owner)
   await t.advance(45 * SECOND)
   const [{ id, requests, message }] = await runsOf(t, schedule)
-  expect(message).toBe('The job is waiting for approval to call “send_email”.')
+  expect(message).toBe('The run is waiting for approval to call “send_email”.')
   expect(requests).toMatchObject([{ preview: 'to: all@example.com · text: Hello' }, { title: 'Which tone?' }])
   await expect.poll(() => mailbox.emails).toMatchObject([{ text: expect.stringContaining(`/w/acme/approvals/${id}`) }])
   expect(await inbox(owner)).toMatchObject([{ title: 'A tool call of “Digest” awaits approval' }])

@@ -47,7 +47,8 @@ export function stopRun(studio: Studio, actor: Actor, { id }: { id: string }): P
   return actOnRun(studio, actor, { id, verb: 'stopped' }, (tx, access, now) => {
     enforce(whyNotStop(access))
     const { run } = access
-    return saveRunChanges(studio, tx, [{ run, patch: askToStop(run, 'stopped', now) }], now)
+    const signed = run.stoppedAt ? {} : { stoppedBy: actor.name, stoppedAt: now }
+    return saveRunChanges(studio, tx, [{ run, patch: { ...askToStop(run, 'stopped', now), ...signed } }], now)
   })
 }
 

@@ -16,8 +16,9 @@ import { selectOutputContent, selectOutputStates } from '@/lib/subjects/runs/out
 import { yetToAsk } from '@/lib/subjects/runs/requests/life'
 import { selectRecentRequests } from '@/lib/subjects/runs/requests/store'
 import type { RunRow } from '@/lib/subjects/runs/row'
-import { describeRun } from '@/lib/subjects/runs/sentence'
+import { describeFailedCall } from '@/lib/subjects/runs/sentence'
 import type { RunReason } from '@/lib/subjects/runs/states'
+import { stepStatusIn } from '@/lib/subjects/runs/step-status'
 import { findRun } from './find'
 
 /** A run's cases, with what has become of each output. Their content is read apart, since it can be long. */
@@ -56,8 +57,8 @@ export async function viewCases(tx: Tx, run: RunRow, locale: Locale, now: Date):
   function describeFailure({ failure, detail }: OutputState): string | null {
     if (!failure) return null
     const refused = failure === 'refused'
-    const cause = describeRun({ reason: refused ? null : (failure as RunReason), detail }, locale)
-    return [say(locale, refused ? 'steps.output.refused' : 'steps.output.failed'), cause].filter(Boolean).join(' ')
+    const outcome = say(locale, refused ? 'steps.output.refused' : 'steps.output.failed')
+    return describeFailedCall(outcome, { reason: refused ? null : (failure as RunReason), detail }, locale)
   }
 
   function caveat({ failure, cut }: OutputState): string | null {
@@ -67,8 +68,10 @@ export async function viewCases(tx: Tx, run: RunRow, locale: Locale, now: Date):
 
   return run.cases.map((each) => ({
     ...each,
+    status: stepStatusIn(run, each.status),
     steps: each.steps?.map(({ awaiting: _, detail, outputs, ...step }) => ({
       ...step,
+      status: stepStatusIn(run, step.status),
       // Earlier versions stored the code of a step's wait as its detail.
       ...(detail && (step.status === 'failed' || !isCode(detail)) && { detail }),
       ...(formless.some(({ caseId, stepId }) => caseId === each.id && stepId === step.id) && { formMissing: true }),

@@ -3,6 +3,7 @@ import type { Actor } from '@/lib/base/actor'
 import { type Page, readCursor, toPage } from '@/lib/base/paging'
 import type { Studio } from '@/lib/context/studio'
 import type { RunStep } from '@/lib/db/client'
+import { stepStatusIn } from '@/lib/subjects/runs/step-status'
 import type { listRunStepsSchema, RunStepView } from '@/lib/subjects/runs/trace'
 import { findRun } from './find'
 
@@ -11,14 +12,14 @@ export async function listRunSteps(
   actor: Actor,
   { id, limit, cursor }: z.output<typeof listRunStepsSchema>,
 ): Promise<Page<RunStepView>> {
-  await findRun(studio, studio.db, actor, id)
+  const { run } = await findRun(studio, studio.db, actor, id)
   const rows = await studio.db.runStep.findMany({
     where: { runId: id, number: { gt: readCursor(cursor, z.int32()) } },
     orderBy: { number: 'asc' },
     take: limit + 1,
   })
   const { items, nextCursor } = toPage(rows, limit, ({ number }) => number)
-  return { items: items.map(viewStep), nextCursor }
+  return { items: items.map((step) => ({ ...viewStep(step), status: stepStatusIn(run, step.status) })), nextCursor }
 }
 
 function viewStep({ runId: _, startedAt, answer, cost, ...step }: RunStep): RunStepView {

@@ -5,6 +5,7 @@ import { toIso } from '@/lib/base/time'
 import type { Studio } from '@/lib/context/studio'
 import { loadStartConditions } from '@/lib/subjects/agents/start-conditions'
 import { whyNotStart } from '@/lib/subjects/agents/start-guards'
+import { selectBlockers } from '@/lib/subjects/runs/blocker-sql'
 import { viewCost } from '@/lib/subjects/runs/cost'
 import { filledInput } from '@/lib/subjects/runs/filled-input'
 import { isRetry } from '@/lib/subjects/runs/life/retry'
@@ -28,7 +29,7 @@ export async function viewRuns(studio: Studio, actor: Actor, runs: ListedRow[]):
   const among = (ids: (string | null)[]): { id: { in: string[] } } => ({
     id: { in: [...new Set(ids)].filter((id) => id !== null) },
   })
-  const [accesses, schedules, missions, startConditionsOf, requests, retries] = await Promise.all([
+  const [accesses, schedules, missions, startConditionsOf, requests, retries, blockers] = await Promise.all([
     accessToRuns(studio, db, actor, runs),
     db.schedule.findMany({
       where: among(runs.map(({ scheduleId }) => scheduleId)),
@@ -43,6 +44,7 @@ export async function viewRuns(studio: Studio, actor: Actor, runs: ListedRow[]):
     ),
     loadOpenRequests(db, runs),
     selectRetriesOf(db, runs),
+    selectBlockers(db, runs),
   ])
   const schedulesById = keyBy(schedules, ({ id }) => id)
   const missionsById = keyBy(missions, ({ id }) => id)
@@ -79,6 +81,9 @@ export async function viewRuns(studio: Studio, actor: Actor, runs: ListedRow[]):
       reason,
       message: describeRun(run, locale),
       excerpt: null,
+      causeRunId: blockers.get(id) ?? null,
+      stoppedBy: run.stoppedBy,
+      stoppedAt: toIso(run.stoppedAt),
       jobId: attemptCount > 0 ? id : null,
       attemptCount,
       tokens,

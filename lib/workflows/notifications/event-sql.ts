@@ -1,5 +1,6 @@
-import type { Alert, Prisma, Tx } from '@/lib/db/client'
+import { type Alert, Prisma, type Tx } from '@/lib/db/client'
 import type { AlertKind } from '@/lib/subjects/alerts/kinds'
+import { latestFailureOf } from '@/lib/subjects/runs/failure-sql'
 import type { Wait } from '@/lib/subjects/runs/row'
 
 export interface TakenEvent extends Omit<Alert, 'subject'> {
@@ -49,10 +50,7 @@ export function takeAlertEvents(tx: Tx, stillTrue: Prisma.Sql, limit: number): P
         SELECT FROM run_requests WHERE "runId" = run.id AND state = 'open' AND kind = 'tool') AS "holdsCall",
       CASE
         WHEN alert.reason IN ('failures', 'failing') THEN (
-          SELECT detail FROM (
-            SELECT detail, state, origin, "dueAt" FROM runs WHERE "scheduleId" = alert."scheduleId"
-            ORDER BY "dueAt" DESC LIMIT 20
-          ) AS recent WHERE state IN ('failed', 'timed_out') AND origin = 'schedule' ORDER BY "dueAt" DESC LIMIT 1)
+          SELECT detail FROM ${latestFailureOf(Prisma.sql`alert."scheduleId"`)} AS failure)
         WHEN run.state IN ('queued', 'starting') THEN run.attempts -> -1 ->> 'detail'
         WHEN run.reason = alert.reason THEN run.detail
       END AS message,

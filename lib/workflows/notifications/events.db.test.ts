@@ -180,8 +180,8 @@ test('what is settled leaves the inbox and the email, and a resumed schedule’s
     '[acme] 10 schedules work again',
   ])
   const words = '“Credit balance too low, see https[:]//example.com/bill”'
-  expect(mailbox.emails[0]?.text).toContain(`Job failed: ${words}`)
-  expect(mailbox.emails[0]?.text).toContain(`Paused after failures in a row: ${words}`)
+  expect(mailbox.emails[0]?.text).toContain(`${words} · Agent reported a failure`)
+  expect(mailbox.emails[0]?.text).toContain(`${words} · Paused after failures in a row`)
 })
 
 test('an approval goes at once to those who can give it, and is gone once it is given', async () => {
@@ -236,7 +236,7 @@ test('a start that keeps failing is flagged and told within five minutes, but no
     { name: 'Pushed out', trouble },
   ])
   expect(mailbox.emails).toMatchObject([
-    { subject: '[acme] 2 schedules could not start', text: expect.stringContaining('Agent error: “Disk full”') },
+    { subject: '[acme] 2 schedules could not start', text: expect.stringContaining('“Disk full” · Agent error') },
   ])
 
   down.onStart = () => ({ status: 'running' })

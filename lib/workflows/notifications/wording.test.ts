@@ -58,9 +58,9 @@ test('a name stays text', () => {
 
 test('an agent’s words follow the reason, and stay text', () => {
   const message = letter([group('first_failure', 1, 'Digest', '<!here> {label} balance too low')])
-  expect(asEmail(message).text).toContain('Job failed: “<!here> {label} balance too low”')
+  expect(asEmail(message).text).toContain('“<!here> {label} balance too low” · Agent reported a failure')
   expect(JSON.parse(asWebhookBody('slack', message))).toMatchObject({
-    text: expect.stringContaining('Job failed: “&lt;!here&gt; {label} balance too low”'),
+    text: expect.stringContaining('“&lt;!here&gt; {label} balance too low” · Agent reported a failure'),
     unfurl_links: false,
     unfurl_media: false,
   })

@@ -1,8 +1,10 @@
+import { compact } from 'es-toolkit'
 import type { Actor } from '@/lib/base/actor'
 import { say } from '@/lib/base/phrase'
 import { toIso } from '@/lib/base/time'
 import type { Studio } from '@/lib/context/studio'
-import type { Db, Prisma } from '@/lib/db/client'
+import type { Db, Prisma, Schedule } from '@/lib/db/client'
+import { selectLatestFailure } from '@/lib/subjects/runs/failure-sql'
 import type { RunNeed } from '@/lib/subjects/runs/schemas'
 import { describeRun } from '@/lib/subjects/runs/sentence'
 import { matching } from '@/lib/subjects/schedules/list'
@@ -41,13 +43,23 @@ async function schedulesInTrouble(db: Db, actor: Actor): Promise<Need> {
   return {
     kind: 'trouble',
     count: first.length < SHOWN ? first.length : await db.schedule.count({ where }),
-    items: first.map((schedule) => ({
-      id: schedule.id,
-      name: schedule.name,
-      message: troubleOf(schedule, actor.locale)?.message ?? '',
-      at: toIso(schedule.pausedAt ?? schedule.failingSince),
-    })),
+    items: await Promise.all(
+      first.map(async (schedule) => ({
+        id: schedule.id,
+        name: schedule.name,
+        message: await describeTrouble(db, schedule, actor),
+        at: toIso(schedule.pausedAt ?? schedule.failingSince),
+      })),
+    ),
   }
+}
+
+/** A count of failures does not say what to fix, so the cause of the latest comes first. */
+async function describeTrouble(db: Db, schedule: Schedule, { locale }: Actor): Promise<string> {
+  const trouble = troubleOf(schedule, locale)
+  const failing = trouble?.code === 'failing' || trouble?.reason === 'failures'
+  const failure = failing && (await selectLatestFailure(db, schedule.id))
+  return compact([failure && describeRun(failure, locale), trouble?.message]).join(' ')
 }
 
 async function unreachableAgents(db: Db, actor: Actor): Promise<Need> {

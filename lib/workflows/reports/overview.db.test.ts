@@ -120,6 +120,8 @@ test('each kind of need reaches those who can see it and nobody else, and every 
   }
   expect(await needsOf(t, owner)).toEqual(expected)
   expect(await needsOf(t, t.admin)).toEqual(expected)
+  const [trouble] = (await t.call(owner, 'getOverview', {})).needs
+  expect(trouble.items[1].message).toMatch(/^“No such folder” — .* Its last run failed\.$/)
   expect((await t.call(owner, 'getOverview', {})).tokensToday).toMatchObject({
     total: 1599,
     resetsAt: '2027-03-02T00:00:00.000Z',

@@ -93,7 +93,7 @@ export function afterReport(run: RecordedRow, report: JobReport, now: Date): Run
     ...clocks,
     state: 'running',
     reason,
-    detail: awaiting ? report.message : null,
+    detail: awaiting && !run.stopReason ? report.message : null,
     confirmed: true,
     placeFreed: false,
     deliveryId: null,
@@ -127,5 +127,7 @@ function ending(run: RecordedRow, { status, reason, message }: JobReport, now: D
   const detail = message ?? null
   if (status === 'succeeded') return { ...finish('succeeded', null, now), detail }
   if (status === 'failed') return { ...finish('failed', reason ?? 'job_failed', now), detail }
-  return { ...finish('cancelled', run.stopReason ?? reason ?? 'cancelled_by_agent', now), detail }
+  // An agent that stops on request often repeats its last message, which is not the cause.
+  if (run.stopReason && run.stopReason !== reason) return { ...finish('cancelled', run.stopReason, now), detail: null }
+  return { ...finish('cancelled', reason ?? 'cancelled_by_agent', now), detail }
 }

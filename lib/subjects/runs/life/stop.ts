@@ -10,7 +10,8 @@ export function wishToStop(stopReason: RunReason): RunPatch {
 
 /** Cancels a run that has not begun. The agent of one that has is asked to stop it at the next check. */
 export function askToStop(run: AttemptRow, reason: RunReason, now: Date): RunPatch {
-  const halted = halt(run, reason, now)
+  // What the agent last said, such as a question, is not why the run ends.
+  const halted = { ...halt(run, reason, now), ...(run.reason === 'awaiting' && { detail: null }) }
   if (halted.open === false) return halted
   const checkAt = run.state === 'starting' ? halted.checkAt : now
   return { ...halted, ...endSuspension(run, now), checkAt, ...wishToStop(run.stopReason ?? reason) }

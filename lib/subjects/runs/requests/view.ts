@@ -4,7 +4,7 @@ import { inWords } from '@/lib/base/refusal'
 import { toIso } from '@/lib/base/time'
 import type { RequestContent } from '@/lib/protocol/requests'
 import type { RunAccess } from '../rules'
-import { describeRun } from '../sentence'
+import { describeFailedCall } from '../sentence'
 import type { RequestHead, RequestRow } from './row'
 import { whyNotAnswer, whyNotReject } from './rules'
 import type { RequestSummary, RequestView } from './schemas'
@@ -43,6 +43,6 @@ function describeProblem({ state, problem, problemDetail, answeredBy }: RequestH
   if (!problem || state === 'expired' || state === 'withdrawn') return null
   const own = problem === 'unconfirmed' || problem === 'refused' || problem === 'restored'
   const key = own ? problem : state === 'open' ? 'failed' : 'delayed'
-  const cause = describeRun({ reason: own ? null : problem, detail: problemDetail }, locale)
-  return [say(locale, `approvals.problem.${key}`, { name: answeredBy ?? '' }), cause].filter(Boolean).join(' ')
+  const outcome = say(locale, `approvals.problem.${key}`, { name: answeredBy ?? '' })
+  return describeFailedCall(outcome, { reason: own ? null : problem, detail: problemDetail }, locale)
 }
