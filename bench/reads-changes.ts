@@ -30,6 +30,8 @@ export async function timeChanges(site: Site, timings: Timings): Promise<void> {
     const name = randomUUID()
     const mission = await change('createMission', { name })
     await change('updateMission', { id: mission.id, ownerIds: [member.id] })
+    await change('archiveMission', { id: mission.id })
+    await change('restoreMission', { id: mission.id })
     const calendar = await change('createCalendar', { name, days: ['2030-12-25'] })
     await change('updateCalendar', { id: calendar.id, days: ['2030-12-26'] })
     await change('updateAgent', { name: seeded.agentSlugs[0] as string, limits: { maxConcurrentTasks: 100 + round } })

@@ -107,6 +107,7 @@ export async function openTestStudio(options: TestStudioOptions): Promise<TestSt
     await node.close()
   }
 
+  let missionCount = 0
   const founded = await found('acme')
   const { admin } = founded
   const call: TestStudio['call'] = (actor, name, input) =>
@@ -148,7 +149,7 @@ export async function openTestStudio(options: TestStudioOptions): Promise<TestSt
       return agent
     },
     async addSchedule({ slug }, terms, by = admin) {
-      const missionId = terms?.missionId ?? (await call(by, 'createMission', { name: 'Reports' })).id
+      const missionId = terms?.missionId ?? (await call(by, 'createMission', { name: `Reports ${++missionCount}` })).id
       return call(by, 'createSchedule', {
         agent: slug,
         name: 'Digest',

@@ -35,7 +35,7 @@ export function BriefSchedules({ of, initial }: { of: ScheduleScope; initial: Ou
     },
     { header: t('state'), width: 'w-28', cell: ({ state }) => <ScheduleStateBadge state={state} /> },
     {
-      header: t('rhythm'),
+      header: t('repeat'),
       cell: ({ description, timezone }) => (
         <>
           <span title={description} className="line-clamp-2 whitespace-normal">

@@ -4,6 +4,7 @@ import { Flag, SearchX } from 'lucide-react'
 import { useFormatter, useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
 import { useWorkspace } from '@/components/data/use-workspace'
+import { Badge } from '@/components/ui/badge'
 import { EmptyState } from '@/components/ui/empty-state'
 import { FilterBar, SearchFilter, SelectFilter } from '@/components/ui/filters'
 import { NameLink } from '@/components/ui/link'
@@ -19,11 +20,12 @@ import { NewMission } from './mission-forms'
 
 interface MissionListProps {
   missions: Page<MissionView>
-  filtered: boolean
+  /** Whether the viewer has any mission, whatever the filters. */
+  hasAny: boolean
   whyNotCreate: string | null
 }
 
-export function MissionList({ missions, filtered, whyNotCreate }: MissionListProps): ReactNode {
+export function MissionList({ missions, hasAny, whyNotCreate }: MissionListProps): ReactNode {
   const t = useTranslations('missions')
   const nav = useTranslations('ui.nav')
   const format = useFormatter()
@@ -33,9 +35,12 @@ export function MissionList({ missions, filtered, whyNotCreate }: MissionListPro
   const columns: Column<MissionView>[] = [
     {
       header: t('mission'),
-      cell: ({ id, name, description }) => (
+      cell: ({ id, name, description, archived }) => (
         <>
-          <NameLink href={`/w/${workspace}/missions/${id}`}>{name}</NameLink>
+          <div className="flex items-center gap-2">
+            <NameLink href={`/w/${workspace}/missions/${id}`}>{name}</NameLink>
+            {archived && <Badge>{t('archive.badge')}</Badge>}
+          </div>
           {description && <CellNote>{description}</CellNote>}
         </>
       ),
@@ -67,19 +72,25 @@ export function MissionList({ missions, filtered, whyNotCreate }: MissionListPro
   return (
     <>
       <PageHeader title={nav('missions')} description={t('intro')} actions={<NewMission whyNot={whyNotCreate} />} />
-      {missions.items.length === 0 && !filtered ? (
+      {!hasAny ? (
         <EmptyState icon={<Flag />} title={t('none')} action={<NewMission whyNot={whyNotCreate} />}>
           {t('noneText')}
         </EmptyState>
       ) : (
         <>
-          <FilterBar names={['search', 'mine']}>
+          <FilterBar names={['search', 'mine', 'state']}>
             <SearchFilter name="search" label={t('search')} />
             <SelectFilter
               name="mine"
               label={t('owners.title')}
               anyLabel={t('anyOwner')}
               options={[{ value: 'true', label: t('mine') }]}
+            />
+            <SelectFilter
+              name="state"
+              label={t('state.label')}
+              anyLabel={t('state.active')}
+              options={(['archived', 'all'] as const).map((value) => ({ value, label: t(`state.${value}`) }))}
             />
           </FilterBar>
           <Table

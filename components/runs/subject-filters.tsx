@@ -50,7 +50,7 @@ export function MissionFilter(): ReactNode {
   const t = useTranslations('runs.filters')
   const [search, setSearch] = useState('')
   const id = useUrlFilters().params.get('missionId') ?? ''
-  const { data } = useRead('listMissions', { search, limit: 20 })
+  const { data } = useRead('listMissions', { search, state: 'all', limit: 20 })
   const chosen = useRead('getMission', { id }, { enabled: Boolean(id) })
   return (
     <LookupFilter

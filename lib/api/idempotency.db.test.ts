@@ -37,7 +37,10 @@ test('a key is one member’s, is spent only by a commit, outlives a lost answer
   const { db } = t.studio
   const mission = { name: 'Support', idempotencyKey: 'one' }
   const first = await t.call(t.admin, 'createMission', mission)
-  expect((await t.call(await t.addMember('member'), 'createMission', mission)).id).not.toBe(first.id)
+  await t.call(t.admin, 'updateMission', { id: first.id, name: 'First' })
+  const second = await t.call(await t.addMember('member'), 'createMission', mission)
+  await t.call(t.admin, 'updateMission', { id: second.id, name: 'Second' })
+  expect(second.id).not.toBe(first.id)
 
   const calendar = { name: 'Holidays', days: 'never', idempotencyKey: 'two' }
   await expect(t.call(t.admin, 'createCalendar', calendar)).rejects.toMatchObject({ code: 'invalid_input' })

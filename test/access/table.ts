@@ -34,6 +34,9 @@ const STARTERS: Statuses = [200, 200, 404, 404, 404]
 const nothing = () => ({})
 const agent = (w: World) => ({ name: w.agent })
 const toolServer = async (w: World) => ({ id: await w.newToolServer() })
+const newMission = async ({ t, people, newName }: World) => ({
+  id: (await t.call(people.owner, 'createMission', { name: newName('mission') })).id,
+})
 const schedule = (w: World) => ({ id: w.scheduleId })
 
 async function provider({ t, people, newName, newWebhookTerms }: World) {
@@ -109,6 +112,8 @@ export const TABLE: { [Name in EndpointName]: Row<Name> } = {
   listSecrets: [MISSION_READERS, (w) => ({ id: w.missionId })],
   setSecret: [OWNERS_AND_ADMINS, secret],
   deleteSecret: [OWNERS_AND_ADMINS, storedSecret],
+  archiveMission: [OWNERS_AND_ADMINS, newMission],
+  restoreMission: [OWNERS_AND_ADMINS, newMission],
   updateMission: [OWNERS_AND_ADMINS, (w) => ({ id: w.missionId, ownerIds: [w.people.owner.userId as string] })],
 
   previewCron: [ANYONE, () => ({ cron: '0 9 * * MON', timezone: 'Europe/Paris' })],

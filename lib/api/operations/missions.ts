@@ -6,12 +6,13 @@ import {
   missionSchema,
   updateMissionSchema,
 } from '@/lib/subjects/missions/schemas'
+import { archiveMission, restoreMission } from '@/lib/workflows/execution/archive-mission'
 import { creation, operation } from '../operation'
 
 export const missionOperations = {
   listMissions: operation({
     http: 'GET /api/missions',
-    summary: 'List missions',
+    summary: 'List missions. Archived ones are left out unless asked for',
     input: listMissionsSchema,
     output: pageOf(missionSchema),
     run: listMissions,
@@ -38,5 +39,19 @@ export const missionOperations = {
     input: updateMissionSchema,
     output: missionSchema,
     run: updateMission,
+  }),
+  archiveMission: operation({
+    http: 'POST /api/missions/{id}/archive',
+    summary: 'Archive a mission: pause its schedules, and cancel its runs that have not begun',
+    input: byIdSchema,
+    output: missionSchema,
+    run: archiveMission,
+  }),
+  restoreMission: operation({
+    http: 'POST /api/missions/{id}/restore',
+    summary: 'Restore an archived mission. Its schedules stay paused',
+    input: byIdSchema,
+    output: missionSchema,
+    run: restoreMission,
   }),
 }

@@ -14,7 +14,7 @@ export const workspaceOperations = {
   }),
   updateWorkspace: operation({
     http: 'PATCH /api/workspace',
-    summary: "Set the workspace's monthly cap, or the currency that its pages show",
+    summary: 'Rename the workspace, or set its monthly cap or the currency that its pages show',
     input: updateWorkspaceSchema,
     output: workspaceSchema,
     run: updateWorkspace,

@@ -2,6 +2,7 @@ import { type Actor, whyNotWrite } from '@/lib/base/actor'
 import { StudioError } from '@/lib/base/errors'
 import type { Refusal } from '@/lib/base/refusal'
 import type { Mission, Prisma, Tx } from '@/lib/db/client'
+import { anyOf } from '@/lib/db/rows'
 
 export async function ownedMissionIds(db: Tx, { userId, workspaceId }: Actor): Promise<Set<string>> {
   if (!userId) return new Set()
@@ -25,6 +26,31 @@ export function ownedBy({ userId }: Actor): Prisma.ScheduleWhereInput {
 
 export async function ownsMission(db: Tx, { userId }: Actor, missionId: string): Promise<boolean> {
   return (await db.missionOwner.count({ where: { missionId, userId: userId ?? '' } })) > 0
+}
+
+/** What a mission adds to one person's rights over its schedules and runs. */
+export interface MissionAccess {
+  owns: boolean
+  archived: boolean
+}
+
+/** Returns a look-up for these missions. What it says of archiving holds for as long as an agent is locked. */
+export async function accessToMissions(db: Tx, actor: Actor, ids: string[]): Promise<(id: string) => MissionAccess> {
+  const rows = await db.$queryRaw<(MissionAccess & { id: string })[]>`
+    SELECT id, "archivedAt" IS NOT NULL AS archived,
+      EXISTS (SELECT FROM mission_owners WHERE "missionId" = id AND "userId" = ${actor.userId ?? ''}) AS owns
+    FROM missions WHERE ${anyOf('id', new Set(ids))}`
+  const byId = new Map(rows.map(({ id, ...access }) => [id, access]))
+  return (id) => byId.get(id) ?? { owns: false, archived: false }
+}
+
+export async function accessToMission(db: Tx, actor: Actor, id: string): Promise<MissionAccess> {
+  return (await accessToMissions(db, actor, [id]))(id)
+}
+
+/** Nothing is added to an archived mission, and nothing in it is resumed or started. */
+export function whyNotInUse({ archived }: Pick<MissionAccess, 'archived'>): Refusal {
+  return archived ? new StudioError('conflict', 'missions.errors.archived') : null
 }
 
 export function unknownMission(field?: string): StudioError {

@@ -48,6 +48,7 @@ test('a name gives a slug that studio.yaml could declare', () => {
     'resume-des-tickets',
     'up',
   ])
-  expect(agentSlugOf('日報')).toMatch(/^agent-[0-9a-f]{8}$/)
-  expect(agentSlugOf('日報')).not.toBe(agentSlugOf('週報'))
+  expect(agentSlugOf('日報')).toBe('ribao')
+  expect(agentSlugOf('🚀')).toMatch(/^agent-[0-9a-f]{8}$/)
+  expect(agentSlugOf('🚀')).not.toBe(agentSlugOf('📰'))
 })

@@ -25,11 +25,13 @@ import {
   seesEverything,
   whyNotAsOwner,
   whyNotAsOwnerOrAdmin,
+  whyNotInUse,
 } from '@/lib/subjects/access/missions'
 import { lockWorkspaceAgents } from '@/lib/subjects/agents/lock'
 import { audit } from '@/lib/subjects/audit/record'
 import { storeCap } from '@/lib/subjects/workspace/cap-warnings'
 import { capOf } from '@/lib/subjects/workspace/caps'
+import { nameKey, requireFreeName } from './names'
 import { moveSchedulesToOwners } from './owner-sql'
 import {
   type createMissionSchema,
@@ -42,12 +44,13 @@ import {
 export async function listMissions(
   { db }: Studio,
   actor: Actor,
-  { search, mine, limit, cursor }: z.output<typeof listMissionsSchema>,
+  { search, mine, state, limit, cursor }: z.output<typeof listMissionsSchema>,
 ): Promise<Page<MissionView>> {
   const missions = await db.mission.findMany({
     where: {
       workspaceId: actor.workspaceId,
       name: search ? containing(search) : undefined,
+      archivedAt: { active: null, archived: { not: null }, all: undefined }[state],
       owners: mine || !seesEverything(actor) ? { some: { userId: actor.userId ?? '' } } : undefined,
       ...afterName(readCursor(cursor, namePositionSchema)),
     },
@@ -84,6 +87,7 @@ export async function insertMission(
   now: Date,
 ): Promise<Mission> {
   const { workspaceId } = actor
+  await requireFreeName(tx, workspaceId, name)
   const created = await tx.mission.create({ data: { workspaceId, name, description, createdAt: now } })
   await replaceOwners(tx, created, [actor.userId ?? ''])
   await audit(tx, actor, now, [{ workspaceId, action: 'mission.created', subjectId: created.id, subjectName: name }])
@@ -108,6 +112,7 @@ export async function updateMission(
       ...terms
     } = mergeEdit(edit, base, stored, { ownerIds: MAX_OWNERS })
     if (ownerIds?.length === 0) throw new StudioError('conflict', 'errors.noOwnerLeft')
+    if (terms.name && nameKey(terms.name) !== nameKey(before.name)) await requireFreeName(tx, workspaceId, terms.name)
     const details: JsonObject = {}
     if (cap !== stored.maxCostPerMonth) {
       requireAdmin(actor)
@@ -162,7 +167,7 @@ async function viewMissions(db: Db, actor: Actor, missions: Mission[]): Promise<
     db.schedule.groupBy({ by: ['missionId'], where: { missionId, deletedAt: null }, _count: true }),
   ])
   return missions.map((mission) => {
-    const { id, name, description, createdAt } = mission
+    const { id, name, description, createdAt, archivedAt, archivedBy } = mission
     const users = owners.filter((owner) => owner.missionId === id).map(({ user }) => user)
     const mine = users.some((user) => user.id === actor.userId)
     return {
@@ -174,9 +179,10 @@ async function viewMissions(db: Db, actor: Actor, missions: Mission[]): Promise<
       maxCostPerMonth: capOf(mission),
       scheduleCount: counts.find((count) => count.missionId === id)?._count ?? 0,
       createdAt: createdAt.toISOString(),
+      archived: archivedAt && { at: archivedAt.toISOString(), by: archivedBy ?? '' },
       blocked: {
         edit: inWords(whyNotAsOwnerOrAdmin(actor, mine), actor.locale),
-        schedule: inWords(whyNotAsOwner(actor, mine), actor.locale),
+        schedule: inWords(whyNotAsOwner(actor, mine) ?? whyNotInUse({ archived: archivedAt !== null }), actor.locale),
       },
     }
   })

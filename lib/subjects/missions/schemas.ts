@@ -17,6 +17,7 @@ export const updateMissionSchema = editSchema.extend({ id: idSchema, base: baseS
 export const listMissionsSchema = z.strictObject({
   search: z.string().trim().max(MAX_NAME_LENGTH).optional(),
   mine: flagSchema.optional(),
+  state: z.enum(['active', 'archived', 'all']).default('active'),
   ...pageQuery,
 })
 
@@ -29,6 +30,7 @@ export const missionSchema = z.object({
   maxCostPerMonth: z.number().nullable(),
   scheduleCount: z.int(),
   createdAt: isoSchema,
+  archived: z.object({ at: isoSchema, by: z.string() }).nullable(),
   blocked: z.object({ edit: z.string().nullable(), schedule: z.string().nullable() }),
 })
 

@@ -2,19 +2,18 @@ import type { Actor } from '@/lib/base/actor'
 import { StudioError } from '@/lib/base/errors'
 import type { Refusal } from '@/lib/base/refusal'
 import type { Driver } from '@/lib/context/driver'
-import { whyNotAsOwnerOrAdmin } from '@/lib/subjects/access/missions'
+import { type MissionAccess, whyNotAsOwnerOrAdmin, whyNotInUse } from '@/lib/subjects/access/missions'
 import type { RuledAgent } from '@/lib/subjects/agents/rules'
 import { isFollowed } from './life/check'
 import type { ListedRow } from './row'
 import { isFinal } from './states'
 
 /** What decides one person's rights over a run. */
-export interface RunAccess<Row = ListedRow> {
+export interface RunAccess<Row = ListedRow> extends MissionAccess {
   actor: Actor
   run: Row
   agent: RuledAgent
   driver: Driver
-  owns: boolean
 }
 
 export function askedForIt({ actor, run }: Pick<RunAccess, 'actor' | 'run'>): boolean {
@@ -33,8 +32,8 @@ export function whyNotRelease({ actor, run, driver, owns }: RunAccess): Refusal 
   return whyNotAsOwnerOrAdmin(actor, owns) ?? (held ? null : new StudioError('conflict', 'errors.nothingToRelease'))
 }
 
-export function whyNotRerun({ run }: Pick<RunAccess, 'run'>): Refusal {
-  return isFinal(run.state) ? null : new StudioError('conflict', 'errors.runUnfinished')
+export function whyNotRerun(access: Pick<RunAccess, 'run' | 'archived'>): Refusal {
+  return isFinal(access.run.state) ? whyNotInUse(access) : new StudioError('conflict', 'errors.runUnfinished')
 }
 
 export function whyNotReview({ actor, run, owns }: RunAccess): Refusal {

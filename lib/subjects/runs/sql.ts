@@ -53,6 +53,12 @@ export function selectUnsettled(tx: Tx, column: 'scheduleId' | 'agentId', ids: s
   return selectRunsWithout(tx, LARGE_COLUMNS, Prisma.sql`${anyOf(column, ids)} AND ${unsent}`)
 }
 
+/** A mission's runs of any origin that have not begun, or whose start may yet be tried again. */
+export function selectUnsentInMission(tx: Tx, missionId: string): Promise<AttemptRow[]> {
+  const unsent = Prisma.sql`open AND "missionId" = ${missionId}::uuid AND state = ANY(${UNSENT_STATES}::"RunState"[])`
+  return selectRunsWithout(tx, LARGE_COLUMNS, unsent)
+}
+
 /** Newest first. The columns that may be large are left out, since a list shows none of them. */
 export function selectRunPage(
   tx: Tx,

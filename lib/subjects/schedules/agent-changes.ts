@@ -5,6 +5,7 @@ import { raiseAlerts } from '@/lib/subjects/alerts/raise'
 import { audit, ENGINE } from '@/lib/subjects/audit/record'
 import { askToStop } from '@/lib/subjects/runs/life/stop'
 import { selectRuns } from '@/lib/subjects/runs/sql'
+import { withoutArchived } from './archived'
 import { changeSchedules, NOT_PAUSED, pausedFor } from './change'
 import { alertOf, auditOf } from './notices'
 import { haltRunsOfAgents, pauseForFailures, pauseSchedules } from './stop'
@@ -28,7 +29,7 @@ export async function onAgentsWithdrawn(studio: Studio, tx: Tx, agentIds: string
   await raiseAlerts(
     tx,
     now,
-    alreadyPaused.map((schedule) => alertOf(schedule, reason)),
+    (await withoutArchived(tx, alreadyPaused)).map((schedule) => alertOf(schedule, reason)),
   )
   // A schedule that has reached its end date may still have a last run waiting.
   await haltRunsOfAgents(studio, tx, agentIds, reason, now)
@@ -61,10 +62,14 @@ export async function onAgentsSchedulable(studio: Studio, tx: Tx, agentIds: stri
     now,
     awaiting.map((schedule) => auditOf(schedule, 'resumed')),
   )
+  const withdrawn = await withoutArchived(
+    tx,
+    schedules.filter(({ withdrawnAt }) => withdrawnAt),
+  )
   await raiseAlerts(
     tx,
     now,
-    schedules.filter(({ withdrawnAt }) => withdrawnAt).map((schedule) => alertOf(schedule, 'capability_back')),
+    withdrawn.map((schedule) => alertOf(schedule, 'capability_back')),
   )
 }
 

@@ -7,7 +7,7 @@ import type { JsonObject } from '@/lib/base/schemas'
 import type { Commit } from '@/lib/context/creation'
 import type { Studio } from '@/lib/context/studio'
 import type { Agent, Schedule, Tx } from '@/lib/db/client'
-import { findMission, ownsMission, whyNotAsOwner } from '@/lib/subjects/access/missions'
+import { accessToMission, findMission, ownsMission, whyNotAsOwner, whyNotInUse } from '@/lib/subjects/access/missions'
 import { findAgent, findAndLockAgent } from '@/lib/subjects/agents/find'
 import { requireUsableSecrets } from '@/lib/subjects/secrets/usable'
 import { readTiming } from '@/lib/timing/read'
@@ -36,13 +36,13 @@ export async function createSchedule(
   const { agent: slug, missionId, ...fields } = request
   requireWriter(actor)
   await findMission(db, actor, missionId, 'missionId')
-  const owns = await ownsMission(db, actor, missionId)
+  const mission = await accessToMission(db, actor, missionId)
   const agent = await findAgent(db, actor, slug)
-  enforce(whyNotCreate({ actor, agent, owns }))
+  enforce(whyNotCreate({ actor, agent, ...mission }))
   const terms = await readNewTerms(studio, actor, agent, missionId, fields)
 
   const created = await commit(async (tx) =>
-    addSchedule(tx, { actor, agent: await findAndLockAgent(tx, actor, slug), owns }, terms, clock.now()),
+    addSchedule(tx, actor, await findAndLockAgent(tx, actor, slug), terms, clock.now()),
   )
   studio.wake()
   return viewSchedule(studio, actor, created.id)
@@ -73,13 +73,8 @@ export async function readNewTerms(
 }
 
 /** Stores the schedule that `readNewTerms` checked. The agent must be locked. */
-export async function addSchedule(
-  tx: Tx,
-  { actor, agent, owns }: { actor: Actor; agent: Agent; owns: boolean },
-  terms: Terms,
-  now: Date,
-): Promise<Schedule> {
-  enforce(whyNotCreate({ actor, agent, owns }))
+export async function addSchedule(tx: Tx, actor: Actor, agent: Agent, terms: Terms, now: Date): Promise<Schedule> {
+  enforce(whyNotCreate({ actor, agent, ...(await accessToMission(tx, actor, terms.missionId)) }))
   await requireCalendars(tx, actor, terms.calendarIds)
   if (terms.after) await requireUpstream(tx, actor, terms.after)
   await requireUsableWebhooks(tx, actor, terms.missionId, addedWebhookIds(terms))
@@ -119,6 +114,7 @@ export async function updateSchedule(studio: Studio, actor: Actor, request: Upda
     const timing = await editTiming(tx, actor, schedule, { ...rest, timezone }, now)
     const merged = mergeDeliver(deliver, base?.deliver, deliverOf(schedule))
     const terms = changedTerms({ schedule, terms: { ...rest, ...timing, deliver: merged } })
+    if (terms.missionId) enforce(whyNotInUse(await accessToMission(tx, actor, terms.missionId)))
     if (terms.includePreviousResult)
       enforce(whyNotIncludePreviousResult(await findAgent(tx, actor, access.agent.slug), terms))
     // A schedule that moves takes the secrets of its new mission, and none of the old one's go with it.

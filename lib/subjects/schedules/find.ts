@@ -3,7 +3,7 @@ import type { Actor } from '@/lib/base/actor'
 import { StudioError } from '@/lib/base/errors'
 import type { Studio } from '@/lib/context/studio'
 import type { Prisma, Schedule, Tx } from '@/lib/db/client'
-import { ownedBy, ownedMissionIds, seesEverything } from '@/lib/subjects/access/missions'
+import { accessToMissions, ownedBy, seesEverything } from '@/lib/subjects/access/missions'
 import { lockAgents } from '@/lib/subjects/agents/lock'
 import { RULED_AGENT, type RuledAgent } from '@/lib/subjects/agents/rules'
 import type { ScheduleRow } from './row'
@@ -31,12 +31,16 @@ export async function accessToSchedules<Row extends ScheduleRow>(
 ): Promise<ScheduleAccess<Row>[]> {
   const ids = [...new Set(schedules.map(({ agentId }) => agentId))]
   const agents = keyBy(await tx.agent.findMany({ where: { id: { in: ids } }, select: RULED_AGENT }), ({ id }) => id)
-  const owned = await ownedMissionIds(tx, actor)
+  const missionOf = await accessToMissions(
+    tx,
+    actor,
+    schedules.map(({ missionId }) => missionId),
+  )
   return schedules.map((schedule) => ({
     actor,
     schedule,
     agent: agents[schedule.agentId] as RuledAgent,
-    owns: owned.has(schedule.missionId),
+    ...missionOf(schedule.missionId),
   }))
 }
 

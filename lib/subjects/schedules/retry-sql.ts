@@ -15,9 +15,10 @@ function selectTries(tx: Tx, condition: Prisma.Sql): Promise<TryRow[]> {
     FROM runs WHERE ${condition}`
 }
 
-/** Those of the runs whose schedule has a retry policy. */
+/** Those of the runs whose schedule has a retry policy, in a mission that is not archived. */
 export function selectRetriable(tx: Tx, ids: string[]): Promise<TryRow[]> {
-  const hasPolicy = Prisma.sql`(SELECT retry IS NOT NULL FROM schedules WHERE id = runs."scheduleId")`
+  const hasPolicy = Prisma.sql`(SELECT retry IS NOT NULL AND (SELECT "archivedAt" IS NULL FROM missions WHERE id = s."missionId")
+    FROM schedules s WHERE id = runs."scheduleId")`
   return selectTries(tx, Prisma.sql`${anyOf('id', ids)} AND ${hasPolicy}`)
 }
 

@@ -2,7 +2,7 @@ import { attempt } from 'es-toolkit'
 import type { Actor } from '@/lib/base/actor'
 import { StudioError } from '@/lib/base/errors'
 import type { Refusal } from '@/lib/base/refusal'
-import { whyNotAsOwner, whyNotAsOwnerOrAdmin } from '@/lib/subjects/access/missions'
+import { type MissionAccess, whyNotAsOwner, whyNotAsOwnerOrAdmin, whyNotInUse } from '@/lib/subjects/access/missions'
 import { maySchedule } from '@/lib/subjects/access/trigger'
 import type { RuledAgent } from '@/lib/subjects/agents/rules'
 import { explainUnschedulable } from '@/lib/subjects/agents/rules'
@@ -10,11 +10,10 @@ import type { ScheduleRow } from './row'
 import { slotsFor } from './slots'
 
 /** What decides one person's rights over a schedule. */
-export interface ScheduleAccess<Row = ScheduleRow> {
+export interface ScheduleAccess<Row = ScheduleRow> extends MissionAccess {
   actor: Actor
   schedule: Row
   agent: RuledAgent
-  owns: boolean
 }
 
 function whyNotSchedulable({ locale }: Actor, agent: RuledAgent): Refusal {
@@ -35,8 +34,13 @@ function whyNotLive({ state }: ScheduleRow): Refusal {
   return state === 'ended' ? new StudioError('conflict', 'errors.scheduleEnded') : null
 }
 
-export function whyNotCreate({ actor, agent, owns }: Omit<ScheduleAccess, 'schedule'>): Refusal {
-  return whyNotAsOwner(actor, owns) ?? whyNotPermitted(actor, agent) ?? whyNotSchedulable(actor, agent)
+export function whyNotCreate({ actor, agent, owns, archived }: Omit<ScheduleAccess, 'schedule'>): Refusal {
+  return (
+    whyNotAsOwner(actor, owns) ??
+    whyNotInUse({ archived }) ??
+    whyNotPermitted(actor, agent) ??
+    whyNotSchedulable(actor, agent)
+  )
 }
 
 export function whyNotEdit({ actor, schedule, agent, owns }: ScheduleAccess): Refusal {
@@ -47,8 +51,9 @@ export function whyNotDelete({ actor, schedule, owns }: ScheduleAccess): Refusal
   return whyNotAsOwner(actor, owns) ?? whyNotByHand(schedule)
 }
 
-export function whyNotPause({ actor, schedule, owns }: ScheduleAccess): Refusal {
-  return whyNotAsOwnerOrAdmin(actor, owns) ?? whyNotLive(schedule)
+/** In an archived mission a pause cannot be changed either, since one that was given an end would resume by itself. */
+export function whyNotPause({ actor, schedule, owns, archived }: ScheduleAccess): Refusal {
+  return whyNotAsOwnerOrAdmin(actor, owns) ?? whyNotLive(schedule) ?? whyNotInUse({ archived })
 }
 
 export function whyNotResume(access: ScheduleAccess): Refusal {
@@ -63,7 +68,7 @@ export function whyNotResume(access: ScheduleAccess): Refusal {
 }
 
 /** After a withdrawal, Run now waits for the agent to be back and for an owner to resume. */
-export function whyNotRunNow({ actor, schedule, agent }: ScheduleAccess): Refusal {
+export function whyNotRunNow({ actor, schedule, agent, archived }: ScheduleAccess): Refusal {
   const withdrawn = schedule.withdrawnAt ? new StudioError('not_schedulable', 'errors.resumeFirst') : null
-  return whyNotSchedulable(actor, agent) ?? withdrawn
+  return whyNotInUse({ archived }) ?? whyNotSchedulable(actor, agent) ?? withdrawn
 }

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { capSchema } from '@/lib/base/amount'
 import { baseSchema } from '@/lib/base/edit'
-import { instantSchema, isoSchema, noteSchema, pauseTermsSchema } from '@/lib/base/schemas'
+import { instantSchema, isoSchema, nameSchema, noteSchema, pauseTermsSchema } from '@/lib/base/schemas'
 import { currencySchema } from './currency'
 
 export const freezeSchema = z.strictObject({
@@ -12,7 +12,11 @@ export const freezeSchema = z.strictObject({
 
 export const monthlyCapSchema = capSchema.describe('In dollars, for a UTC month. Null for no cap. Only admins set it')
 
-const editSchema = z.strictObject({ maxCostPerMonth: monthlyCapSchema, currency: currencySchema.nullish() })
+const editSchema = z.strictObject({
+  name: nameSchema.optional().describe('Its address stays as it is'),
+  maxCostPerMonth: monthlyCapSchema,
+  currency: currencySchema.nullish(),
+})
 
 export const updateWorkspaceSchema = editSchema.extend({ base: baseSchema(editSchema) })
 

@@ -2,11 +2,11 @@ import type { Actor } from '@/lib/base/actor'
 import type { JsonObject } from '@/lib/base/schemas'
 import type { Mission, Tx } from '@/lib/db/client'
 import { audit } from '@/lib/subjects/audit/record'
+import { missionFinderOf } from '@/lib/subjects/missions/names'
 import { storeCap } from '@/lib/subjects/workspace/cap-warnings'
 import { capOf } from '@/lib/subjects/workspace/caps'
 import type { DeclaredCap } from './cap-entries'
 import type { ChangeView } from './schemas'
-import { finderOf } from './stored'
 
 export interface CapPlan extends DeclaredCap {
   before: number | null
@@ -18,7 +18,7 @@ export interface CapPlan extends DeclaredCap {
 export async function planCaps(tx: Tx, workspaceId: string, caps: DeclaredCap[]): Promise<CapPlan[]> {
   if (caps.length === 0) return []
   const workspace = await tx.workspace.findUniqueOrThrow({ where: { id: workspaceId } })
-  const findMission = finderOf(await selectMissions(tx, workspaceId))
+  const findMission = missionFinderOf(await selectMissions(tx, workspaceId))
   return caps.flatMap(({ mission, cap }) => {
     const stored = mission === null ? { ...workspace, name: workspace.slug } : findMission(mission)
     const before = stored ? capOf(stored) : null
@@ -30,7 +30,7 @@ export async function planCaps(tx: Tx, workspaceId: string, caps: DeclaredCap[])
 export async function storeCaps(tx: Tx, actor: Actor, plans: CapPlan[], now: Date): Promise<void> {
   if (plans.length === 0) return
   const { workspaceId } = actor
-  const findMission = finderOf(await selectMissions(tx, workspaceId))
+  const findMission = missionFinderOf(await selectMissions(tx, workspaceId))
   for (const { mission, name: subjectName, before, cap } of plans) {
     const missionId = mission === null ? undefined : (findMission(mission) as Mission).id
     await storeCap(tx, { workspaceId, missionId }, cap, now)
@@ -52,7 +52,7 @@ export function capChanges(plans: CapPlan[]): Omit<ChangeView, 'note'>[] {
 export async function exportCaps(tx: Tx, workspaceId: string): Promise<JsonObject & { missions?: { name: string }[] }> {
   const workspace = await tx.workspace.findUniqueOrThrow({ where: { id: workspaceId } })
   const all = await selectMissions(tx, workspaceId)
-  const findMission = finderOf(all)
+  const findMission = missionFinderOf(all)
   // Of two missions with one name, a file can only mean the first.
   const missions = all
     .filter((mission) => mission.maxCostPerMonth && findMission(mission.name) === mission)

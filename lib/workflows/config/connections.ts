@@ -4,6 +4,7 @@ import { StudioError } from '@/lib/base/errors'
 import { parseInput } from '@/lib/base/input'
 import type { JsonObject } from '@/lib/base/schemas'
 import { referencesIn, resolveReferences } from '@/lib/subjects/agents/builtin-definition'
+import { nameKey } from '@/lib/subjects/missions/names'
 import { checkOptions, checkPrices, readApiKey, readBaseUrl } from '@/lib/subjects/providers/input'
 import { secretNameSchema, secretValueSchema } from '@/lib/subjects/secrets/schemas'
 import { readHeaders } from '@/lib/subjects/tool-servers/headers'
@@ -41,7 +42,7 @@ type Entry = NonNullable<ConfigFile['providers' | 'toolServers']>[number]
 type Readers = Record<string, () => unknown>
 
 export function keyOf({ kind, name }: Pick<Connection, 'kind' | 'name'>): string {
-  return `${kind} ${fold(name)}`
+  return `${kind} ${kind === 'secret' ? nameKey(name) : fold(name)}`
 }
 
 export function secretAddress(mission: string, name: string): string {

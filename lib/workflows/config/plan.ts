@@ -8,6 +8,7 @@ import type { Form } from '@/lib/forms/schema'
 import type { StoredDefinition } from '@/lib/subjects/agents/builtin-definition'
 import { checkApproval, checkReferences, type Guarded } from '@/lib/subjects/agents/references'
 import { DEFAULT_MISSION } from '@/lib/subjects/missions/ensure'
+import { missionFinderOf, nameKey } from '@/lib/subjects/missions/names'
 import { addedWebhookIds, deliverWarnings, whyNotAddWebhook } from '@/lib/subjects/schedules/deliver-rules'
 import { deliverOf } from '@/lib/subjects/schedules/deliver-schemas'
 import { whyNotIncludePreviousResult } from '@/lib/subjects/schedules/input-check'
@@ -57,6 +58,8 @@ export interface SchedulePlan {
   rejected: boolean
   /** For an addition, what is left of the pause that it had when a file removed it. */
   pause?: Pause
+  /** Whether its mission is archived. */
+  archived: boolean
 }
 
 /** All that applying a file would do. It lists only what differs. */
@@ -106,7 +109,7 @@ export function planChanges(entries: DeclaredAgent[], stored: Stored, occasion: 
   const catalog = withConnections(stored.catalog, connections)
   const unlisted = new Map(stored.agents.map((agent) => [agent.slug, agent]))
   const schedulesByAgent = groupBy(stored.schedules, ({ agentId }) => agentId)
-  const [findMission, missionNames] = [finderOf(stored.missions), namesById(stored.missions)]
+  const [findMission, missionNames] = [missionFinderOf(stored.missions), namesById(stored.missions)]
   const [findCalendar, calendarNames] = [finderOf(stored.calendars), namesById(stored.calendars)]
   const keptPauses = new Map(stored.keptPauses.map((pause) => [`${pause.agentId}/${pause.name}`, pause]))
   const newMissions = new Map<string, string>()
@@ -115,8 +118,8 @@ export function planChanges(entries: DeclaredAgent[], stored: Stored, occasion: 
   plan.faults.push(...cycleFaults(entries))
 
   function missionNamed(name: string): string {
-    const known = findMission(name)?.name ?? newMissions.get(fold(name))
-    if (!known) newMissions.set(fold(name), name)
+    const known = findMission(name)?.name ?? newMissions.get(nameKey(name))
+    if (!known) newMissions.set(nameKey(name), name)
     return known ?? name
   }
 
@@ -188,6 +191,13 @@ export function planChanges(entries: DeclaredAgent[], stored: Stored, occasion: 
     plan[onHost || isAsStored ? 'warnings' : 'faults'].push(
       ...secretFaults(entry, agent.after.kind, mission, knownSecrets),
     )
+    // An owner may archive a mission at any time, which must not stop a start. What a start puts into it is paused.
+    const archived = Boolean(findMission(mission)?.archivedAt)
+    if (archived) {
+      const isRefused = !onHost && had?.mission !== mission
+      const key = isRefused ? 'missions.file.refused' : 'missions.file.paused'
+      plan[isRefused ? 'faults' : 'warnings'].push(fault(path, key, { name: quoted(mission) }))
+    }
     const refusal = whyNotIncludePreviousResult(agent.after, terms)
     if (refusal) plan.faults.push(fault([...path, 'includePreviousResult'], refusal.key, refusal.details.values))
     if (terms.endsAt && !terms.after && !slotsOf(terms).next(now))
@@ -198,7 +208,17 @@ export function planChanges(entries: DeclaredAgent[], stored: Stored, occasion: 
     const kept = keptPauses.get(`${agent.stored?.id}/${fold(name)}`)
     const pause = kept && remainingPause(kept, agent.after.schedulable, now)
     if (fields.length > 0)
-      plan.schedules.push({ agent, stored: before, id, mission, terms, fields, rejected: problems.length > 0, pause })
+      plan.schedules.push({
+        agent,
+        stored: before,
+        id,
+        mission,
+        terms,
+        fields,
+        rejected: problems.length > 0,
+        pause,
+        archived,
+      })
   }
 
   function planAgent(agent: AgentPlan, entry?: DeclaredAgent): void {

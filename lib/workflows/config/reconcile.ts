@@ -7,6 +7,7 @@ import type { Studio } from '@/lib/context/studio'
 import type { Tx } from '@/lib/db/client'
 import { lockMembers } from '@/lib/subjects/access/locks'
 import { lockAgents } from '@/lib/subjects/agents/lock'
+import { missionFinderOf, nameKey } from '@/lib/subjects/missions/names'
 import { SHORT_STEP_MS, waitForGap } from '@/lib/subjects/runs/gap'
 import { withdrawAtControllers } from '@/lib/workflows/registration/controllers'
 import { reserveAgents } from '@/lib/workflows/registration/sql'
@@ -18,11 +19,11 @@ import { changesOf, removalsOf } from './difference'
 import { type Occasion, type Plan, planChanges } from './plan'
 import type { WantedConnection } from './plan-connections'
 import { planCurrency } from './plan-currency'
-import { BadConfig, type Fault, fault, fold, viewProblems } from './problems'
+import { BadConfig, type Fault, fault, viewProblems } from './problems'
 import type { Config } from './read'
 import type { ApplyResult, applyConfigSchema } from './schemas'
 import { storePlan } from './store'
-import { concernedAgents, finderOf, loadStored, type Stored, selectVersion } from './stored'
+import { concernedAgents, loadStored, type Stored, selectVersion } from './stored'
 import { loadConnections } from './stored-connections'
 
 /** The largest file, on a busy machine, needs more than the usual minute. */
@@ -134,8 +135,11 @@ async function storeDraft(job: Job, tx: Tx, { intent, plan: drafted }: Draft, ve
   const stored = await loadStored(tx, workspaceId, entries, [...slugs])
   const fresh = await planFor(job, tx, { ...intent, entries }, stored)
   // An entry that changes nothing else may still name a new mission.
-  const findMission = finderOf(stored.missions)
-  const newMissions = uniqBy([...fresh.newMissions, ...drafted.newMissions.filter((name) => !findMission(name))], fold)
+  const findMission = missionFinderOf(stored.missions)
+  const newMissions = uniqBy(
+    [...fresh.newMissions, ...drafted.newMissions.filter((name) => !findMission(name))],
+    nameKey,
+  )
   return store(job, tx, { intent, plan: { ...fresh, newMissions, warnings: drafted.warnings } })
 }
 
@@ -171,9 +175,9 @@ async function planFor({ studio, actor, config }: Job, tx: Tx, intent: Intent, s
   const plan = planChanges(entries, { ...stored, calendars: [...stored.calendars, ...added] }, occasion)
   if (plan.faults.length > 0) throw new UnplacedFaults(plan.faults)
   const caps = await planCaps(tx, actor.workspaceId, intent.caps)
-  const findMission = finderOf(stored.missions)
+  const findMission = missionFinderOf(stored.missions)
   const capped = caps.flatMap(({ mission }) => (mission === null || findMission(mission) ? [] : mission))
-  const newMissions = uniqBy([...plan.newMissions, ...capped], fold)
+  const newMissions = uniqBy([...plan.newMissions, ...capped], nameKey)
   return { ...plan, calendars, caps, newMissions, currency: await planCurrency(tx, actor.workspaceId, intent.currency) }
 }
 

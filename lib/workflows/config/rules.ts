@@ -12,6 +12,7 @@ import {
   resolveReferences,
 } from '@/lib/subjects/agents/builtin-definition'
 import { ENDPOINT_KINDS } from '@/lib/subjects/agents/endpoint-schemas'
+import { nameKey } from '@/lib/subjects/missions/names'
 import { isInputTooLarge } from '@/lib/subjects/schedules/input-size'
 import { MAX_INPUT_BYTES } from '@/lib/subjects/schedules/schemas'
 import { readTiming, type TypedTiming } from '@/lib/timing/read'
@@ -50,8 +51,8 @@ export function* checkRules(data: unknown, circumstances: Circumstances): Genera
     return yield fault(['agents'], 'config.rule.tooManySchedules', { max: MAX_SCHEDULES })
   }
   yield* repeatedNames(agents, 'config.rule.agentTwice')
-  for (const list of ['providers', 'toolServers', 'missions']) {
-    yield* repeatedNames(entriesOf(isPlainObject(data) && data[list], [list]), 'config.rule.nameTwice')
+  for (const [list, keyOf] of Object.entries({ providers: fold, toolServers: fold, missions: nameKey })) {
+    yield* repeatedNames(entriesOf(isPlainObject(data) && data[list], [list]), 'config.rule.nameTwice', keyOf)
   }
   for (const agent of agents) yield* checkAgent(agent, circumstances)
   for (const [path, text] of textsOf(data, [])) yield* checkReferences(path, text, circumstances)
@@ -154,11 +155,11 @@ function* checkReferences(path: Path, text: string, { env }: Circumstances): Gen
     yield fault(path, 'config.rule.url')
 }
 
-function* repeatedNames(entries: Placed[], key: Fault['key']): Generator<Fault> {
+function* repeatedNames(entries: Placed[], key: Fault['key'], keyOf = fold): Generator<Fault> {
   const seen = new Set<string>()
   for (const [path, { name }] of entries) {
     if (typeof name !== 'string') continue
-    const folded = fold(name)
+    const folded = keyOf(name)
     if (seen.has(folded)) yield fault([...path, 'name'], key, { name: quoted(name) })
     seen.add(folded)
   }

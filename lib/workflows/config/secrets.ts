@@ -5,13 +5,13 @@ import type { SecretBox } from '@/lib/base/secret-box'
 import type { Studio } from '@/lib/context/studio'
 import type { Mission, Tx } from '@/lib/db/client'
 import { findSecretProblem, findSecrets } from '@/lib/forms/secret-names'
+import { missionFinderOf, nameKey, selectNamedMissions } from '@/lib/subjects/missions/names'
 import { storeSecret } from '@/lib/subjects/secrets/secrets'
 import { type Connection, missionOfSecret, nameOfSecret, secretAddress } from './connections'
 import type { DeclaredSchedule } from './declared'
 import { STORED } from './file-schema'
 import type { ConnectionPlan, StoredConnection } from './plan-connections'
-import { type Fault, fault, fold } from './problems'
-import { finderOf } from './stored'
+import { type Fault, fault } from './problems'
 
 // A file treats a mission's secret as a connection with one hidden field, so its references work as a provider's key does.
 
@@ -22,7 +22,7 @@ export async function loadSecrets(tx: Tx, secrets: SecretBox, workspaceId: strin
     orderBy: [{ missionId: 'asc' }, { name: 'asc' }],
   })
   if (rows.length === 0) return []
-  const findMission = await missionFinder(tx, workspaceId)
+  const findMission = missionFinderOf(await selectNamedMissions(tx, workspaceId))
   // Of two missions with one name, a file can only mean the first.
   return rows
     .filter(({ mission }) => findMission(mission.name)?.id === mission.id)
@@ -38,7 +38,7 @@ export async function loadSecrets(tx: Tx, secrets: SecretBox, workspaceId: strin
 export async function storeSecrets(studio: Studio, tx: Tx, actor: Actor, plans: ConnectionPlan[]): Promise<void> {
   const ofSecrets = plans.filter(isSecret)
   if (ofSecrets.length === 0) return
-  const findMission = await missionFinder(tx, actor.workspaceId)
+  const findMission = missionFinderOf(await selectNamedMissions(tx, actor.workspaceId))
   for (const plan of ofSecrets) {
     const secret = { name: nameOfSecret(plan), value: plan.values.value as string }
     await storeSecret(studio, tx, actor, findMission(missionOfSecret(plan)) as Mission, secret)
@@ -57,7 +57,7 @@ export function secretFaults(
   known: Connection[],
 ): Fault[] {
   if (findSecrets(input).length === 0) return []
-  const ofMission = known.filter((each) => isSecret(each) && fold(missionOfSecret(each)) === fold(mission))
+  const ofMission = known.filter((each) => isSecret(each) && nameKey(missionOfSecret(each)) === nameKey(mission))
   const problem = findSecretProblem(input, agentKind, ofMission.map(nameOfSecret))
   return problem ? [fault([...inputPath, ...problem.path], problem.key, problem.values)] : []
 }
@@ -75,12 +75,4 @@ export function withSecretEntries(missions: { name: string }[] = [], stored: Con
     secrets: secrets.get(each.name),
   }))
   return entries.length > 0 ? entries : undefined
-}
-
-async function missionFinder(
-  tx: Tx,
-  workspaceId: string,
-): Promise<(name: string) => Pick<Mission, 'id' | 'name'> | undefined> {
-  const select = { id: true, name: true } as const
-  return finderOf(await tx.mission.findMany({ where: { workspaceId }, select, orderBy: { id: 'asc' } }))
 }

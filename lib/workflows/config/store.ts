@@ -15,9 +15,10 @@ import {
   onAgentsWithdrawn,
   onApprovalChanged,
 } from '@/lib/subjects/schedules/agent-changes'
+import { pauseAsArchived } from '@/lib/subjects/schedules/archived'
 import { flagRejectedInputs } from '@/lib/subjects/schedules/input-check'
 import { type Draft, type Edit, editSchedules, insertSchedules, removeSchedules } from '@/lib/subjects/schedules/store'
-import { applyTimedChanges } from '@/lib/subjects/schedules/timed-change'
+import { applyTimedChanges, loadCurrentSchedules } from '@/lib/subjects/schedules/timed-change'
 import { alertsOf } from './alerts'
 import { storeCaps } from './caps'
 import { dropKeptPauses, keepPauses } from './kept-pauses'
@@ -85,6 +86,8 @@ export async function storePlan(studio: Studio, tx: Tx, actor: Actor, plan: Plan
     now,
   )
   await dropKeptPauses(tx, await insertSchedules(tx, actor, drafts, now))
+  const archivedIds = plan.schedules.flatMap(({ id, archived }) => (archived ? id : []))
+  await pauseAsArchived(studio, tx, actor, await loadCurrentSchedules(studio, tx, 'id', archivedIds, now), now)
   await raiseAlerts(tx, now, alertsOf(plan, studio.settings))
 
   const rejecting = plan.schedules.filter(({ rejected }) => rejected).map(({ agent }) => rowOf(agent))

@@ -1,7 +1,8 @@
 import { chunk, sortBy } from 'es-toolkit'
-import type { Agent, Calendar, KeptPause, Mission, Prisma, Schedule, Tx } from '@/lib/db/client'
+import type { Agent, Calendar, KeptPause, Prisma, Schedule, Tx } from '@/lib/db/client'
 import { anyOf, selectRows } from '@/lib/db/rows'
 import { type Catalog, loadCatalog } from '@/lib/subjects/agents/references'
+import { type NamedMission, selectNamedMissions } from '@/lib/subjects/missions/names'
 import { loadResultWebhooks, type ResultWebhooks } from '@/lib/subjects/schedules/deliver-rules'
 import type { DeclaredAgent } from './declared'
 import { selectKeptPauses } from './kept-pauses'
@@ -17,7 +18,7 @@ export interface Stored {
   /** Those of the schedules that the file names. */
   keptPauses: KeptPause[]
   /** Oldest first. */
-  missions: Pick<Mission, 'id' | 'name'>[]
+  missions: NamedMission[]
   calendars: Pick<Calendar, 'id' | 'name'>[]
   upstreams: Upstream[]
   webhooks: ResultWebhooks
@@ -47,7 +48,7 @@ export async function loadStored(tx: Tx, workspaceId: string, file: DeclaredAgen
     keptPauses: await selectKeptPauses(tx, written),
     schedules,
     upstreams: await loadUpstreams(tx, workspaceId, file, schedules),
-    missions: await tx.mission.findMany(named),
+    missions: await selectNamedMissions(tx, workspaceId),
     calendars: await tx.calendar.findMany(named),
     webhooks: await loadResultWebhooks(tx, workspaceId),
     catalog: await loadCatalog(tx, workspaceId),

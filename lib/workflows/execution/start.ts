@@ -8,11 +8,11 @@ import type { Studio } from '@/lib/context/studio'
 import { readZone } from '@/lib/cron/read'
 import type { Agent, Tx } from '@/lib/db/client'
 import { lockMembers } from '@/lib/subjects/access/locks'
-import { ownedBy, ownsMission, unknownMission } from '@/lib/subjects/access/missions'
+import { accessToMission, ownedBy, ownsMission, unknownMission, whyNotInUse } from '@/lib/subjects/access/missions'
 import { mayTrigger } from '@/lib/subjects/access/trigger'
 import { lockAgents } from '@/lib/subjects/agents/lock'
 import { notStartable } from '@/lib/subjects/agents/start-guards'
-import { DEFAULT_MISSION, ensureMissions } from '@/lib/subjects/missions/ensure'
+import { DEFAULT_MISSION, ensureMissions, findDefaultMissionId } from '@/lib/subjects/missions/ensure'
 import type { RunRow } from '@/lib/subjects/runs/row'
 import { whyNotRerun } from '@/lib/subjects/runs/rules'
 import type { executeSchema, rerunSchema, StartResult, triggerAgentScheduleSchema } from '@/lib/subjects/runs/schemas'
@@ -58,9 +58,10 @@ export async function executeAgent(
 ): Promise<StartResult> {
   const { db } = studio
   const { workspaceId } = actor
-  const where = chosenId ? { workspaceId, id: chosenId } : { workspaceId, name: DEFAULT_MISSION }
-  const mission = await db.mission.findFirst({ where, orderBy: { id: 'asc' } })
-  const owns = mission !== null && (await ownsMission(db, actor, mission.id))
+  const storedId = chosenId
+    ? (await db.mission.findFirst({ where: { workspaceId, id: chosenId } }))?.id
+    : await findDefaultMissionId(db, workspaceId)
+  const owns = storedId !== undefined && (await ownsMission(db, actor, storedId))
 
   async function permittedAgent(tx: Tx): Promise<Agent> {
     const agent = await tx.agent.findUnique({ where: { workspaceId_slug: { workspaceId, slug: name } } })
@@ -71,14 +72,16 @@ export async function executeAgent(
   const agent = await permittedAgent(db)
   // An agent that cannot be started has no form to check the input against.
   if (!agent.startable) throw notStartable(actor, agent)
-  if (chosenId && !mission) throw unknownMission('missionId')
+  if (chosenId && !storedId) throw unknownMission('missionId')
   const timezone = typedZone === undefined ? null : readZone(typedZone)
-  await requireInputFor(studio, actor, agent, mission?.id ?? null, input)
+  await requireInputFor(studio, actor, agent, storedId ?? null, input)
   return requestRun(studio, actor, commit, async (tx) => {
     // The default mission is created in the run's transaction, so that a refused start leaves none behind.
-    const missionId = mission?.id ?? (await createDefaultMission(tx, actor, studio.clock.now()))
+    const missionId = storedId ?? (await createDefaultMission(tx, actor, studio.clock.now()))
     await lockAgents(tx, [agent.id])
     const locked = await permittedAgent(tx)
+    const archived = whyNotInUse(await accessToMission(tx, actor, missionId))
+    if (archived) throw chosenId ? archived : defaultIsArchived()
     return {
       agent: locked,
       missionId,
@@ -127,6 +130,11 @@ async function orderOfSchedule(studio: Studio, tx: Tx, actor: Actor, id: string)
   enforce(whyNotRunNow(access))
   const { missionId, input, timeoutSeconds, name } = await withInput(tx, access.schedule)
   return { agent: access.agent, missionId, scheduleId: id, input: input as JsonObject, timeoutSeconds, name }
+}
+
+function defaultIsArchived(): StudioError {
+  const values = { name: DEFAULT_MISSION }
+  return new StudioError('conflict', 'missions.errors.defaultArchived', { field: 'missionId', values })
 }
 
 async function createDefaultMission(tx: Tx, actor: Actor, now: Date): Promise<string> {

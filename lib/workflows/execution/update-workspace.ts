@@ -26,9 +26,13 @@ export async function updateWorkspace(
     if (requested.maxCostPerMonth !== undefined) await lockWorkspaceAgents(tx, workspaceId)
     const now = studio.clock.now()
     const workspace = await tx.workspace.findUniqueOrThrow({ where: { id: workspaceId } })
-    const stored = { maxCostPerMonth: capOf(workspace), currency: currencyOf(workspace) }
-    const { maxCostPerMonth: cap, currency } = mergeEdit(requested, base, stored)
+    const stored = { name: workspace.name, maxCostPerMonth: capOf(workspace), currency: currencyOf(workspace) }
+    const { name = stored.name, maxCostPerMonth: cap, currency } = mergeEdit(requested, base, stored)
     const details: JsonObject = {}
+    if (name !== stored.name) {
+      await tx.workspace.update({ where: { id: workspaceId }, data: { name } })
+      details.name = { from: stored.name, to: name }
+    }
     if (cap !== undefined && cap !== stored.maxCostPerMonth) {
       await storeCap(tx, { workspaceId }, cap, now)
       details.maxCostPerMonth = { from: stored.maxCostPerMonth, to: cap }
@@ -38,7 +42,7 @@ export async function updateWorkspace(
       details.currency = { from: stored.currency, to: currency }
     }
     if (Object.keys(details).length === 0) return
-    const subject = { workspaceId, subjectId: workspaceId, subjectName: workspace.name }
+    const subject = { workspaceId, subjectId: workspaceId, subjectName: name }
     await audit(tx, actor, now, [{ ...subject, action: 'workspace.edited', details }])
   })
   // A higher cap may let suspended runs go on.

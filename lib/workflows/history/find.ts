@@ -3,7 +3,7 @@ import type { Actor } from '@/lib/base/actor'
 import { StudioError } from '@/lib/base/errors'
 import type { Studio } from '@/lib/context/studio'
 import type { Tx } from '@/lib/db/client'
-import { ownedMissionIds, seesEverything } from '@/lib/subjects/access/missions'
+import { accessToMissions, seesEverything } from '@/lib/subjects/access/missions'
 import { lockAgents } from '@/lib/subjects/agents/lock'
 import { RULED_AGENT } from '@/lib/subjects/agents/rules'
 import type { ListedRow, RunRow } from '@/lib/subjects/runs/row'
@@ -36,10 +36,14 @@ export async function accessToRuns<Row extends ListedRow>(
   const ids = [...new Set(runs.map(({ agentId }) => agentId))]
   const found = await tx.agent.findMany({ where: { id: { in: ids } }, select: { ...RULED_AGENT, ...DRIVEN } })
   const agents = keyBy(found, ({ id }) => id)
-  const owned = await ownedMissionIds(tx, actor)
+  const missionOf = await accessToMissions(
+    tx,
+    actor,
+    runs.map(({ missionId }) => missionId),
+  )
   return runs.map((run) => {
     const agent = agents[run.agentId] as (typeof found)[number]
-    return { actor, run, agent, driver: studio.drivers.of(agent), owns: owned.has(run.missionId) }
+    return { actor, run, agent, driver: studio.drivers.of(agent), ...missionOf(run.missionId) }
   })
 }
 

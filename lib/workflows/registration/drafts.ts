@@ -7,7 +7,7 @@ import type { Commit, Created } from '@/lib/context/creation'
 import type { Studio } from '@/lib/context/studio'
 import { type Agent, Prisma, type Tx } from '@/lib/db/client'
 import { lockMembers } from '@/lib/subjects/access/locks'
-import { findMission, ownsMission } from '@/lib/subjects/access/missions'
+import { findMission } from '@/lib/subjects/access/missions'
 import { lockAgents } from '@/lib/subjects/agents/lock'
 import type { AgentView } from '@/lib/subjects/agents/schemas'
 import { viewAgent } from '@/lib/subjects/agents/view'
@@ -47,7 +47,7 @@ export async function saveAgentDraft(studio: Studio, actor: Actor, request: Save
       data: { ...OPTED_IN, slug, triggerRoles: Prisma.DbNull, capabilityChangedAt: now },
     })
     await audit(tx, actor, now, [auditOfAgent(agent, 'created', changes)])
-    if (terms) await addSchedule(tx, { actor, agent, owns: await ownsMission(tx, actor, terms.missionId) }, terms, now)
+    if (terms) await addSchedule(tx, actor, agent, terms, now)
     return agent
   })
   studio.wake()

@@ -4,11 +4,13 @@ import { getTranslations } from 'next-intl/server'
 import type { ReactNode } from 'react'
 import { type PageProps, read } from '@/app/read'
 import { CapSection } from '@/components/caps/cap-section'
+import { ArchivedNotice, ArchiveOrRestore } from '@/components/missions/archive'
 import { briefListOf } from '@/components/missions/brief-list'
 import { BriefSchedules } from '@/components/missions/brief-schedules'
 import { EditMission } from '@/components/missions/mission-forms'
 import { Owners } from '@/components/missions/owners'
 import { Secrets } from '@/components/missions/secrets'
+import { Badge } from '@/components/ui/badge'
 import { ButtonLink } from '@/components/ui/button'
 import { PageHeader } from '@/components/ui/page-header'
 import { SpendingSection } from '@/components/usage/spending-section'
@@ -34,10 +36,12 @@ export default async function MissionPage({ params }: PageProps<'id'>): Promise<
       <PageHeader
         title={mission.name}
         breadcrumbs={[{ href: `/w/${workspace}/missions`, label: t('ui.nav.missions') }]}
+        badges={mission.archived && <Badge>{t('missions.archive.badge')}</Badge>}
         description={mission.description}
         actions={
           <>
             <EditMission mission={mission} />
+            <ArchiveOrRestore mission={mission} />
             <ButtonLink
               variant="primary"
               icon={<Plus />}
@@ -49,6 +53,7 @@ export default async function MissionPage({ params }: PageProps<'id'>): Promise<
           </>
         }
       />
+      <ArchivedNotice archived={mission.archived} />
       <SpendingSection of={of} initial={month} usageQuery={{ ...of, by: 'schedule' }} />
       <div className="grid items-start gap-6 xl:grid-cols-[minmax(0,1fr)_24rem]">
         <BriefSchedules of={of} initial={schedules} />

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react'
 import { type PageProps, read, titled } from '@/app/read'
 import { CurrencySettings } from '@/components/settings/currency'
 import { Freeze } from '@/components/settings/freeze'
+import { RenameWorkspace } from '@/components/settings/rename-workspace'
 import { Card, Section } from '@/components/ui/card'
 import { Description, DescriptionList } from '@/components/ui/description-list'
 
@@ -12,9 +13,10 @@ export default async function WorkspacePage({ params }: PageProps): Promise<Reac
   const workspace = await read((await params).workspace, 'getWorkspace', {})
   const { role } = await read(workspace.slug, 'getMe', {})
   const t = await getTranslations()
+  const whyNot = role === 'admin' ? null : t('errors.adminOnly')
   return (
     <div className="flex max-w-3xl flex-col gap-6">
-      <Section title={t('settings.tabs.workspace')}>
+      <Section title={t('settings.tabs.workspace')} actions={<RenameWorkspace name={workspace.name} whyNot={whyNot} />}>
         <Card>
           <DescriptionList>
             <Description term={t('signIn.newWorkspace.name')}>{workspace.name}</Description>
@@ -24,8 +26,8 @@ export default async function WorkspacePage({ params }: PageProps): Promise<Reac
           </DescriptionList>
         </Card>
       </Section>
-      <CurrencySettings whyNot={role === 'admin' ? null : t('errors.adminOnly')} />
-      <Freeze initial={workspace} whyNot={role === 'admin' ? null : t('errors.adminOnly')} />
+      <CurrencySettings whyNot={whyNot} />
+      <Freeze initial={workspace} whyNot={whyNot} />
     </div>
   )
 }

@@ -1,0 +1,3 @@
+-- AlterTable
+ALTER TABLE "missions" ADD COLUMN     "archivedAt" TIMESTAMPTZ(3),
+ADD COLUMN     "archivedBy" TEXT;
