@@ -13,8 +13,11 @@ type Table =
   | 'schedules'
   | 'schedule_periods'
 
-/** The most that one statement carries, since its rows are copied several times as text on the way to the database. */
-const STATEMENT = { items: 500, size: 2 * 1024 * 1024 }
+/**
+ * The most that one statement carries. Its rows are copied several times as text on the way to the database, and Prisma
+ * keeps two copies of its last 25 or so statements in its debug history, even with debugging off.
+ */
+const STATEMENT = { items: 500, size: 256 * 1024 }
 
 // Names come from the keys of objects that our own code builds, never from input.
 export function columnList(names: readonly string[], prefix = ''): Prisma.Sql {

@@ -1,4 +1,4 @@
-import { keyBy, uniq, uniqBy } from 'es-toolkit'
+import { chunk, keyBy, uniq, uniqBy } from 'es-toolkit'
 import type { Actor } from '@/lib/base/actor'
 import type { Studio } from '@/lib/context/studio'
 import type { Agent, Schedule, Tx } from '@/lib/db/client'
@@ -28,7 +28,10 @@ import { storeCurrency } from './plan-currency'
 import { storeSecrets } from './secrets'
 import { storeConnections } from './stored-connections'
 
-/** Carries out a plan, in a number of statements that does not grow with its agents. Its agents must exist and be locked. */
+/** A new schedule's row, period and audit entry take several kilobytes in memory, so few are built at a time. */
+const INSERTED_AT_ONCE = 500
+
+/** Carries out a plan in batches. Its agents must exist and be locked. */
 export async function storePlan(studio: Studio, tx: Tx, actor: Actor, plan: Plan, now: Date): Promise<void> {
   if (plan.currency) await storeCurrency(tx, actor, plan.currency, now)
   await storeConnections(studio, tx, actor, plan.connections)
@@ -85,7 +88,9 @@ export async function storePlan(studio: Studio, tx: Tx, actor: Actor, plan: Plan
     idsWhere(({ patch }) => patch.approvalMode),
     now,
   )
-  await dropKeptPauses(tx, await insertSchedules(tx, actor, drafts, now))
+  for (const some of chunk(drafts, INSERTED_AT_ONCE)) {
+    await dropKeptPauses(tx, await insertSchedules(tx, actor, some, now))
+  }
   const archivedIds = plan.schedules.flatMap(({ id, archived }) => (archived ? id : []))
   await pauseAsArchived(studio, tx, actor, await loadCurrentSchedules(studio, tx, 'id', archivedIds, now), now)
   await raiseAlerts(tx, now, alertsOf(plan, studio.settings))
