@@ -14,7 +14,7 @@ const config = {
   // An installed package must not take the folder around it for its project.
   turbopack: { root: import.meta.dirname },
   outputFileTracingRoot: import.meta.dirname,
-  experimental: { authInterrupts: true, serverActions: { bodySizeLimit: '4mb' } },
+  experimental: { authInterrupts: true },
 }
 
 export default async function configure(phase) {

@@ -27,7 +27,7 @@ function actionId(name: string): string {
 export async function act(
   address: string,
   cookie: string,
-  action: 'perform' | 'accountStep',
+  action: 'accountStep',
   ...input: unknown[]
 ): Promise<{ text: string; cookie: string }> {
   const headers = { cookie, 'next-action': actionId(action), origin: new URL(address).origin }
@@ -36,6 +36,11 @@ export async function act(
   if (!text.includes('"ok":true')) throw new Error(`${action} answered ${response.status}: ${text.slice(0, 500)}`)
   const cookies = response.headers.getSetCookie().map((each) => each.split(';')[0])
   return { text, cookie: cookies.join('; ') }
+}
+
+/** Asks for a change as a page of the workspace at `home` would. */
+export function changeFromPage(home: string, cookie: string, name: string, input: unknown): Promise<string> {
+  return textOf(fetch(`${home}/change/${name}`, { method: 'POST', headers: { cookie }, body: JSON.stringify(input) }))
 }
 
 /** Returns the admin's cookie. */
@@ -49,7 +54,6 @@ export async function createKey(
   workspace: string,
   kind: 'api' | 'agent',
 ): Promise<string> {
-  const page = `${url}/w/${workspace}/settings/keys`
-  const { text } = await act(page, cookie, 'perform', workspace, 'createKey', { name: 'Benchmark', kind })
-  return text.match(/"key":"(.+?)"/)?.[1] ?? ''
+  const text = await changeFromPage(`${url}/w/${workspace}`, cookie, 'createKey', { name: 'Benchmark', kind })
+  return JSON.parse(text).value.key
 }

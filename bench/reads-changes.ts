@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { range } from 'es-toolkit'
 import type { InputOf, OperationName, OutputOf } from '@/lib/api/registry'
 import { runStudio } from '@/test/process'
-import { act } from './browser'
+import { changeFromPage } from './browser'
 import { call, register, type Site } from './reads-site'
 import type { Timings } from './reads-timings'
 import { BUILT_IN_AGENT } from './reads-views'
@@ -21,7 +21,7 @@ export async function timeChanges(site: Site, timings: Timings): Promise<void> {
   const { admin, member, keys, seeded } = site
   const change = <Name extends OperationName>(name: Name, input: InputOf<Name>): Promise<OutputOf<Name>> =>
     timings.once('change', name, () => call(site, admin, name, input))
-  const page = `${site.url}/w/${keys.workspace}/schedules`
+  const home = `${site.url}/w/${keys.workspace}`
   const [missionId] = seeded.missionIds as [string]
 
   await register(site, 'changes', [AGENT, GATED_AGENT])
@@ -40,8 +40,8 @@ export async function timeChanges(site: Site, timings: Timings): Promise<void> {
     await change('updateSchedule', { id, timezone: 'Europe/Paris' })
     await change('pauseSchedule', { id })
     await change('resumeSchedule', { id })
-    await timings.once('change', 'the server action (pauseSchedule)', () =>
-      act(page, admin.cookie, 'perform', keys.workspace, 'pauseSchedule', { id }),
+    await timings.once('change', 'from a page (pauseSchedule)', () =>
+      changeFromPage(home, admin.cookie, 'pauseSchedule', { id }),
     )
     await change('resumeSchedules', { which: [id] })
     await change('triggerSchedule', { id })

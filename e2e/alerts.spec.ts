@@ -55,6 +55,11 @@ test('each channel has a test button and a delivery log', async ({ page, mailbox
   await visit(page, '/w/acme/settings/alerts')
   const dialog = page.getByRole('dialog')
   const email = page.getByRole('region', { name: 'Email' })
+  // The test stays unanswered until another change has been stored.
+  await page.route('**/change/testAlertEmail', async (route) => {
+    const [response] = await Promise.all([route.fetch(), page.waitForResponse('**/change/updateAlertEmail')])
+    await route.fulfill({ response })
+  })
   await email.getByRole('button', { name: 'Send a test' }).click()
   await expect.poll(() => mailbox.emails).toMatchObject([{ to: [{ address: ADMIN.email }] }])
   await email.getByRole('switch').click()

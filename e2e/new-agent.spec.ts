@@ -21,10 +21,9 @@ const test = base.extend<{ mailbox: Mailbox }>({
   ownServer: ({ mailbox }, use) => use({ SMTP_URL: mailbox.url }),
 })
 
-/** Lets the next request that holds this text reach Studio, and loses its answer. */
-async function loseAnswer(page: Page, text: string): Promise<void> {
-  await page.route('**/new-agent', async (route) => {
-    if (!route.request().postData()?.includes(text)) return route.fallback()
+/** Lets the next request for this operation reach Studio, and loses its answer. */
+async function loseAnswer(page: Page, operation: string): Promise<void> {
+  await page.route(`**/change/${operation}`, async (route) => {
     await route.fetch()
     await route.abort()
     await page.unrouteAll()

@@ -1,4 +1,3 @@
-import type { Context } from 'hono'
 import { StudioError } from '@/lib/base/errors'
 import { MAX_NESTING, tooDeep, tooLarge } from '@/lib/base/input-limits'
 
@@ -7,8 +6,8 @@ export const MAX_BODY_BYTES = 2 * 1024 * 1024
 const decoder = new TextDecoder('utf-8', { fatal: true })
 
 /** The request's JSON, whatever its content type; `{}` when the body is empty. Throws only `StudioError`. */
-export async function readJsonBody(context: Context, maxBytes: number): Promise<unknown> {
-  const text = await readText(context, maxBytes)
+export async function readJsonBody(request: Request, maxBytes: number): Promise<unknown> {
+  const text = await readText(request, maxBytes)
   if (!text.trim()) return {}
   refuseDeepText(text)
   try {
@@ -20,13 +19,13 @@ export async function readJsonBody(context: Context, maxBytes: number): Promise<
 }
 
 // Hono's bodyLimit rebuilds the request, which fails on Node's adapter when the standard Request is kept for Next.
-async function readText({ req }: Context, maxBytes: number): Promise<string> {
-  if (Number(req.header('content-length')) > maxBytes) throw tooLarge(maxBytes)
+async function readText(request: Request, maxBytes: number): Promise<string> {
+  if (Number(request.headers.get('content-length')) > maxBytes) throw tooLarge(maxBytes)
   const chunks: Uint8Array[] = []
   let size = 0
   try {
     // Cancelling would close the connection before the refusal is sent.
-    for await (const chunk of req.raw.body?.values({ preventCancel: true }) ?? []) {
+    for await (const chunk of request.body?.values({ preventCancel: true }) ?? []) {
       size += chunk.length
       if (size > maxBytes) throw tooLarge(maxBytes)
       chunks.push(chunk)

@@ -15,7 +15,7 @@ export function callbackRoutes(studio: ApiStudio): Hono {
     .post(ONE_RUN, async (context) => {
       const run = await findCalledBackRun(studio, context.req.param('id'), context.req.param('token'))
       const bytes = Number(context.req.header('content-length') ?? MAX_BODY_BYTES)
-      const receive = async () => receiveCallback(studio, run, await readJsonBody(context, MAX_BODY_BYTES))
+      const receive = async () => receiveCallback(studio, run, await readJsonBody(context.req.raw, MAX_BODY_BYTES))
       return context.json(await intake(run.agentId, bytes, receive))
     })
     .all(ONE_RUN, (context) => refuseMethod(studio, context, ['POST']))

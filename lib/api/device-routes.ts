@@ -18,12 +18,12 @@ const pollSchema = z.object({ device_code: z.string().trim() })
 export function deviceRoutes(studio: ApiStudio): Hono {
   return new Hono()
     .post('/api/v1/cli/device/', async (context) => {
-      const { client_name: name } = parseInput(startSchema, await readJsonBody(context, MAX_DEVICE_BODY_BYTES))
+      const { client_name: name } = parseInput(startSchema, await readJsonBody(context.req.raw, MAX_DEVICE_BODY_BYTES))
       const address = clientAddress(context.req.raw.headers)
       return context.json(await startDeviceLogin(studio, address, name || 'supervaizer login'), 200, NO_STORE)
     })
     .post('/api/v1/cli/device/token/', async (context) => {
-      const { device_code: code } = parseInput(pollSchema, await readJsonBody(context, MAX_DEVICE_BODY_BYTES))
+      const { device_code: code } = parseInput(pollSchema, await readJsonBody(context.req.raw, MAX_DEVICE_BODY_BYTES))
       const answer = await pollDeviceLogin(studio, code)
       return context.json(answer, 'error' in answer ? 400 : 200, NO_STORE)
     })

@@ -9,7 +9,7 @@ const idempotencyKeySchema = z.string().trim().min(1).max(255).optional().descri
 export type Method = 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE'
 
 /**
- * One thing that a member can ask of Studio. The REST API, its OpenAPI document, the pages and the server action are
+ * One thing that a member can ask of Studio. The REST API, its OpenAPI document, the pages and their changes are
  * all served from this declaration. `run` authorises; the input is the path, query and body merged.
  */
 export interface Operation<Input extends z.ZodType = z.ZodType, Output extends z.ZodType = z.ZodType> {

@@ -10,7 +10,7 @@ export async function readInput(
   context: Context,
   { idempotent, maxBodyBytes = MAX_BODY_BYTES }: Pick<Operation, 'idempotent' | 'maxBodyBytes'> = {},
 ): Promise<JsonObject> {
-  const body = await readJsonBody(context, maxBodyBytes)
+  const body = await readJsonBody(context.req.raw, maxBodyBytes)
   if (!isPlainObject(body)) throw new StudioError('invalid_input', 'api.notAnObject')
   const input = new Map<string, unknown>(Object.entries(body))
   const add = (name: string, value: unknown): void => {

@@ -1,4 +1,5 @@
 import { createAccountSteps } from '@/lib/api/account-steps'
+import { readJsonBody } from '@/lib/api/body'
 import { downloads } from '@/lib/api/downloads'
 import { failureResponse, toFailure } from '@/lib/api/failure'
 import type { Download, Operation } from '@/lib/api/operation'
@@ -9,6 +10,8 @@ import type { ApiStudio } from '@/lib/api/studio'
 import { StudioError } from '@/lib/base/errors'
 import { actorOf, readSignedIn, requireActor, requireSignedIn } from '@/lib/subjects/people/visitor'
 import type { Perform, Runtime, SignedIn } from './runtime'
+
+const MAX_CHANGE_BYTES = 4 * 1024 * 1024
 
 export function createRuntime(studio: ApiStudio): Runtime {
   const identify = (headers: Headers): Promise<SignedIn> => requireSignedIn(studio, headers)
@@ -34,6 +37,11 @@ export function createRuntime(studio: ApiStudio): Runtime {
 
   return {
     signedIn: (headers) => readSignedIn(studio, headers),
+    readBody: (request, locale) =>
+      readJsonBody(request, MAX_CHANGE_BYTES).then(
+        (value) => ({ ok: true, value }),
+        (error) => toFailure(studio, error, locale),
+      ),
     perform: performer(identify, { readOnly: false }),
     read: performer(identify, { readOnly: true }),
     readAs: performer((signedIn) => signedIn, { readOnly: true }),

@@ -18,11 +18,13 @@ export type Perform<Caller = Headers> = <Name extends OperationName>(
 ) => Promise<Result<OutputOf<Name>>>
 
 /**
- * All that pages and server actions can reach. `headers` are the request's own. A caller who is signed out gets 401,
+ * All that pages, routes and server actions can reach. `headers` are the request's own. A caller who is signed out gets 401,
  * and one who is no member of the workspace 404.
  */
 export interface Runtime {
   signedIn(headers: Headers): Promise<SignedIn | null>
+  /** The JSON of a change that a page sent, within the limits of size and depth. Never throws. */
+  readBody(request: Request, locale: Locale): Promise<Result<unknown>>
   /** Never throws. */
   perform: Perform
   /** As `perform`, but refuses with 405 whatever is not a GET. */

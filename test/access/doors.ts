@@ -12,7 +12,7 @@ export function restDoor(t: TestStudio, key: string): Door {
   return (name, input) => fetch(toRequest(t.origin, key, toRoute(ENDPOINTS[name].http), input))
 }
 
-/** What the server action and the download route call. Every success is a 200. */
+/** What the dashboard's change and download routes call. Every success is a 200. */
 export function dashboardDoor(t: TestStudio, headers: Headers, workspace: string): Door {
   const runtime = createRuntime(t.studio)
   return async (name, input) => {

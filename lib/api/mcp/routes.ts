@@ -16,7 +16,7 @@ export function mcpRoutes(studio: ApiStudio, serveCaller: ServeCaller): Hono {
         // The protocol requires this check, against pages that rebind their name to a local address.
         const origin = context.req.header('origin')
         if (origin && origin !== studio.settings.url) throw new StudioError('forbidden', 'api.mcp.otherOrigin')
-        const message = await readJsonBody(context, MAX_BODY_BYTES)
+        const message = await readJsonBody(context.req.raw, MAX_BODY_BYTES)
         // A batch would make many calls and count as one.
         if (!isPlainObject(message)) throw new StudioError('invalid_input', 'api.notAnObject')
         const { answerMcp } = await import('./server')

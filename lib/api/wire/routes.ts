@@ -40,7 +40,7 @@ export function wireRoutes(studio: ApiStudio): Hono {
     const key = await authenticate(context)
     const bytes = Number(context.req.header('content-length') ?? maxBytes)
     const answer = await intake(key.keyId, bytes, async () =>
-      handle(studio, key, await readJsonBody(context, maxBytes)),
+      handle(studio, key, await readJsonBody(context.req.raw, maxBytes)),
     )
     return Response.json(answer)
   }
