@@ -145,6 +145,7 @@ async function inputsOf(site: Site, person: Person, subject: Subject, webhookId:
     getTimeline: spans,
     getTimelineLoad: spans,
     listAgents: { '': {}, search: { search: 'press' }, refused: { refused: true } },
+    findByName: { '': {}, common: { search: 'é' }, words: { search: 'PRESS 1' }, nothing: { search: 'zzz' } },
     getAgent: { '': { name } },
     getAgentForm: { '': { name } },
     getAgentUsage: { '': { name } },

@@ -45,7 +45,7 @@ test('an admin invites, demotes and removes someone, whose mission is never owne
 
   await guestPage.reload()
   await expect(guestPage.getByRole('region', { name: 'Owners' }).getByRole('listitem')).toHaveText([/admin@example/])
-  await expect(guestPage.getByRole('button', { name: 'Rename' })).toHaveAccessibleDescription(/Viewers can read/)
+  await expect(guestPage.getByRole('button', { name: 'Rename' })).toHaveCount(0)
 
   await chooseAction(page, 'Leaver', 'Remove')
   await confirm(page, 'Remove')
@@ -228,5 +228,12 @@ test.describe('on a server of its own', () => {
     await page.getByRole('button', { name: 'End the freeze' }).click()
     await confirm(page, 'End the freeze')
     await expect(banner).toHaveCount(0)
+    await expect(page.getByRole('region', { name: 'Freeze' })).toBeFocused()
+
+    // Of two workspaces, the device page offers the one that was open last, although the other is listed first.
+    await visit(page, '/w/equipe-data')
+    const login = await (await page.request.post('/api/v1/cli/device/', { data: {} })).json()
+    await visit(page, login.verification_uri_complete)
+    await expect(page.getByRole('combobox', { name: 'Workspace' })).toHaveText('Équipe data')
   })
 })

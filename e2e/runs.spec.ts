@@ -91,7 +91,7 @@ test("a run's page tells its story, runs it again and stops it", async ({ page, 
   await expect(region('What happened')).toContainText(/Stopped by.*Cancelled.* stopped it/)
 })
 
-test('the inbox approves and rejects with a note, and tells a viewer why they may not', async ({
+test('the inbox approves and rejects with a note, and offers a viewer neither', async ({
   page,
   guestPage,
   api,
@@ -106,9 +106,8 @@ test('the inbox approves and rejects with a note, and tells a viewer why they ma
 
   await join(api, guestPage, 'Inbox Viewer', 'viewer')
   await visit(guestPage, '/w/acme/approvals')
-  const barred = rowOf(guestPage, 'Candidate payout').getByRole('button', { name: 'Approve' })
-  await expect(barred).toBeDisabled()
-  await expect(barred).toHaveAccessibleDescription(/\w/)
+  await expect(rowOf(guestPage, 'Candidate payout')).toBeVisible()
+  await expect(guestPage.getByRole('button', { name: /Approve|Reject/ })).toHaveCount(0)
 
   await visit(page, '/w/acme/approvals')
   await expectAccessible(page)

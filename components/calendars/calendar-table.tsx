@@ -5,13 +5,12 @@ import { CalendarOff, Pencil, Plus, Trash2 } from 'lucide-react'
 import { useFormatter, useLocale, useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
 import { useOperation } from '@/components/data/use-operation'
-import { useViewer } from '@/components/frame/viewer'
+import { useRoleLimits } from '@/components/frame/viewer'
 import { Button } from '@/components/ui/button'
 import { Confirm, Dialog } from '@/components/ui/dialog'
 import { EmptyState } from '@/components/ui/empty-state'
 import { type Column, Table } from '@/components/ui/table'
 import { Time } from '@/components/ui/time'
-import { isReadOnly } from '@/lib/base/read-only'
 import { namedDays } from '@/lib/subjects/calendars/days-text'
 import type { CalendarView } from '@/lib/subjects/calendars/schemas'
 import { CalendarDialog } from './calendar-dialog'
@@ -19,7 +18,7 @@ import { DayList, HolidayCredit } from './day-list'
 
 export function NewCalendarButton(): ReactNode {
   const t = useTranslations('calendars')
-  const whyNot = isReadOnly(useViewer().role) ? t('readOnly') : null
+  const whyNot = useRoleLimits().whyNotWrite
   return (
     <CalendarDialog
       trigger={

@@ -19,3 +19,8 @@ export function remember(preference: keyof typeof PREFERENCE_COOKIES, value: str
   // biome-ignore lint/suspicious/noDocumentCookie: the Cookie Store API is absent over plain HTTP
   document.cookie = `${cookie}; path=/; max-age=${lifetime / SECOND}; samesite=lax`
 }
+
+export function applyTheme(theme: Theme): void {
+  document.documentElement.dataset.theme = theme
+  remember('theme', theme)
+}

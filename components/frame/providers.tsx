@@ -10,6 +10,7 @@ import { Toaster } from '@/components/ui/toast'
 import type { Locale } from '@/lib/base/locale'
 import { loadMessages } from '@/messages/load'
 import { remember } from './preferences'
+import { useKeepFocus } from './use-keep-focus'
 
 interface ProvidersProps {
   locale: Locale
@@ -26,6 +27,8 @@ export function Providers({ locale, now, children, ...first }: ProvidersProps): 
   const [zone, setZone] = useState(first.zone)
   // The document keeps the policy of its first answer, whatever nonce a refresh brings.
   const [nonce] = useState(first.nonce)
+
+  useKeepFocus()
 
   useEffect(() => {
     // Dialogs lock scrolling with a style element.

@@ -4,7 +4,7 @@ import { type ReactNode, useState } from 'react'
 import { useAccountStep } from '@/components/data/use-account-step'
 import { Menu, MenuChoices, MenuItem, MenuSeparator } from '@/components/ui/menu'
 import type { SignedIn } from '@/lib/server/runtime'
-import { remember, THEMES, type Theme } from './preferences'
+import { applyTheme, THEMES, type Theme } from './preferences'
 import { SidebarButton } from './sidebar-button'
 import { LANGUAGES, useChooseLanguage } from './use-language'
 
@@ -14,8 +14,7 @@ function ThemeChoices(): ReactNode {
   const [theme, setTheme] = useState(document.documentElement.dataset.theme as Theme)
 
   function choose(next: Theme): void {
-    document.documentElement.dataset.theme = next
-    remember('theme', next)
+    applyTheme(next)
     setTheme(next)
   }
 

@@ -1,6 +1,6 @@
 'use client'
 
-import { Menu as MenuIcon, X } from 'lucide-react'
+import { Menu as MenuIcon, Search, X } from 'lucide-react'
 import { useTranslations } from 'next-intl'
 import { Dialog } from 'radix-ui'
 import { type ReactNode, useEffect, useMemo, useState } from 'react'
@@ -14,6 +14,8 @@ import type { WorkspaceView } from '@/lib/subjects/workspace/schemas'
 import { Banners } from './banners'
 import { AreaTabs, Navigation } from './navigation'
 import { remember } from './preferences'
+import { SearchButton } from './search-button'
+import { usePalette } from './use-palette'
 import { UserMenu } from './user-menu'
 import { ViewerContext } from './viewer'
 import { WorkspaceSwitcher } from './workspace-switcher'
@@ -24,20 +26,25 @@ interface WorkspaceFrameProps {
   session: SignedIn
   membership: Membership
   initial: WorkspaceView
+  canEmail: boolean
   children: ReactNode
 }
 
-export function WorkspaceFrame({ session, membership, initial, children }: WorkspaceFrameProps): ReactNode {
+export function WorkspaceFrame({ session, membership, initial, canEmail, children }: WorkspaceFrameProps): ReactNode {
   const t = useTranslations('ui.frame')
+  const ui = useTranslations('ui')
   const [unfolded, setUnfolded] = useState(false)
   const { data: workspace = initial, error } = useRead('getWorkspace', {}, { initial, everyMs: WATCH_EVERY_MS })
   const viewer = useMemo(() => ({ ...session.user, role: membership.role }), [session.user, membership.role])
+
+  const { show, palette } = usePalette({ workspace, workspaces: session.workspaces, canEmail })
 
   useEffect(() => remember('workspace', membership.slug), [membership.slug])
 
   const sidebar = (
     <>
       <WorkspaceSwitcher current={membership} workspaces={session.workspaces} />
+      {!unfolded && <SearchButton onClick={show} />}
       <Navigation workspace={workspace} onNavigate={() => setUnfolded(false)} />
       <UserMenu user={session.user} />
     </>
@@ -72,6 +79,14 @@ export function WorkspaceFrame({ session, membership, initial, children }: Works
           </Dialog.Portal>
         </Dialog.Root>
         <span className="truncate font-semibold">{membership.name}</span>
+        <Button
+          variant="ghost"
+          icon={<Search />}
+          aria-label={ui('search')}
+          aria-haspopup="dialog"
+          className="ml-auto w-10 [&>svg]:size-4.5"
+          onClick={show}
+        />
       </header>
       <div className="min-h-[calc(100dvh-3rem)] bg-surface lg:my-2 lg:mr-2 lg:ml-56 lg:min-h-[calc(100dvh-1rem)] lg:rounded-xl lg:border lg:shadow-xs">
         <AreaTabs workspace={workspace} />
@@ -84,6 +99,7 @@ export function WorkspaceFrame({ session, membership, initial, children }: Works
           <CurrencyContext value={workspace.currency}>{children}</CurrencyContext>
         </main>
       </div>
+      {palette}
     </ViewerContext>
   )
 }

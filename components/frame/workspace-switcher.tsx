@@ -3,6 +3,7 @@ import { useRouter } from 'next/navigation'
 import { useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
 import { Menu, MenuChoices, MenuItem, MenuSeparator } from '@/components/ui/menu'
+import { mayCreateWorkspace } from '@/lib/base/read-only'
 import type { Membership } from '@/lib/server/runtime'
 import { Logo } from './logo'
 import { SidebarButton } from './sidebar-button'
@@ -35,9 +36,11 @@ export function WorkspaceSwitcher({
         onChange={(slug) => router.push(`/w/${slug}`)}
       />
       <MenuSeparator />
-      <MenuItem icon={<Plus />} href="/new-workspace">
-        {t('frame.newWorkspace')}
-      </MenuItem>
+      {mayCreateWorkspace(workspaces) && (
+        <MenuItem icon={<Plus />} href="/new-workspace">
+          {t('frame.newWorkspace')}
+        </MenuItem>
+      )}
     </Menu>
   )
 }

@@ -5,6 +5,7 @@ import { useTranslations } from 'next-intl'
 import { type ReactNode, useState } from 'react'
 import { useOperation } from '@/components/data/use-operation'
 import { useRead } from '@/components/data/use-read'
+import { useRoleLimits } from '@/components/frame/viewer'
 import { Button } from '@/components/ui/button'
 import { RadioGroup } from '@/components/ui/choice'
 import { DateInput } from '@/components/ui/date-input'
@@ -29,9 +30,10 @@ type Scope = Partial<Omit<InputOf<'previewBackfill'>, 'include'>>
 export function BackfillButton({ size, ...scope }: Scope & { size?: 'sm' }): ReactNode {
   const t = useTranslations('recovery.backfill')
   const [open, setOpen] = useState(false)
+  const { whyNotWrite } = useRoleLimits()
   return (
     <>
-      <Button size={size} icon={<RotateCw />} onClick={() => setOpen(true)}>
+      <Button size={size} icon={<RotateCw />} disabledReason={whyNotWrite} onClick={() => setOpen(true)}>
         {t('open')}
       </Button>
       {open && <BackfillDialog {...scope} onClose={() => setOpen(false)} />}

@@ -6,6 +6,7 @@ import { type ReactNode, useState } from 'react'
 import { perform } from '@/components/data/perform'
 import { useOperation } from '@/components/data/use-operation'
 import { useWorkspace } from '@/components/data/use-workspace'
+import { useRoleLimits } from '@/components/frame/viewer'
 import { Button } from '@/components/ui/button'
 import { Confirm } from '@/components/ui/dialog'
 import { Duration } from '@/components/ui/duration'
@@ -27,9 +28,10 @@ export function SpreadButton({ pileUp }: { pileUp: PileUp }): ReactNode {
   const t = useTranslations('recovery.spread')
   // It keeps the pile-up that was clicked, though the timeline behind it is read again.
   const [opened, setOpened] = useState<PileUp | null>(null)
+  const { whyNotWrite } = useRoleLimits()
   return (
     <>
-      <Button size="sm" onClick={() => setOpened(pileUp)}>
+      <Button size="sm" disabledReason={whyNotWrite} onClick={() => setOpened(pileUp)}>
         {t('open')}
       </Button>
       {opened && <SpreadDialog pileUp={opened} onClose={() => setOpened(null)} />}

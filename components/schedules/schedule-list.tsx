@@ -5,11 +5,10 @@ import { Pause, Play } from 'lucide-react'
 import { useTranslations } from 'next-intl'
 import { type ReactNode, useState } from 'react'
 import { useLive } from '@/components/data/use-read'
-import { useViewer } from '@/components/frame/viewer'
+import { useRoleLimits } from '@/components/frame/viewer'
 import { Button } from '@/components/ui/button'
 import { Checkbox } from '@/components/ui/choice'
 import { Pager } from '@/components/ui/pager'
-import { isReadOnly } from '@/lib/base/read-only'
 import { SECOND } from '@/lib/base/time'
 import type { InputOf, OutputOf } from '@/lib/server/runtime'
 import { BulkDialog, type BulkRequest } from './bulk-dialog'
@@ -25,7 +24,7 @@ interface ScheduleListProps {
 export function ScheduleList({ query, initial, empty }: ScheduleListProps): ReactNode {
   const t = useTranslations('schedules')
   const { items, total, nextCursor } = useLive('listSchedules', query, initial, 5 * SECOND)
-  const readOnly = isReadOnly(useViewer().role) ? t('actions.readOnly') : null
+  const readOnly = useRoleLimits().whyNotWrite
   const [picked, setPicked] = useState<string[] | 'all'>([])
   const [request, setRequest] = useState<BulkRequest>()
 

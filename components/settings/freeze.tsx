@@ -23,7 +23,7 @@ import { instantOf } from '@/lib/cron/zone'
 import type { WorkspaceView } from '@/lib/subjects/workspace/schemas'
 
 /** It stays open, with what was typed, if someone else freezes meanwhile. */
-function StartFreeze({ frozen, whyNot }: { frozen: boolean; whyNot: string | null }): ReactNode {
+export function StartFreeze({ frozen, whyNot }: { frozen: boolean; whyNot: string | null }): ReactNode {
   const t = useTranslations('settings.freeze')
   const workspace = useWorkspace()
   const zone = useReaderZone()
@@ -63,10 +63,28 @@ function StartFreeze({ frozen, whyNot }: { frozen: boolean; whyNot: string | nul
   )
 }
 
+export function EndFreeze({ whyNot }: { whyNot: string | null }): ReactNode {
+  const t = useTranslations('settings.freeze')
+  const unfreeze = useOperation('unfreezeWorkspace', { success: t('ended') })
+  return (
+    <Confirm
+      title={t('end')}
+      description={t('endText')}
+      trigger={
+        <Button variant="primary" disabledReason={whyNot}>
+          {t('end')}
+        </Button>
+      }
+      submitLabel={t('end')}
+      action={unfreeze}
+      input={{}}
+    />
+  )
+}
+
 export function Freeze({ initial, whyNot }: { initial: WorkspaceView; whyNot: string | null }): ReactNode {
   const t = useTranslations('settings.freeze')
   const { freeze } = useLive('getWorkspace', {}, initial)
-  const unfreeze = useOperation('unfreezeWorkspace', { success: t('ended') })
   return (
     <Section title={t('title')} description={t('text')}>
       <Card className="flex flex-wrap items-center justify-between gap-4">
@@ -82,18 +100,7 @@ export function Freeze({ initial, whyNot }: { initial: WorkspaceView; whyNot: st
                 {freeze.note && <Description term={t('note')}>{freeze.note}</Description>}
               </DescriptionList>
             </div>
-            <Confirm
-              title={t('end')}
-              description={t('endText')}
-              trigger={
-                <Button variant="primary" disabledReason={whyNot}>
-                  {t('end')}
-                </Button>
-              }
-              submitLabel={t('end')}
-              action={unfreeze}
-              input={{}}
-            />
+            <EndFreeze whyNot={whyNot} />
           </>
         ) : (
           <p className="text-sm">{t('notFrozen')}</p>

@@ -6,10 +6,11 @@ import { type ButtonLook, buttonStyle } from './button-style'
 import { cn } from './cn'
 import { Link, type LinkProps } from './link'
 import { Tooltip } from './tooltip'
+import { useBeyondRole } from './use-beyond-role'
 
 interface Extras extends ButtonLook {
   icon?: ReactNode
-  /** Why it cannot be used. It stays focusable, and says this on hover, focus and touch. */
+  /** Why it cannot be used. It stays focusable, and says this on hover, focus and touch, unless the role is why. */
   disabledReason?: string | null
 }
 
@@ -20,6 +21,8 @@ export interface ButtonProps extends Omit<ComponentProps<'button'>, 'disabled'>,
 
 export function Button(props: ButtonProps): ReactNode {
   const { variant, size, className, icon, pending, disabledReason, onClick, children, ...rest } = props
+  const isBeyondRole = useBeyondRole()
+  if (isBeyondRole(disabledReason)) return null
 
   function handleClick(event: MouseEvent<HTMLButtonElement>): void {
     const repeated = pending !== undefined && event.detail > 1

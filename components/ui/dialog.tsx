@@ -3,10 +3,11 @@
 import { X } from 'lucide-react'
 import { useTranslations } from 'next-intl'
 import { Dialog as Primitive } from 'radix-ui'
-import { type ReactElement, type ReactNode, useRef, useState } from 'react'
+import { type ReactElement, type ReactNode, use, useRef, useState } from 'react'
 import { Button } from './button'
 import { cn } from './cn'
 import { Form, type FormProps } from './form'
+import { Summoned } from './summoned'
 
 interface DialogProps {
   title: string
@@ -58,7 +59,7 @@ export function Dialog({ title, description, trigger, wide, children, ...state }
                 </Primitive.Description>
               )}
             </div>
-            {children}
+            <Summoned value={null}>{children}</Summoned>
             <Primitive.Close asChild>
               <Button
                 variant="ghost"
@@ -98,10 +99,12 @@ export function FormDialog<Input, Output>(props: FormDialogProps<Input, Output>)
     disabledReason,
     open,
     onOpenChange,
+    trigger,
     children,
     ...dialog
   } = props
   const t = useTranslations('ui')
+  const dismiss = use(Summoned)
   const [ownOpen, setOwnOpen] = useState(false)
   const [result, setResult] = useState<ReactNode>()
 
@@ -110,11 +113,14 @@ export function FormDialog<Input, Output>(props: FormDialogProps<Input, Output>)
     setResult(undefined)
     setOwnOpen(next)
     onOpenChange?.(next)
+    if (!next) dismiss?.()
   }
+
+  const shell = { ...dialog, trigger: dismiss ? undefined : trigger, onOpenChange: toggle }
 
   if (result) {
     return (
-      <Dialog {...dialog} description={undefined} open onOpenChange={toggle}>
+      <Dialog {...shell} description={undefined} open>
         {result}
         <Button variant="primary" className="self-end" onClick={() => toggle(false)}>
           {t('done')}
@@ -123,7 +129,7 @@ export function FormDialog<Input, Output>(props: FormDialogProps<Input, Output>)
     )
   }
   return (
-    <Dialog {...dialog} open={open ?? ownOpen} onOpenChange={toggle}>
+    <Dialog {...shell} open={dismiss !== null || (open ?? ownOpen)}>
       <Form
         action={action}
         toInput={toInput}

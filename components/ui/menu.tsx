@@ -2,11 +2,12 @@
 
 import { Check, Ellipsis } from 'lucide-react'
 import { DropdownMenu } from 'radix-ui'
-import type { ReactElement, ReactNode } from 'react'
+import { Children, Fragment, isValidElement, type ReactElement, type ReactNode } from 'react'
 import { Button } from './button'
 import { cn } from './cn'
 import { Link } from './link'
 import { OPTION_STYLE, POPUP_STYLE } from './overlay-style'
+import { useBeyondRole } from './use-beyond-role'
 
 const ITEM_STYLE = cn(OPTION_STYLE, 'data-highlighted:bg-subtle [&>svg]:text-muted')
 
@@ -15,8 +16,18 @@ type MenuProps = { align?: 'start' | 'end'; onCloseAutoFocus?(event: Event): voi
   | { label: string; trigger?: never }
 )
 
-/** Opens from `trigger`, or from a "…" button named `label`. */
+/** For each item among these children, why it is disabled. */
+function reasonsOf(children: ReactNode): MenuItemProps['disabledReason'][] {
+  return Children.toArray(children).flatMap((child) => {
+    if (!isValidElement<MenuItemProps>(child) || child.type === MenuSeparator) return []
+    return child.type === Fragment ? reasonsOf(child.props.children) : [child.props.disabledReason]
+  })
+}
+
+/** Opens from `trigger`, or from a "…" button named `label`. It is left out if the role can use none of its items. */
 export function Menu({ trigger, label, align = 'end', onCloseAutoFocus, children }: MenuProps): ReactNode {
+  const isBeyondRole = useBeyondRole()
+  if (reasonsOf(children).every(isBeyondRole)) return null
   return (
     <DropdownMenu.Root modal={false}>
       <DropdownMenu.Trigger asChild>
@@ -50,6 +61,8 @@ interface MenuItemProps {
 }
 
 export function MenuItem({ icon, href, onSelect, danger, disabledReason, children }: MenuItemProps): ReactNode {
+  const isBeyondRole = useBeyondRole()
+  if (isBeyondRole(disabledReason)) return null
   if (disabledReason) {
     return (
       <DropdownMenu.Item
@@ -83,7 +96,7 @@ export function MenuItem({ icon, href, onSelect, danger, disabledReason, childre
 }
 
 export function MenuSeparator(): ReactNode {
-  return <DropdownMenu.Separator className="-mx-1 my-1 border-t" />
+  return <DropdownMenu.Separator className="-mx-1 my-1 border-t first:hidden last:hidden" />
 }
 
 interface MenuChoicesProps<Value extends string> {

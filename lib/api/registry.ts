@@ -15,6 +15,7 @@ import { reportOperations } from './operations/reports'
 import { resultOperations } from './operations/results'
 import { runOperations } from './operations/runs'
 import { scheduleOperations } from './operations/schedules'
+import { searchOperations } from './operations/search'
 import { secretOperations } from './operations/secrets'
 import { toolServerOperations } from './operations/tool-servers'
 import { usageOperations } from './operations/usage'
@@ -37,6 +38,7 @@ export const operations = {
   ...resultOperations,
   ...runOperations,
   ...scheduleOperations,
+  ...searchOperations,
   ...secretOperations,
   ...toolServerOperations,
   ...usageOperations,

@@ -17,6 +17,7 @@ import inbox from './inbox.json'
 import missions from './missions.json'
 import operations from './operations.json'
 import overview from './overview.json'
+import palette from './palette.json'
 import placeholders from './placeholders.json'
 import protocol from './protocol.json'
 import providers from './providers.json'
@@ -57,6 +58,7 @@ export const fr = {
   missions,
   operations,
   overview,
+  palette,
   placeholders,
   protocol,
   providers,

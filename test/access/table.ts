@@ -223,6 +223,7 @@ export const TABLE: { [Name in EndpointName]: Row<Name> } = {
   getMonthSpending: [MISSION_READERS, (w) => ({ scheduleId: w.scheduleId })],
   listSpending: [ANYONE, (w) => ({ by: 'schedule', ids: [w.scheduleId] })],
   getCostEstimate: [MISSION_READERS, (w) => ({ scheduleId: w.scheduleId })],
+  findByName: [ANYONE, nothing],
   getOverview: [ANYONE, nothing],
   getRunTotals: [ANYONE, nothing],
   getTimeline: [ANYONE, () => ({ day: '2028-01-01' })],

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react'
+import { readOptions } from '@/app/(entry)/options'
 import { type PageProps, read } from '@/app/read'
 import { requireMembership, requireSession } from '@/app/session'
 import { WorkspaceFrame } from '@/components/frame/workspace-frame'
@@ -9,8 +10,9 @@ export default async function WorkspaceLayout({ params, children }: LayoutProps)
   const { workspace } = await params
   const session = await requireSession()
   const membership = await requireMembership(workspace)
+  const [initial, { canEmail }] = await Promise.all([read(workspace, 'getWorkspace', {}), readOptions()])
   return (
-    <WorkspaceFrame session={session} membership={membership} initial={await read(workspace, 'getWorkspace', {})}>
+    <WorkspaceFrame session={session} membership={membership} initial={initial} canEmail={canEmail}>
       {children}
     </WorkspaceFrame>
   )

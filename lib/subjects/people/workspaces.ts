@@ -1,5 +1,6 @@
 import { v7 as newId } from 'uuid'
 import { StudioError } from '@/lib/base/errors'
+import { mayCreateWorkspace } from '@/lib/base/read-only'
 import { slugify } from '@/lib/base/slug'
 import type { Tx, User } from '@/lib/db/client'
 import { lockAccounts } from '@/lib/subjects/access/locks'
@@ -46,9 +47,8 @@ export async function createWorkspace(
   { name, slug }: { name: string; slug?: string },
 ): Promise<Outcome<Membership>> {
   const { user, workspaces } = await requireSignedIn(studio, visit.headers)
-  const led = workspaces.filter(({ role }) => role === 'admin')
-  if (led.length === 0) throw new StudioError('forbidden', 'errors.adminOnly')
-  if (led.every((own) => own.needsSecondFactor)) throw needsSecondFactor()
+  if (!mayCreateWorkspace(workspaces)) throw new StudioError('forbidden', 'errors.adminOnly')
+  if (!mayCreateWorkspace(workspaces.filter((own) => !own.needsSecondFactor))) throw needsSecondFactor()
   if (workspaces.length >= MAX_WORKSPACES_PER_PERSON) {
     throw new StudioError('conflict', 'auth.tooManyWorkspaces', { values: { limit: MAX_WORKSPACES_PER_PERSON } })
   }
