@@ -38,7 +38,7 @@ test('an admin connects an A2A agent and an HTTP one, and each does a job', asyn
   await confirm(page, 'Save')
   await expect(page.getByText('only a person can start it.', { exact: false }).first()).toBeVisible()
   await expect(page.getByRole('row', { name: 'Morning forecast' })).toContainText('Paused')
-  await page.getByRole('link', { name: 'Start now' }).click()
+  await page.getByRole('link', { name: 'Run now' }).click()
   await choose(page, 'Mission', test.info().testId)
   await page.getByRole('textbox', { name: 'Message' }).fill('Lyon')
   await page.getByRole('main').locator('button[type=submit]').click()

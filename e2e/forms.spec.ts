@@ -33,7 +33,7 @@ test('a stale form keeps what others changed, and shows a true conflict', async 
 
   await visit(page, '/w/acme/agents/shared')
   await page.getByRole('region', { name: 'Limits and guards' }).getByRole('button', { name: 'Edit' }).click()
-  await page.getByLabel('Jobs at once').fill('7')
+  await page.getByLabel('Runs at once').fill('7')
   await page.getByLabel('Tokens a day').fill('9000')
   await api('PATCH /api/agents/shared', {
     enabled: false,
@@ -41,7 +41,7 @@ test('a stale form keeps what others changed, and shows a true conflict', async 
     limits: { maxConcurrentTasks: 2 },
   })
   await confirm(page, 'Save')
-  await expect(page.getByLabel('Jobs at once')).toHaveAccessibleDescription(/Someone else changed this to: 2/)
+  await expect(page.getByLabel('Runs at once')).toHaveAccessibleDescription(/Someone else changed this to: 2/)
   await expectAccessible(page)
   await dialog.getByRole('button', { name: 'Save, keeping mine' }).click()
   await expect(dialog).toBeHidden()
@@ -120,7 +120,7 @@ test('an admin starts a run in another’s mission, and is warned before an appr
   await choose(page, 'Mission', 'Not mine')
   // The agent's form is loaded again for each mission, and a start is refused until it has come.
   await expect(page.getByLabel('Input as JSON')).toBeVisible()
-  await page.getByRole('button', { name: 'Start now' }).click()
+  await page.getByRole('button', { name: 'Run now' }).click()
   await page.getByRole('button', { name: 'Approve' }).click()
   await api('PATCH /api/agents/warned', { enabled: false })
   await expect(page.getByRole('dialog')).toContainText(/Agent disabled.*will end without starting/)

@@ -177,9 +177,9 @@ test('from an empty workspace to a formatted digest in a mailbox and in Slack', 
       await expect(step('Prompt and tools')).toContainText('Help desk/echo')
       await chooseAction('Retire')
       await dialog.getByRole('button', { name: 'Retire' }).click()
-      await expect(button('Start now')).toBeDisabled()
+      await expect(button('Run now')).toBeDisabled()
       await button('Bring back').click()
-      await expect(page.getByRole('link', { name: 'Start now' })).toBeVisible()
+      await expect(page.getByRole('link', { name: 'Run now' })).toBeVisible()
     })
   } finally {
     model.close()

@@ -97,18 +97,18 @@ test('the preview flags surprises, mistakes and a budget that would run out', as
   await expectAccessible(page)
 })
 
-test("Start now uses the agent's form, and the last one seen while it is offline", async ({ page, api, host }) => {
+test("Run now uses the agent's form, and the last one seen while it is offline", async ({ page, api, host }) => {
   const controller = await host({ ...hostReport, slug: 'by-hand', scheduledStart: false })
   const mission = await api<'createMission'>('POST /api/missions', { name: 'Errands' })
   const start = `/w/acme/agents/by-hand/start?mission=${mission.id}`
   await visit(page, start)
   await page.getByLabel('Title').fill('By hand')
   await page.getByLabel('Seconds to watch the processor').fill('0')
-  await page.getByRole('button', { name: 'Start now' }).click()
+  await page.getByRole('button', { name: 'Run now' }).click()
   await expect(page.getByLabel('Seconds to watch the processor')).toHaveAttribute('aria-invalid', 'true')
   await expectAccessible(page)
   await page.getByLabel('Seconds to watch the processor').fill('1')
-  await page.getByRole('button', { name: 'Start now' }).click()
+  await page.getByRole('button', { name: 'Run now' }).click()
   await expect(page).toHaveURL(/\/runs\//)
   const run = await api<'getRun'>(`GET /api/runs/${page.url().split('/').at(-1)}`)
   expect(run).toMatchObject({ missionId: mission.id, input: { title: 'By hand', seconds: 1 } })

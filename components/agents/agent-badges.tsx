@@ -35,7 +35,7 @@ export function WarningBadges({ agent }: { agent: AgentView }): ReactNode {
 export function Reachability({ agent: { kind, reachable } }: { agent: AgentView }): ReactNode {
   const t = useTranslations('agents')
   if (kind === 'builtin') return <span className="text-muted">{t('builtin')}</span>
-  if (reachable === null) return <span className="text-muted">{t('notCalled')}</span>
+  if (reachable === null) return <span className="text-muted">{t('notChecked')}</span>
   return (
     <Badge tone={reachable ? 'success' : 'danger'} icon={reachable ? <Check /> : <Unplug />}>
       {t(reachable ? 'reachable' : 'unreachable')}

@@ -46,7 +46,7 @@ export function AgentDetail({ initial, usage, children }: AgentDetailProps): Rea
         actions={
           <>
             <ButtonLink icon={<Play />} href={`${base}/agents/${name}/start`} disabledReason={agent.can.start.whyNot}>
-              {t('agents.startNow')}
+              {t('agents.runNow')}
             </ButtonLink>
             <ButtonLink
               variant="primary"

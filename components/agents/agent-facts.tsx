@@ -26,7 +26,9 @@ export function AgentFacts({ agent }: { agent: AgentView }): ReactNode {
           </Description>
           <Description term={t('connection')}>
             <Reachability agent={agent} />
-            <Note>{agent.kind !== 'builtin' && since(agent.reachableChangedAt)}</Note>
+            {agent.kind !== 'builtin' && (
+              <Note>{agent.reachable === null ? t('facts.notChecked') : since(agent.reachableChangedAt)}</Note>
+            )}
           </Description>
           <Description term={t('facts.slug')}>
             <code className="text-xs">{agent.name}</code>

@@ -1,22 +1,12 @@
 import { findKey, pick } from 'es-toolkit'
 import type { InputOf } from '@/lib/server/runtime'
-import { DEFAULT_POLICIES } from '@/lib/subjects/schedules/policies'
+import { DEFAULT_POLICIES, policiesExcept } from '@/lib/subjects/schedules/policies'
 import type { ScheduleView } from '@/lib/subjects/schedules/schemas'
 import { type DeliverDraft, deliverDraftFrom, NO_RECIPIENTS } from './deliver-draft'
 import { findUnreadableTiming, NEW_TIMING, type TimingDraft, termsFrom, timingDraftFrom } from './timing-draft'
 
-const POLICIES = [
-  'overlap',
-  'missed',
-  'catchUpSeconds',
-  'pauseAfterFailures',
-  'retry',
-  'timeoutSeconds',
-  'spreadSeconds',
-  'calendarIds',
-  'estimatedTokens',
-  'includePreviousResult',
-] as const
+/** The policies that a draft holds as the API takes them. The others belong to its timing or its recipients. */
+const POLICIES = policiesExcept('deliver', 'startsAt', 'endsAt', 'onDayOff')
 
 /** A number that could not be read is NaN. */
 export interface Draft extends TimingDraft, Pick<ScheduleView, 'name' | (typeof POLICIES)[number]> {

@@ -30,7 +30,7 @@ export function ScheduleTable({ schedules, selection, empty }: ScheduleTableProp
     { header: t('columns.name'), cell: (schedule) => <Name {...schedule} /> },
     { header: t('columns.state'), width: 'w-26', cell: ({ state }) => <ScheduleStateBadge state={state} /> },
     {
-      header: t('columns.rhythm'),
+      header: t('columns.repeat'),
       width: 'w-1/5',
       hideBelow: 'lg',
       cell: ({ description, timezone }) => (

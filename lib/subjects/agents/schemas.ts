@@ -111,7 +111,10 @@ export const agentViewSchema = z.object({
   reasonText: z.string().nullable(),
   capabilityChangedAt: isoSchema,
   startable: z.boolean(),
-  reachable: z.boolean().nullable().describe('Null until Studio has called it'),
+  reachable: z
+    .boolean()
+    .nullable()
+    .describe('Null until Studio has called it at this address, or since it registered after a failed call'),
   reachableChangedAt: isoSchema.nullable(),
   followable: z.boolean().describe('Whether Studio can learn how a job is doing'),
   stoppable: z.boolean(),

@@ -1,4 +1,4 @@
-import { countBy, minBy, partition, sumBy } from 'es-toolkit'
+import { countBy, difference, minBy, partition, sumBy } from 'es-toolkit'
 import type { z } from 'zod'
 import { type Actor, requireWriter } from '@/lib/base/actor'
 import type { Refusal } from '@/lib/base/refusal'
@@ -89,11 +89,14 @@ export async function resumeMany(studio: Studio, actor: Actor, request: Request)
 async function changeMany(
   studio: Studio,
   actor: Actor,
-  { which, dryRun }: Request,
+  { which: asked, except, dryRun }: Request,
   action: Action,
 ): Promise<BulkResult> {
   const { db, clock } = studio
-  const where = Array.isArray(which) ? { ...visibleTo(actor), id: { in: which } } : matching(actor, which)
+  const which = Array.isArray(asked) ? difference(asked, except) : asked
+  const where = Array.isArray(which)
+    ? { ...visibleTo(actor), id: { in: which } }
+    : { ...matching(actor, which), id: { notIn: except } }
   const left = await selectTargets(db, actor.workspaceId, where)
   const steps: Step[] = []
 

@@ -1,3 +1,4 @@
+import { without } from 'es-toolkit'
 import type { Schedule } from '@/lib/db/client'
 
 export const DEFAULT_POLICIES = {
@@ -16,3 +17,10 @@ export const DEFAULT_POLICIES = {
   deliver: null,
   includePreviousResult: false,
 } satisfies Partial<Schedule>
+
+export type PolicyName = keyof typeof DEFAULT_POLICIES
+
+/** The name of every policy but these, so that a new policy needs no other list. */
+export function policiesExcept<Name extends PolicyName>(...names: Name[]): Exclude<PolicyName, Name>[] {
+  return without(Object.keys(DEFAULT_POLICIES), ...names) as Exclude<PolicyName, Name>[]
+}

@@ -108,6 +108,7 @@ export const listSchedulesSchema = z.strictObject({
 
 export const resumeManySchema = z.strictObject({
   which: z.union([z.array(idSchema).max(MAX_BULK_IDS), scheduleFilterSchema]).describe('Ids, or a filter'),
+  except: z.array(idSchema).max(MAX_BULK_IDS).default([]).describe('Ids to leave as they are'),
   dryRun: z.boolean().default(false),
 })
 

@@ -19,6 +19,7 @@ import { deliverOf } from './deliver-schemas'
 import { accessToSchedules } from './find'
 import { type Forecast, resumesAt } from './forecast'
 import { describeHindrance, labelHindrance } from './hindrance'
+import { policiesExcept } from './policies'
 import { retryOf } from './retry-policy'
 import { type ScheduleAccess, whyNotDelete, whyNotEdit, whyNotPause, whyNotResume, whyNotRunNow } from './rules'
 import type { ScheduleView } from './schemas'
@@ -34,20 +35,11 @@ const SHOWN_AS_STORED = [
   'cron',
   'every',
   'after',
-  'onDayOff',
   'timezone',
   'state',
   'pauseReason',
   'failureStreak',
-  'calendarIds',
-  'overlap',
-  'missed',
-  'catchUpSeconds',
-  'pauseAfterFailures',
-  'timeoutSeconds',
-  'spreadSeconds',
-  'estimatedTokens',
-  'includePreviousResult',
+  ...policiesExcept('retry', 'deliver', 'startsAt', 'endsAt'),
 ] as const
 
 export async function viewSchedules(studio: Studio, actor: Actor, schedules: Schedule[]): Promise<ScheduleView[]> {

@@ -1,5 +1,5 @@
 import { v7 as newId } from 'uuid'
-import type { Tx } from '@/lib/db/client'
+import { Prisma, type Tx } from '@/lib/db/client'
 import type { RegisteredAgent } from '@/lib/protocol/registration'
 
 /** Makes a row to lock for each slug that has none. Slug order keeps two such transactions from deadlocking. */
@@ -29,6 +29,8 @@ export async function storeRegisteredAgents(
   from: StoredRegistration,
   agents: RegisteredAgent[],
 ): Promise<void> {
+  // A call that failed, or that went to another address, says nothing of an agent that has just registered.
+  const stillReachable = Prisma.sql`agents.reachable AND agents.address = ${from.address}`
   await tx.$executeRaw`
     UPDATE agents SET
       "displayName" = sent."displayName", description = sent.description, version = sent.version,
@@ -44,7 +46,8 @@ export async function storeRegisteredAgents(
       form = CASE WHEN sent."hasForm" THEN agents.form END,
       "formLoadedAt" = CASE WHEN sent."hasForm" THEN agents."formLoadedAt" END,
       "formDueAt" = CASE WHEN sent."hasForm" THEN ${from.formDueAt}::timestamptz END,
-      reachable = NULL, "reachableChangedAt" = NULL
+      reachable = CASE WHEN ${stillReachable} THEN true END,
+      "reachableChangedAt" = CASE WHEN ${stillReachable} THEN agents."reachableChangedAt" END
     FROM jsonb_to_recordset(${JSON.stringify(agents)}::jsonb) AS sent (
       slug text, "displayName" text, description text, version text, schedulable boolean, "unschedulableReason" text,
       "unschedulableDetail" text, startable boolean, "timeoutSeconds" int, "syncAction" text, "canStop" boolean,
