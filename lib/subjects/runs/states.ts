@@ -31,6 +31,7 @@ export const RUN_REASONS = [
   // Why it was cancelled
   'paused',
   'deleted',
+  'mission_archived',
   'capability_withdrawn',
   'stopped',
   'cancelled_by_agent',

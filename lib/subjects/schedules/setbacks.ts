@@ -26,6 +26,7 @@ const MEANINGS: Record<RunReason, Meaning> = {
   call_rejected: 'chosen',
   paused: 'chosen',
   deleted: 'chosen',
+  mission_archived: 'chosen',
   stopped: 'chosen',
   released: 'chosen',
   retry_removed: 'chosen',

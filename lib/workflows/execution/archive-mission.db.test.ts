@@ -33,7 +33,7 @@ test('nothing is added, resumed or started in an archived mission, and restoring
 
   expect((await call('archiveMission', { id: missionId })).archived).toMatchObject({ by: t.admin.name })
   await call('archiveMission', { id: missionId })
-  expect(await call('getRun', { id: runId })).toMatchObject({ state: 'cancelled', reason: 'paused' })
+  expect(await call('getRun', { id: runId })).toMatchObject({ state: 'cancelled', reason: 'mission_archived' })
   expect((await call('getSchedule', { id: timed.id })).pause).toMatchObject({ note: 'Audit', until: null })
   expect((await call('listMissions', {})).items.map((each) => each.id)).toEqual([outside.missionId])
   expect((await call('listMissions', { state: 'archived' })).items.map((each) => each.id)).toEqual([missionId])

@@ -51,7 +51,7 @@ export async function archiveMission(studio: Studio, actor: Actor, { id }: { id:
     await storeRunChanges(
       studio,
       tx,
-      unsent.map((run) => ({ run, patch: halt(run, 'paused', now) })),
+      unsent.map((run) => ({ run, patch: halt(run, 'mission_archived', now) })),
       now,
     )
     const { name } = await tx.mission.update({ where: { id }, data: { archivedAt: now, archivedBy: actor.name } })

@@ -19,13 +19,13 @@ test('failed and missed slots run again in order, each with its own date, and on
   expect((await preview({ from: '2027-03-08T00:00:00Z' })).slots).toMatchObject([{ reason: 'missed' }, { cost: 0.5 }])
   expect((await preview({ scheduleId, include: 'all' })).jobs).toBe(11)
   for (const slot of ['2027-03-03T09:00:00Z', '2027-03-10T08:01:00Z']) {
-    await expect(create({ slots: [{ scheduleId, slot }] })).rejects.toThrow('not a past slot')
+    await expect(create({ slots: [{ scheduleId, slot }] })).rejects.toThrow('not a past scheduled time')
   }
 
   agent.onStart = () => ({ status: 'running' })
   const { id } = await create({ range, idempotencyKey: 'once' })
   expect((await create({ range, idempotencyKey: 'once' })).id).toBe(id)
-  await expect(create({ range })).rejects.toThrow('no slot to run again')
+  await expect(create({ range })).rejects.toThrow('nothing to run again')
   await expect(create({ slots: [{ scheduleId, slot: '2027-03-03T08:01:00Z' }] })).rejects.toThrow('already')
 
   const days = () => agent.starts.slice(1).map(({ input }) => input.day)
