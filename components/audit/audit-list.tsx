@@ -1,19 +1,16 @@
 'use client'
 
-import { isPlainObject } from 'es-toolkit'
-import { useMessages, useTranslations } from 'next-intl'
-import { Fragment, type ReactNode } from 'react'
+import { useTranslations } from 'next-intl'
+import type { ReactNode } from 'react'
 import { useWorkspace } from '@/components/data/use-workspace'
 import { NameLink } from '@/components/ui/link'
 import { CellNote, type Column, Table } from '@/components/ui/table'
 import { Time } from '@/components/ui/time'
-import type { AuditEntryView } from '@/lib/subjects/audit/schemas'
+import type { WordedAuditEntry } from '@/lib/subjects/audit/schemas'
 import { subjectPath, useActionLabels } from './actions'
 
-const ISO_INSTANT = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$/
-
 interface AuditListProps {
-  entries: AuditEntryView[]
+  entries: WordedAuditEntry[]
   /** For the subject's own page, where its name would be on every row. */
   oneSubject?: boolean
   empty?: ReactNode
@@ -22,7 +19,7 @@ interface AuditListProps {
 export function AuditList({ entries, oneSubject, empty }: AuditListProps): ReactNode {
   const t = useTranslations('audit')
   const labels = useActionLabels()
-  const columns: Column<AuditEntryView>[] = [
+  const columns: Column<WordedAuditEntry>[] = [
     {
       header: t('columns.action'),
       width: 'w-56',
@@ -33,7 +30,7 @@ export function AuditList({ entries, oneSubject, empty }: AuditListProps): React
       cell: (entry) => (
         <>
           {!oneSubject && <Subject entry={entry} />}
-          <Details details={entry.details} />
+          <Facts facts={entry.facts} />
         </>
       ),
     },
@@ -52,7 +49,7 @@ export function AuditList({ entries, oneSubject, empty }: AuditListProps): React
   return <Table label={t('title')} columns={columns} rows={entries} rowKey={({ id }) => id} empty={empty} />
 }
 
-function Subject({ entry }: { entry: AuditEntryView }): ReactNode {
+function Subject({ entry }: { entry: WordedAuditEntry }): ReactNode {
   const workspace = useWorkspace()
   const path = subjectPath(entry)
   if (!path) return <span title={entry.subjectName}>{entry.subjectName}</span>
@@ -63,47 +60,18 @@ function Subject({ entry }: { entry: AuditEntryView }): ReactNode {
   )
 }
 
-function Details({ details }: Pick<AuditEntryView, 'details'>): ReactNode {
-  const { fields, reasons }: Record<'fields' | 'reasons', Record<string, string>> = useMessages().audit
-  const given = Object.entries(details).filter(
-    ([field, value]) => value !== null && value !== '' && field !== 'scheduleId',
-  )
-  if (given.length === 0) return null
+function Facts({ facts }: Pick<WordedAuditEntry, 'facts'>): ReactNode {
+  if (facts.length === 0) return null
   return (
     <dl className="flex flex-wrap gap-x-3 whitespace-normal text-xs">
-      {given.map(([field, value]) => (
-        <div key={field} className="min-w-0 *:inline">
-          <dt className="text-muted">{fields[field] ?? field} </dt>
+      {facts.map(({ label, value }, place) => (
+        <div key={place} className="min-w-0 *:inline">
+          <dt className="text-muted">{label} </dt>
           <dd className="wrap-anywhere">
-            <Value value={(field === 'reason' && reasons[String(value)]) || value} />
+            {value.map((part) => (typeof part === 'string' ? part : <Time key={part.at} value={part.at} />))}
           </dd>
         </div>
       ))}
     </dl>
-  )
-}
-
-function Value({ value }: { value: unknown }): ReactNode {
-  const t = useTranslations('audit.value')
-  const { fields }: Record<'fields', Record<string, string>> = useMessages().audit
-  if (value === null || value === undefined || value === '') return t('none')
-  if (typeof value === 'boolean') return t(value ? 'yes' : 'no')
-  if (typeof value === 'string') return ISO_INSTANT.test(value) && Date.parse(value) ? <Time value={value} /> : value
-  if (Array.isArray(value))
-    return value.map((item) => (isPlainObject(item) ? JSON.stringify(item) : item)).join(', ') || t('none')
-  if (!isPlainObject(value)) return String(value)
-  if (Object.keys(value).length === 0) return t('changed')
-  if (!('to' in value)) {
-    return Object.entries(value).map(([field, part], index) => (
-      <Fragment key={field}>
-        {index > 0 && ' · '}
-        <span className="text-muted">{fields[field] ?? field}</span> <Value value={part} />
-      </Fragment>
-    ))
-  }
-  return (
-    <>
-      <Value value={value.from} /> → <Value value={value.to} />
-    </>
   )
 }

@@ -5,6 +5,7 @@ import { createRuntime } from '@/lib/server/dashboard'
 import { type Door, dashboardDoor, restDoor } from '@/test/access/doors'
 import { CALLERS, ENDPOINTS, type EndpointName, NAMES, TABLE } from '@/test/access/table'
 import { createWorld, MISSION_MARK, WORKSPACE_MARK, type World } from '@/test/access/world'
+import { unwordedIn } from '@/test/audit-words'
 import { visitAs } from '@/test/visitor'
 import type { ApiDocument } from './openapi'
 import { type OperationName, operations } from './registry'
@@ -58,11 +59,13 @@ test('every operation and download has a row in test/access/table.ts', () => {
   expect(NAMES.toSorted()).toEqual(Object.keys(ENDPOINTS).toSorted())
 })
 
-test('over REST, each role gets its answer, which is as the OpenAPI document says', async () => {
+test('over REST, each role gets its answer, which is as the OpenAPI document says, and audited in words', async () => {
   const w = await createWorld()
   const document = await (await fetch(`${w.t.origin}/api/openapi.json`)).json()
   const doorOf = async (actor: Actor) => restDoor(w.t, (await w.t.call(actor, 'createKey', { name: 'Test' })).key)
   expect(await callEverything(w, doorOf, checkAgainst(document))).toEqual(expectedStatuses())
+  const entries = await w.t.studio.db.auditEntry.findMany()
+  expect(unwordedIn(entries.map(({ details }) => details))).toEqual([])
 })
 
 test('through the dashboard, each role gets the same answer', async () => {

@@ -9,7 +9,9 @@ const CASED_LETTERS = [
 const ACCENTS = '[\u0300-\u036f]*'
 
 function fold(text: string): string {
-  return deburr(text.toLowerCase()).replaceAll('ς', 'σ').normalize()
+  const bare = text.toLowerCase().normalize('NFD').replace(new RegExp(ACCENTS, 'g'), '').normalize()
+  // Letters such as ø and œ carry no separate accent.
+  return deburr(bare).replaceAll('ς', 'σ')
 }
 
 /** For each plain spelling, the letters that fold to it, such as é and È for e, or œ for oe. */

@@ -1,6 +1,6 @@
 import { pageOf } from '@/lib/base/schemas'
-import { listAudit } from '@/lib/subjects/audit/list'
-import { auditEntrySchema, auditFilterSchema, listAuditSchema } from '@/lib/subjects/audit/schemas'
+import { auditFilterSchema, listAuditSchema, wordedAuditEntrySchema } from '@/lib/subjects/audit/schemas'
+import { listAuditInWords } from '@/lib/workflows/reports/audit/list'
 import { exportAudit } from '@/lib/workflows/reports/export'
 import { download, operation } from '../operation'
 
@@ -9,8 +9,8 @@ export const auditOperations = {
     http: 'GET /api/audit',
     summary: 'List changes, starts and approvals, newest first',
     input: listAuditSchema,
-    output: pageOf(auditEntrySchema),
-    run: listAudit,
+    output: pageOf(wordedAuditEntrySchema),
+    run: listAuditInWords,
   }),
 }
 

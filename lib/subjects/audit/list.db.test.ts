@@ -25,7 +25,7 @@ test('the log filters by action, person, subject and time, and pages through ent
   expect(paged).toEqual(await actions({}))
 })
 
-test("admins read it all, and others only their own schedules' entries", async () => {
+test("admins read it all, and others only their own schedules' entries, with names for ids", async () => {
   const t = await createTestStudio()
   const [owner, stranger] = [await t.addMember('member'), await t.addMember('member')]
   const { id: subjectId } = await t.addSchedule(await t.addAgent('writer'), {}, owner)
@@ -33,4 +33,11 @@ test("admins read it all, and others only their own schedules' entries", async (
   await expect(t.call(owner, 'listAudit', {})).rejects.toMatchObject({ code: 'forbidden' })
   await expect(t.call(stranger, 'listAudit', { subjectId })).rejects.toMatchObject({ code: 'forbidden' })
   expect((await t.call(await t.addWorkspace('other'), 'listAudit', { subjectId })).items).toEqual([])
+
+  const old = await t.call(owner, 'createCalendar', { name: 'Old days', days: ['2030-12-25'] })
+  const kept = await t.call(owner, 'createCalendar', { name: 'New days', days: ['2030-12-26'] })
+  for (const { id } of [old, kept]) await t.call(owner, 'updateSchedule', { id: subjectId, calendarIds: [id] })
+  await t.call(owner, 'deleteCalendar', { id: old.id })
+  const [latest] = (await t.call(owner, 'listAudit', { subjectId })).items
+  expect(latest?.facts).toEqual([{ label: 'Days off', value: ['Old days', ' → ', 'New days'] }])
 })

@@ -3,16 +3,22 @@ import type { Actor } from '@/lib/base/actor'
 import type { JsonObject } from '@/lib/base/schemas'
 import type { Tx } from '@/lib/db/client'
 import { insertRows } from '@/lib/db/rows'
+import type { en } from '@/messages/en'
 
 /** A member, an agent key, or Studio acting by itself. */
 export type Author = Pick<Actor, 'userId' | 'name'> & { via: Actor['via'] | 'agent' | 'engine' }
 
 export const ENGINE: Author = { userId: null, name: 'Studio', via: 'engine' }
 
+// The actions are those that have words, so a new one without any fails the type check.
+type Actions = typeof en.audit.actions
+
+export type AuditVerb<Subject extends keyof Actions> = keyof Actions[Subject] & string
+
 export interface Change {
   workspaceId: string
   /** `subject.verb`, such as `schedule.paused`. */
-  action: `${string}.${string}`
+  action: { [Subject in keyof Actions]: `${Subject}.${AuditVerb<Subject>}` }[keyof Actions]
   subjectId: string
   subjectName: string
   /** Never a secret. An edit gives `{field: {from, to}}`. */

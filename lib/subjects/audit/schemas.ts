@@ -13,7 +13,7 @@ export const auditFilterSchema = z.strictObject({
 
 export const listAuditSchema = auditFilterSchema.extend(pageQuery)
 
-export const auditEntrySchema = z.object({
+const auditEntrySchema = z.object({
   id: z.uuid(),
   at: isoSchema,
   authorId: z.string().nullable(),
@@ -25,5 +25,16 @@ export const auditEntrySchema = z.object({
   details: jsonObjectSchema.describe('An edit gives {field: {from, to}}'),
 })
 
+const factSchema = z.object({
+  label: z.string(),
+  value: z.array(z.union([z.string(), z.object({ at: isoSchema })])).describe('Text and instants, to show in a row'),
+})
+
+export const wordedAuditEntrySchema = auditEntrySchema.extend({
+  facts: z.array(factSchema).describe("The details in the caller's language, with names in place of ids"),
+})
+
+export type AuditFact = z.output<typeof factSchema>
+export type WordedAuditEntry = z.output<typeof wordedAuditEntrySchema>
 export type AuditFilter = z.output<typeof auditFilterSchema>
 export type AuditEntryView = z.output<typeof auditEntrySchema>

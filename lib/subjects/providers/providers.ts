@@ -12,7 +12,7 @@ import type { Studio } from '@/lib/context/studio'
 import type { Prisma, Provider, Tx } from '@/lib/db/client'
 import { withoutGaps } from '@/lib/protocol/text'
 import { lockMembers } from '@/lib/subjects/access/locks'
-import { audit, type Change } from '@/lib/subjects/audit/record'
+import { type AuditVerb, audit, type Change } from '@/lib/subjects/audit/record'
 import { checkOptions, checkPrices, readApiKey, readBaseUrl } from './input'
 import {
   type createProviderSchema,
@@ -189,7 +189,7 @@ function describeEdit(before: Provider, after: Provider): JsonObject {
   }
 }
 
-function auditOf({ workspaceId, id, name }: Provider, verb: string, details?: JsonObject): Change {
+function auditOf({ workspaceId, id, name }: Provider, verb: AuditVerb<'provider'>, details?: JsonObject): Change {
   return { workspaceId, action: `provider.${verb}`, subjectId: id, subjectName: name, details }
 }
 

@@ -11,7 +11,7 @@ import type { Commit } from '@/lib/context/creation'
 import type { Studio } from '@/lib/context/studio'
 import { Prisma, type ToolServer, type Tx } from '@/lib/db/client'
 import { lockMembers } from '@/lib/subjects/access/locks'
-import { audit, type Change } from '@/lib/subjects/audit/record'
+import { type AuditVerb, audit, type Change } from '@/lib/subjects/audit/record'
 import { allowedToolsOf, findToolServer, lockToolServer, openEndpoint, type ToolServerRow } from './find'
 import { readHeaders } from './headers'
 import {
@@ -32,7 +32,11 @@ export function redirectUrlOf({ settings }: Pick<Studio, 'settings'>, { workspac
   return `${settings.url}/w/${workspaceSlug}/settings/tool-servers/callback`
 }
 
-export function auditOf({ workspaceId, id, name }: ToolServerRow, verb: string, details?: JsonObject): Change[] {
+export function auditOf(
+  { workspaceId, id, name }: ToolServerRow,
+  verb: AuditVerb<'tool_server'>,
+  details?: JsonObject,
+): Change[] {
   return [{ workspaceId, action: `tool_server.${verb}`, subjectId: id, subjectName: name, details }]
 }
 

@@ -11,7 +11,7 @@ import type { Commit, Created } from '@/lib/context/creation'
 import type { Studio } from '@/lib/context/studio'
 import type { AlertWebhook } from '@/lib/db/client'
 import { ALERT_KINDS, type AlertKind } from '@/lib/subjects/alerts/kinds'
-import { audit, type Change } from '@/lib/subjects/audit/record'
+import { type AuditVerb, audit, type Change } from '@/lib/subjects/audit/record'
 import { listDeliveries, sendTest } from './delivery-log'
 import { lockMember } from './event-sql'
 import { personOf } from './inbox'
@@ -53,7 +53,7 @@ function disabledAfter(
   return url !== undefined && disabledReason === 'gone' ? null : undefined
 }
 
-function auditOf({ workspaceId, id, name }: AlertWebhook, verb: string, details?: JsonObject): Change[] {
+function auditOf({ workspaceId, id, name }: AlertWebhook, verb: AuditVerb<'webhook'>, details?: JsonObject): Change[] {
   return [{ workspaceId, action: `webhook.${verb}`, subjectId: id, subjectName: name, details }]
 }
 

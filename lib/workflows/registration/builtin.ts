@@ -8,7 +8,7 @@ import { OPEN_FIELDS, type StoredDefinition } from '@/lib/subjects/agents/builti
 import { nextPromptVersion, recordPromptVersions } from '@/lib/subjects/agents/prompt-versions'
 import { checkReferences, loadCatalog } from '@/lib/subjects/agents/references'
 import { agentSlugOf } from '@/lib/subjects/agents/slug'
-import type { Change } from '@/lib/subjects/audit/record'
+import type { AuditVerb, Change } from '@/lib/subjects/audit/record'
 import { type BuiltinFields, builtinFieldsSchema } from './schemas'
 
 // How the dashboard and the API write a built-in agent. Lock the members first, so that no provider or tool server can
@@ -105,7 +105,7 @@ export async function requireReferences(
   return definition
 }
 
-export function auditOfAgent(agent: Agent, verb: string, details?: JsonObject): Change {
+export function auditOfAgent(agent: Agent, verb: AuditVerb<'agent'>, details?: JsonObject): Change {
   const { workspaceId, id: subjectId, slug: subjectName } = agent
   return { workspaceId, action: `agent.${verb}`, subjectId, subjectName, details }
 }
