@@ -14,6 +14,7 @@ test('history is filtered in the address, totalled, charted and exported', async
   const totals = page.getByRole('region', { name: 'Totals' })
 
   await visit(page, RUNS)
+  await page.getByRole('button', { name: 'Filters', exact: true }).click()
   await choose(page, 'Agent', 'historian')
   await expect(totals).toContainText(/Runs2.*Succeeded1.*Failed or timed out1.*Tokens1,800/)
   const chart = page.getByRole('figure', { name: 'Runs by outcome' })
@@ -34,12 +35,17 @@ test('history is filtered in the address, totalled, charted and exported', async
   await typeDate(page, 'To', '2020-01-01T12:00')
   await expect(page).toHaveURL(/to=2020-01-01T12%3A00%3A59/)
   await expect(page.getByText('No run matches these filters')).toBeVisible()
+  await visit(page, RUNS)
+  await choose(page, 'Schedule', 'Good day')
+  await expect(rowOf(page, '=1+1')).toBeHidden()
+  await page.getByRole('searchbox').fill('tickets')
+  await expect(rowOf(page, 'Good day').locator('mark')).toHaveText('tickets')
   await visit(page, `${RUNS}?from=yesterday`)
   await expect(page.getByText('This address holds a filter that cannot be used')).toBeVisible()
   await expectAccessible(page)
 })
 
-test('a live update keeps focus and scroll', async ({ page, api, host, addSchedule }) => {
+test('a live update keeps focus and scroll, and a run opens beside the list', async ({ page, api, host, addSchedule }) => {
   await host(worker('lively'))
   const schedule = await addSchedule({ agent: 'lively', name: 'Lively' })
   const runId = await runUntil(api, schedule, 'succeeded')
@@ -55,6 +61,26 @@ test('a live update keeps focus and scroll', async ({ page, api, host, addSchedu
   await expect(rowOf(page, 'Lively')).toHaveCount(9)
   await expect(oldest).toBeFocused()
   expect((await oldest.boundingBox())?.y).toBeCloseTo(before?.y ?? Number.NaN, -1)
+
+  const panel = page.getByRole('dialog', { name: 'Lively' })
+  await page.setViewportSize({ width: 1280, height: 720 })
+  await page.keyboard.press('Enter')
+  await expect(panel.getByRole('region', { name: 'Result' })).toContainText('Three tickets')
+  await expect(panel.getByRole('link', { name: 'Open the full page' })).toHaveAttribute('href', `${RUNS}/${runId}`)
+  await expect(panel.getByRole('button', { name: 'Next run' })).toBeDisabled()
+  await expectAccessible(page)
+  const { items } = await api<'listRuns'>(`GET /api/runs?scheduleId=${schedule.id}`)
+  await page.keyboard.press('k')
+  await expect(page).toHaveURL(new RegExp(`run=${items.at(-2)?.id}`))
+  await page.keyboard.press('Escape')
+  await expect(page.locator(`a[href$="${items.at(-2)?.id}"]`)).toBeFocused()
+  await page.goForward()
+  await expect(panel).toBeVisible()
+  await page.goBack()
+  await expect(panel).toBeHidden()
+  const [tab] = await Promise.all([page.context().waitForEvent('page'), oldest.click({ modifiers: ['ControlOrMeta'] })])
+  await expect(tab).toHaveURL(new RegExp(`${RUNS}/${runId}$`))
+  await expect(panel).toBeHidden()
 })
 
 test("a run's page tells its story, runs it again and stops it", async ({ page, api, host, addSchedule }) => {

@@ -1,4 +1,5 @@
 export const RUN_FILTERS = [
+  'search',
   'scheduleId',
   'agent',
   'missionId',

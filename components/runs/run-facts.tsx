@@ -13,10 +13,12 @@ import { SECOND } from '@/lib/base/time'
 import type { RunDetail } from '@/lib/subjects/runs/schemas'
 import { Origin, RunCost, RunDuration, Tokens } from './figures'
 import { NextTry } from './next-try'
+import { useRunLink } from './run-link'
 
 export function RunFacts({ run }: { run: RunDetail }): ReactNode {
   const t = useTranslations('runs')
   const base = `/w/${useWorkspace()}`
+  const linkTo = useRunLink()
   const tries = useTranslations('recovery.try')
   const slot = run.scheduledFor ?? run.repeatedSlot
   const firstSentAt = run.attempts[0]?.at ?? run.startedAt
@@ -48,7 +50,7 @@ export function RunFacts({ run }: { run: RunDetail }): ReactNode {
         </Description>
         {run.retryOfId && (
           <Description term={t('run.retryOf')}>
-            <TextLink href={`${base}/runs/${run.retryOfId}`}>{t('run.earlierRun')}</TextLink>
+            <TextLink {...linkTo(run.retryOfId)}>{t('run.earlierRun')}</TextLink>
           </Description>
         )}
         {run.nextTry && (

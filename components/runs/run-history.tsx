@@ -10,8 +10,11 @@ import { EmptyState } from '@/components/ui/empty-state'
 import { Pager } from '@/components/ui/pager'
 import { SECOND } from '@/lib/base/time'
 import type { InputOf, OutputOf } from '@/lib/server/runtime'
+import { ShowRunContext } from './run-link'
+import { RunPanel } from './run-panel'
 import { RunsTable } from './runs-table'
 import { Totals } from './totals'
+import { useShownRun } from './use-shown-run'
 
 /** Totals read many more rows than a page does. */
 const TOTALS_EVERY_MS = 10 * SECOND
@@ -29,6 +32,7 @@ export function RunHistory({ filter, cursor, timezone, ...initial }: RunHistoryP
   const workspace = useWorkspace()
   const { items, nextCursor } = useLive('listRuns', { ...filter, cursor }, initial.runs)
   const totals = useLive('getRunTotals', { ...filter, timezone }, initial.totals, TOTALS_EVERY_MS)
+  const shown = useShownRun()
   const empty =
     Object.keys(filter).length > 0 || cursor ? (
       <EmptyState icon={<SearchX />} title={t('filtered')}>
@@ -44,10 +48,17 @@ export function RunHistory({ filter, cursor, timezone, ...initial }: RunHistoryP
       </EmptyState>
     )
   return (
-    <>
-      {items.length > 0 && <Totals totals={totals} />}
-      <RunsTable runs={items} empty={empty} />
+    <ShowRunContext value={shown.show}>
+      {items.length > 0 && (
+        <div className="max-sm:order-last">
+          <Totals totals={totals} />
+        </div>
+      )}
+      <div className="[&_tr:has([aria-current])]:bg-subtle">
+        <RunsTable runs={items} shownId={shown.id} empty={empty} />
+      </div>
       <Pager nextCursor={nextCursor} />
-    </>
+      {shown.id && <RunPanel id={shown.id} runs={items} onShow={shown.show} onClose={shown.close} />}
+    </ShowRunContext>
   )
 }

@@ -13,6 +13,7 @@ import type { RunDetail } from '@/lib/subjects/runs/schemas'
 import { shownState } from '@/lib/subjects/runs/shown-state'
 import { isFailure, isUnderWay } from '@/lib/subjects/runs/states'
 import { runName } from './figures'
+import { BlockerLink } from './run-link'
 
 /** What the run made, or is writing, or else why there is no result. */
 export function RunResult({ run }: { run: RunDetail }): ReactNode {
@@ -40,6 +41,7 @@ export function RunResult({ run }: { run: RunDetail }): ReactNode {
       {showsCause && (
         <Notice tone={isFailure(state) ? 'danger' : 'neutral'} title={states(shownState(run))}>
           <p className="wrap-anywhere whitespace-pre-wrap">{message}</p>
+          <BlockerLink run={run} />
         </Notice>
       )}
       {text && (

@@ -25,10 +25,10 @@ const EVERY_MS = 2 * SECOND
 const TOKEN_KINDS = ['inputTokens', 'cachedInputTokens', 'cacheWriteTokens', 'outputTokens'] as const
 
 /** A built-in run's model calls and tool calls. */
-export function RunTrace({ run, initial }: { run: RunDetail; initial: Page<RunStepView> }): ReactNode {
+export function RunTrace({ run, initial }: { run: RunDetail; initial?: Page<RunStepView> }): ReactNode {
   const t = useTranslations('runs.trace')
   // A page that was opened before the first step shows the trace later, when its empty list is out of date.
-  const first = initial.items.length > 0 ? initial : undefined
+  const first = initial?.items.length ? initial : undefined
   return (
     <Section title={t('title')}>
       <ol className={cn(CARD_STYLE, 'divide-y text-sm')}>

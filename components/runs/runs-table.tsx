@@ -2,37 +2,35 @@
 
 import { useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
-import { useWorkspace } from '@/components/data/use-workspace'
 import { Link, NameLink } from '@/components/ui/link'
-import { RunStateBadge } from '@/components/ui/state-badge'
 import { CellNote, type Column, Table } from '@/components/ui/table'
 import { Time } from '@/components/ui/time'
 import type { RunView } from '@/lib/subjects/runs/schemas'
 import { Origin, RunCost, RunDuration, runName, Tokens } from './figures'
-import { NextTry } from './next-try'
+import { useRunLink } from './run-link'
+import { RunOutcome } from './run-outcome'
 
 interface RunsTableProps {
   runs: RunView[]
   /** For one schedule's own page: a row is then named by its time. */
   oneSchedule?: boolean
+  /** The run that is open in the side panel. */
+  shownId?: string | null
   empty?: ReactNode
 }
 
-export function RunsTable({ runs, oneSchedule, empty }: RunsTableProps): ReactNode {
+export function RunsTable({ runs, oneSchedule, shownId, empty }: RunsTableProps): ReactNode {
   const t = useTranslations('runs.table')
-  const workspace = useWorkspace()
+  const linkTo = useRunLink()
 
-  const name: Column<RunView> = { header: t('run'), cell: (run) => <RunTitle run={run} /> }
+  const name: Column<RunView> = { header: t('run'), cell: (run) => <RunTitle run={run} shown={run.id === shownId} /> }
   const due: Column<RunView> = {
     header: t('due'),
     width: 'w-48',
     cell: (run) => (
       <>
         {oneSchedule ? (
-          <Link
-            href={`/w/${workspace}/runs/${run.id}`}
-            className="block w-fit py-0.5 font-medium underline-offset-2 hover:underline"
-          >
+          <Link {...linkTo(run.id)} className="block w-fit py-0.5 font-medium underline-offset-2 hover:underline">
             <Time value={run.dueAt} />
           </Link>
         ) : (
@@ -48,22 +46,7 @@ export function RunsTable({ runs, oneSchedule, empty }: RunsTableProps): ReactNo
       </>
     ),
   }
-  const outcome: Column<RunView> = {
-    header: t('outcome'),
-    cell: (run) => (
-      <div className="flex @max-lg:flex-col @lg:flex-wrap @lg:items-center items-start gap-x-2 gap-y-0.5">
-        <RunStateBadge state={run.state} reason={run.reason} />
-        {run.message && (
-          <div className="min-w-0 @lg:flex-1 @lg:basis-24 whitespace-normal text-xs">
-            <span title={run.message} className="line-clamp-2 text-muted">
-              {run.message}
-            </span>
-            <NextTry run={run} />
-          </div>
-        )}
-      </div>
-    ),
-  }
+  const outcome: Column<RunView> = { header: t('outcome'), cell: (run) => <RunOutcome run={run} /> }
   const hideBelow = oneSchedule ? 'md' : 'lg'
   const figures: Column<RunView>[] = [
     { header: t('duration'), width: 'w-24', align: 'end', hideBelow, cell: (run) => <RunDuration run={run} /> },
@@ -92,10 +75,13 @@ function RepeatedSlot({ run: { repeatedSlot } }: { run: RunView }): ReactNode {
   return repeatedSlot && <CellNote wrap>{t.rich('forSlot', { time: () => <Time value={repeatedSlot} /> })}</CellNote>
 }
 
-export function RunTitle({ run }: { run: RunView }): ReactNode {
+export function RunTitle({ run, shown }: { run: RunView; shown?: boolean }): ReactNode {
+  const linkTo = useRunLink()
   return (
     <>
-      <NameLink href={`/w/${useWorkspace()}/runs/${run.id}`}>{runName(run)}</NameLink>
+      <NameLink {...linkTo(run.id)} data-run={run.id} aria-current={shown || undefined}>
+        {runName(run)}
+      </NameLink>
       <CellNote>{run.scheduleName ? `${run.agentDisplayName} · ${run.missionName}` : run.missionName}</CellNote>
     </>
   )

@@ -1,7 +1,7 @@
 import { pick } from 'es-toolkit'
 import { getLocale, getTimeZone, getTranslations } from 'next-intl/server'
 import type { ReactNode } from 'react'
-import { filtersOf, type PageProps, read, titled, tryRead } from '@/app/read'
+import { filtersOf, type PageProps, titled, tryRead } from '@/app/read'
 import { DownloadLink } from '@/components/data/download-link'
 import { BackfillButton } from '@/components/recovery/backfill-button'
 import { BackfillNotices } from '@/components/recovery/backfill-notices'
@@ -21,7 +21,11 @@ export default async function RunsPage({ params, searchParams }: PageProps): Pro
   const { cursor, ...given } = await filtersOf(searchParams, [...RUN_FILTERS, 'cursor'])
   const filter = given as InputOf<'listRuns'>
   const timezone = await getTimeZone()
-  const runs = await tryRead(workspace, 'listRuns', { ...filter, cursor })
+  const [runs, totals] = await Promise.all([
+    tryRead(workspace, 'listRuns', { ...filter, cursor }),
+    tryRead(workspace, 'getRunTotals', { ...filter, timezone }),
+  ])
+  const refusal = [runs, totals].find((result) => !result.ok)
   const { compare } = new Intl.Collator(await getLocale())
   const reasons = RUN_REASONS.map((value) => ({ value, label: t(`reasons.label.${value}`) }))
   return (
@@ -43,18 +47,11 @@ export default async function RunsPage({ params, searchParams }: PageProps): Pro
       {runs.ok && <BackfillNotices scheduleId={filter.scheduleId} />}
       <RunFilters
         reasons={reasons.sort((first, second) => compare(first.label, second.label))}
-        scheduleName={runs.ok ? runs.value.items[0]?.scheduleName : null}
+        scheduleName={runs.ok && filter.scheduleId ? runs.value.items[0]?.scheduleName : null}
         need={runs.ok ? filter.need : undefined}
       />
-      {runs.ok ? (
-        <RunHistory
-          {...{ filter, cursor, timezone }}
-          runs={runs.value}
-          totals={await read(workspace, 'getRunTotals', { ...filter, timezone })}
-        />
-      ) : (
-        <RefusedFilter message={runs.error.message} href={`/w/${workspace}/runs`} />
-      )}
+      {runs.ok && totals.ok && <RunHistory {...{ filter, cursor, timezone }} runs={runs.value} totals={totals.value} />}
+      {refusal && <RefusedFilter message={refusal.error.message} href={`/w/${workspace}/runs`} />}
     </>
   )
 }
