@@ -9,23 +9,21 @@ import { AgentCard } from '@/components/endpoints/card'
 import { ButtonLink } from '@/components/ui/button'
 import { Notice } from '@/components/ui/notice'
 import { PageHeader } from '@/components/ui/page-header'
-import type { OutputOf } from '@/lib/server/runtime'
 import type { AgentView } from '@/lib/subjects/agents/schemas'
 import { AgentMenu, RestoreButton } from './agent-actions'
 import { CapabilityBadge, WarningBadges } from './agent-badges'
 import { AgentFacts } from './agent-facts'
 import { AgentGuards } from './agent-guards'
-import { AgentUsage } from './agent-usage'
+import { AgentBudget, UsageBySchedule } from './agent-usage'
 import { RefusedKey } from './refused-key'
 
 interface AgentDetailProps {
   initial: AgentView
-  usage: OutputOf<'getAgentUsage'>
   /** The sections under today's use. */
   children: ReactNode
 }
 
-export function AgentDetail({ initial, usage, children }: AgentDetailProps): ReactNode {
+export function AgentDetail({ initial, children }: AgentDetailProps): ReactNode {
   const t = useTranslations()
   const base = `/w/${useWorkspace()}`
   const agent = useLive('getAgent', { name: initial.name }, initial)
@@ -79,9 +77,10 @@ export function AgentDetail({ initial, usage, children }: AgentDetailProps): Rea
       <RefusedKey agent={agent} />
       <div className="grid items-start gap-6 xl:grid-cols-[minmax(0,1fr)_24rem]">
         <div className="flex min-w-0 flex-col gap-6">
-          <AgentUsage agent={agent} initial={usage} />
+          <AgentBudget agent={agent} />
           {children}
           {agent.kind === 'a2a' && <AgentCard agent={agent} />}
+          <UsageBySchedule agent={agent} />
         </div>
         <div className="flex min-w-0 flex-col gap-6">
           <AgentFacts agent={agent} />

@@ -1,13 +1,16 @@
 'use client'
 
+import { pick } from 'es-toolkit'
 import { useTranslations } from 'next-intl'
-import { type ReactNode, useState } from 'react'
+import type { ReactNode } from 'react'
 import { perform } from '@/components/data/perform'
 import { refuse } from '@/components/data/refuse'
 import { useAction } from '@/components/data/use-action'
+import { useKeptDraft } from '@/components/data/use-kept-draft'
 import { useWorkspace } from '@/components/data/use-workspace'
+import { CancelLink, KeptNotice } from '@/components/editor/keeping'
 import { DurationInput } from '@/components/editor/number-inputs'
-import { Button, ButtonLink } from '@/components/ui/button'
+import { Button } from '@/components/ui/button'
 import { Field } from '@/components/ui/field'
 import { Form } from '@/components/ui/form'
 import { Input } from '@/components/ui/input'
@@ -33,27 +36,33 @@ interface About {
   timeoutSeconds: number | null
 }
 
-export function AgentEditor({ copyName, ...initial }: AgentEditorProps): ReactNode {
+export function AgentEditor({ agent, definition, copyName }: AgentEditorProps): ReactNode {
   const t = useTranslations('agents')
-  const ui = useTranslations('ui')
   const workspace = useWorkspace()
-  // Held as they were on opening: adding a provider here reads the page again.
-  const [{ agent, definition }] = useState(initial)
-  const opened: About = {
-    displayName: agent.displayName,
-    description: agent.description,
-    timeoutSeconds: agent.timeoutSeconds,
+  const stored = {
+    about: pick(agent, ['displayName', 'description', 'timeoutSeconds']) as About,
+    values: valuesOf(definition, agent.approval),
   }
-  const [about, setAbout] = useState({ ...opened, displayName: copyName ?? opened.displayName })
-  const [values, setValues] = useState(() => valuesOf(definition, agent.approval))
-  const holdsRuns = agent.approval.mode === 'all'
-  const fieldProps = { values, change: (changes: Partial<AgentValues>) => setValues((old) => ({ ...old, ...changes })) }
+  const kept = useKeptDraft({
+    // Kept with the changes, so that a later save is merged with what others have changed since.
+    base: { ...stored.about, ...fieldsOf(stored.values), approval: agent.approval },
+    about: { ...stored.about, displayName: copyName ?? agent.displayName },
+    values: stored.values,
+  })
+  const { about, values } = kept.draft
+  const { approval } = kept.draft.base
+  const holdsRuns = approval.mode === 'all'
+  const changeAbout = (changes: Partial<About>): void => kept.change((old) => ({ about: { ...old.about, ...changes } }))
+  const fieldProps = {
+    values,
+    change: (changes: Partial<AgentValues>) => kept.change((old) => ({ values: { ...old.values, ...changes } })),
+  }
   const nameField = copyName ? 'name' : 'displayName'
   const pathOf = ({ name }: AgentView): string => `/w/${workspace}/agents/${encodeURIComponent(name)}`
 
   async function store({ base }: Pick<InputOf<'updateAgent'>, 'base'>): Promise<Result<AgentView>> {
     const { approval: held, ...defined } = fieldsOf(values)
-    const fields = { ...about, ...defined, approval: { ...agent.approval, ...(!holdsRuns && held) } }
+    const fields = { ...about, ...defined, approval: { ...approval, ...(!holdsRuns && held) } }
     if (!about.displayName.trim()) return refuse(nameField, t('fields.nameMissing'))
     const unreadable = findUnreadableNumber(fields)
     if (unreadable) return refuse(unreadable, t('guards.notANumber'))
@@ -65,22 +74,21 @@ export function AgentEditor({ copyName, ...initial }: AgentEditorProps): ReactNo
   const save = useAction(store, { success: t(copyName ? 'manage.copied' : 'manage.saved'), goTo: pathOf })
   return (
     <Form
+      key={kept.formKey}
       action={save}
       className="max-w-5xl gap-6"
-      toInput={() => ({
-        base: { ...opened, ...fieldsOf(valuesOf(definition, agent.approval)), approval: agent.approval },
-      })}
+      toInput={() => ({ base: kept.draft.base })}
+      onDone={kept.forget}
       footer={
         <>
           <Button type="submit" variant="primary" className="xl:ml-64" pending={save.pending}>
             {t(copyName ? 'manage.createCopy' : 'manage.save')}
           </Button>
-          <ButtonLink variant="ghost" href={pathOf(agent)}>
-            {ui('cancel')}
-          </ButtonLink>
+          <CancelLink {...kept} href={pathOf(agent)} />
         </>
       }
     >
+      <KeptNotice {...kept} />
       {definition.mcpServers.length > 0 && (
         <Notice tone="warning">{t('manage.serversNotCopied', { names: definition.mcpServers.join(', ') })}</Notice>
       )}
@@ -89,14 +97,14 @@ export function AgentEditor({ copyName, ...initial }: AgentEditorProps): ReactNo
           <Input
             autoComplete="off"
             value={about.displayName}
-            onChange={(event) => setAbout({ ...about, displayName: event.target.value })}
+            onChange={(event) => changeAbout({ displayName: event.target.value })}
           />
         </Field>
         <Field label={t('fields.description')} name="description" optional>
           <Input
             autoComplete="off"
             value={about.description}
-            onChange={(event) => setAbout({ ...about, description: event.target.value })}
+            onChange={(event) => changeAbout({ description: event.target.value })}
           />
         </Field>
         <PromptField {...fieldProps} rows={10} />
@@ -106,8 +114,8 @@ export function AgentEditor({ copyName, ...initial }: AgentEditorProps): ReactNo
           <Field label={t('facts.timeout')} name="timeoutSeconds">
             <DurationInput
               label={t('facts.timeout')}
-              defaultValue={opened.timeoutSeconds}
-              onChange={(timeoutSeconds) => setAbout({ ...about, timeoutSeconds })}
+              defaultValue={about.timeoutSeconds}
+              onChange={(timeoutSeconds) => changeAbout({ timeoutSeconds })}
             />
           </Field>
         </ModelFields>

@@ -1,6 +1,6 @@
 import { useFormatter, useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
-import { useLive } from '@/components/data/use-read'
+import { useRead } from '@/components/data/use-read'
 import { useWorkspace } from '@/components/data/use-workspace'
 import { Card, Section } from '@/components/ui/card'
 import { NameLink } from '@/components/ui/link'
@@ -14,7 +14,7 @@ import { BudgetMeter } from './budget-meter'
 
 type Usage = OutputOf<'getAgentUsage'>
 
-function Budget({ agent: { kind, usage, limits } }: { agent: AgentView }): ReactNode {
+export function AgentBudget({ agent: { kind, usage, limits } }: { agent: AgentView }): ReactNode {
   const t = useTranslations('agents.usage')
   const { tokensToday: tokens, spent, resetsAt } = usage
   const budget = limits.maxTokensPerDay
@@ -22,30 +22,34 @@ function Budget({ agent: { kind, usage, limits } }: { agent: AgentView }): React
     <span className="font-semibold text-ink text-xl tabular-nums tracking-tight">{text}</span>
   )
   return (
-    <Card className="flex flex-col gap-2 text-muted text-sm">
-      {tokens === null ? (
-        <>
-          <p>{figure(t('notReported'))}</p>
-          <p>{t(kind === 'a2a' ? 'neverReported' : 'notEnforced', { budget })}</p>
-        </>
-      ) : (
-        <>
-          <p>{t.rich('share', { tokens, budget, figure })}</p>
-          <BudgetMeter tokens={tokens} budget={budget} spent={spent} />
-          {spent && <p className="font-medium text-danger">{t('spent')}</p>}
-          <p>{t.rich('resets', { time: () => <Time value={resetsAt} format="weekday" /> })}</p>
-        </>
-      )}
-    </Card>
+    <Section title={t('title')}>
+      <Card className="flex flex-col gap-2 text-muted text-sm">
+        {tokens === null ? (
+          <>
+            <p>{figure(t('notReported'))}</p>
+            <p>{t(kind === 'a2a' ? 'neverReported' : 'notEnforced', { budget })}</p>
+          </>
+        ) : (
+          <>
+            <p>{t.rich('share', { tokens, budget, figure })}</p>
+            <BudgetMeter tokens={tokens} budget={budget} spent={spent} />
+            {spent && <p className="font-medium text-danger">{t('spent')}</p>}
+            <p>{t.rich('resets', { time: () => <Time value={resetsAt} format="weekday" /> })}</p>
+          </>
+        )}
+      </Card>
+    </Section>
   )
 }
 
-export function AgentUsage({ agent, initial }: { agent: AgentView; initial: Usage }): ReactNode {
+/** It adds up the whole day's runs, so the page does not wait for it, and reads it less often than the rest. */
+export function UsageBySchedule({ agent }: { agent: AgentView }): ReactNode {
   const t = useTranslations('agents.usage')
   const format = useFormatter()
   const workspace = useWorkspace()
-  // It adds up the whole day's runs, so it is read less often than the rest.
-  const { from, items } = useLive('getAgentUsage', { name: agent.name }, initial, 10 * SECOND)
+  const { data } = useRead('getAgentUsage', { name: agent.name }, { everyMs: 10 * SECOND })
+  if (!data?.items.length) return null
+  const { from, items } = data
   const columns: Column<Usage['items'][number]>[] = [
     {
       header: t('schedule'),
@@ -88,11 +92,8 @@ export function AgentUsage({ agent, initial }: { agent: AgentView; initial: Usag
     },
   ]
   return (
-    <Section title={t('title')}>
-      <Budget agent={agent} />
-      {items.length > 0 && (
-        <Table label={t('bySchedule')} columns={columns} rows={items} rowKey={({ scheduleId }) => scheduleId ?? ''} />
-      )}
+    <Section title={t('bySchedule')}>
+      <Table label={t('bySchedule')} columns={columns} rows={items} rowKey={({ scheduleId }) => scheduleId ?? ''} />
     </Section>
   )
 }

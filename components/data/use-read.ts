@@ -1,4 +1,6 @@
 import { keepPreviousData, type UseQueryResult, useQuery } from '@tanstack/react-query'
+import { useRouter } from 'next/navigation'
+import { useEffect } from 'react'
 import { SECOND } from '@/lib/base/time'
 import type { Failure, InputOf, OperationName, OutputOf, Result } from '@/lib/server/runtime'
 import { useWorkspace } from './use-workspace'
@@ -50,12 +52,21 @@ export function useRead<Name extends OperationName>(
   }) as UseQueryResult<OutputOf<Name>, ReadError>
 }
 
-/** Keeps up to date what the page read on the server with the same input. */
+/**
+ * Keeps up to date what the page read on the server with the same input. Once that is deleted or no longer shared, the
+ * page is read again, so that it says so and stops showing what it last saw.
+ */
 export function useLive<Name extends OperationName>(
   name: Name,
   input: InputOf<Name>,
   initial: OutputOf<Name>,
   everyMs: number | false = LIVE_EVERY_MS,
 ): OutputOf<Name> {
-  return useRead(name, input, { initial, everyMs }).data ?? initial
+  const router = useRouter()
+  const { data, error } = useRead(name, input, { initial, everyMs })
+  const gone = error?.failure?.error.code === 'not_found'
+  useEffect(() => {
+    if (gone) router.refresh()
+  }, [gone, router])
+  return data ?? initial
 }

@@ -17,7 +17,9 @@ interface AgentFieldProps {
 export function AgentField({ value, fixed, onChange }: AgentFieldProps): ReactNode {
   const t = useTranslations('editor.agent')
   const [search, setSearch] = useState('')
-  const { data, isFetching } = useRead('listAgents', { schedulable: true, search }, { enabled: !fixed })
+  // A search also finds the agents that cannot be scheduled, so that each can say why.
+  const query = search ? { search } : { schedulable: true }
+  const { data, isFetching } = useRead('listAgents', query, { enabled: !fixed })
   const agents = data?.items ?? []
   return (
     <Field
@@ -27,7 +29,12 @@ export function AgentField({ value, fixed, onChange }: AgentFieldProps): ReactNo
       hint={<span className="line-clamp-2">{fixed ? t('fixed') : value?.description || t('hint')}</span>}
     >
       <Select
-        options={agents.map(({ name, displayName }) => ({ value: name, label: displayName, hint: name }))}
+        options={agents.map(({ name, displayName, can }) => ({
+          value: name,
+          label: displayName,
+          hint: name === displayName ? undefined : name,
+          disabledReason: can.schedule.whyNot,
+        }))}
         value={value?.name ?? null}
         valueLabel={value?.displayName}
         disabled={fixed}

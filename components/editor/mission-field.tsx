@@ -12,19 +12,24 @@ import { textOf } from '@/components/ui/form'
 import { Input } from '@/components/ui/input'
 import { Select } from '@/components/ui/select'
 
+export interface ChosenMission {
+  id: string
+  name: string
+}
+
 interface MissionFieldProps {
   /** Only an owner may schedule in a mission, but an admin may start a run in any. */
   among: 'owned' | 'visible'
-  value: string | null
-  valueLabel?: string
-  onChange(missionId: string): void
+  value: ChosenMission | null
+  /** What it shows while none is chosen, where that is allowed. */
+  placeholder?: string
+  onChange(mission: ChosenMission): void
 }
 
 /** A mission, which the viewer can create without leaving the form. */
-export function MissionField({ among, value, valueLabel, onChange }: MissionFieldProps): ReactNode {
+export function MissionField({ among, value, placeholder, onChange }: MissionFieldProps): ReactNode {
   const t = useTranslations('editor.mission')
   const [search, setSearch] = useState('')
-  const [createdName, setCreatedName] = useState<string>()
   const { data, isFetching } = useRead('listMissions', { mine: among === 'owned', search })
   const create = useOperation('createMission')
   const ownsNone = !value && !search && data?.items.length === 0
@@ -33,12 +38,12 @@ export function MissionField({ among, value, valueLabel, onChange }: MissionFiel
       <div className="flex gap-2">
         <Select
           options={data?.items.map(({ id, name }) => ({ value: id, label: name })) ?? []}
-          value={value}
-          valueLabel={createdName ?? valueLabel}
-          placeholder={ownsNone ? t('none') : undefined}
+          value={value?.id ?? null}
+          valueLabel={value?.name}
+          placeholder={placeholder ?? (ownsNone ? t('none') : undefined)}
           loading={isFetching}
           onSearch={setSearch}
-          onChange={(id) => onChange(id)}
+          onChange={(id, { label }) => onChange({ id, name: label })}
         />
         <FormDialog
           title={t('new')}
@@ -47,10 +52,7 @@ export function MissionField({ among, value, valueLabel, onChange }: MissionFiel
           submitLabel={t('create')}
           action={create}
           toInput={(form) => ({ name: textOf(form, 'name') })}
-          onDone={({ id, name }) => {
-            setCreatedName(name)
-            onChange(id)
-          }}
+          onDone={({ id, name }) => onChange({ id, name })}
         >
           <Field label={t('name')} name="name">
             <Input placeholder={t('namePlaceholder')} autoComplete="off" />

@@ -1,16 +1,19 @@
 'use client'
 
+import { pick } from 'es-toolkit'
 import { FlaskConical } from 'lucide-react'
 import { useTranslations } from 'next-intl'
 import { type ReactNode, useState } from 'react'
 import { perform } from '@/components/data/perform'
 import { refuse } from '@/components/data/refuse'
 import { useAction } from '@/components/data/use-action'
+import { useKeptDraft } from '@/components/data/use-kept-draft'
 import { useWorkspace } from '@/components/data/use-workspace'
-import { withEditsOnly } from '@/components/start-form/input-draft'
+import { carriedOver, draftOf, type InputDraft, withEditsOnly } from '@/components/start-form/input-draft'
 import { StartInputEditor } from '@/components/start-form/start-input-editor'
-import { useStartInput } from '@/components/start-form/use-start-input'
-import { Button, ButtonLink } from '@/components/ui/button'
+import { useAgent } from '@/components/start-form/use-agent'
+import { useStartForm, useStartInput } from '@/components/start-form/use-start-input'
+import { Button } from '@/components/ui/button'
 import { Card, Section } from '@/components/ui/card'
 import { Checkbox } from '@/components/ui/choice'
 import { Field } from '@/components/ui/field'
@@ -29,7 +32,8 @@ import type { StartResult } from '@/lib/subjects/runs/schemas'
 import type { ScheduleView } from '@/lib/subjects/schedules/schemas'
 import { AgentField } from './agent-field'
 import { baseOf, type Draft, draftFrom, findUnreadable, NEW_DRAFT, plainTermsOf } from './draft'
-import { MissionField } from './mission-field'
+import { CancelLink, KeptNotice } from './keeping'
+import { type ChosenMission, MissionField } from './mission-field'
 import { PolicyFields } from './policy-fields'
 import { PreviewCard } from './preview-card'
 import { SizingCard } from './sizing-card'
@@ -43,7 +47,7 @@ interface ScheduleEditorProps {
   source?: ScheduleView
   editing?: boolean
   agent?: AgentView
-  mission?: { id: string; name: string }
+  mission?: ChosenMission
 }
 
 type Submission = Pick<InputOf<'updateSchedule'>, 'base'>
@@ -54,19 +58,41 @@ interface Start {
   input: JsonObject
 }
 
-export function ScheduleEditor({ editing, mission, ...initial }: ScheduleEditorProps): ReactNode {
+interface Edited {
+  /** Kept with the changes, so that a later save is merged with what others have changed since. */
+  source?: ScheduleView
+  agentName: string | null
+  mission: ChosenMission | null
+  draft: Draft
+  /** By agent, so that each agent shows its own form, and going back to one loses nothing. */
+  inputs: Record<string, InputDraft>
+}
+
+export function ScheduleEditor({ editing, ...initial }: ScheduleEditorProps): ReactNode {
   const t = useTranslations('editor')
   const workspace = useWorkspace()
   const readerZone = currentZoneName(useReaderZone())
-  // Held as it was on opening: creating a mission here reads the page again.
-  const [source] = useState(initial.source)
-  const [agent, setAgent] = useState(initial.agent ?? null)
-  const [missionId, setMissionId] = useState(mission?.id ?? null)
-  const [draft, setDraft] = useState(source ? draftFrom(source) : NEW_DRAFT)
+  const kept = useKeptDraft<Edited>({
+    source: initial.source,
+    agentName: initial.agent?.name ?? null,
+    mission: initial.mission ? pick(initial.mission, ['id', 'name']) : null,
+    draft: initial.source ? draftFrom(initial.source) : NEW_DRAFT,
+    inputs: {},
+  })
+  const { source, agentName, mission, draft, inputs } = kept.draft
+  const missionId = mission?.id ?? null
+  const [picked, setPicked] = useState(initial.agent)
+  const { agent, whyNotRun } = useAgent(agentName, missionId, picked)
   const [trial, setTrial] = useState<StartResult & { agent?: string }>()
-  const input = useStartInput(agent?.name ?? null, missionId, source?.input)
+  const view = useStartForm(agentName, missionId)
+  const stored = source?.agent === agentName ? source.input : carriedOver(view?.form ?? null, source?.input ?? {})
+  const input = useStartInput({
+    view,
+    draft: agentName && Object.hasOwn(inputs, agentName) ? (inputs[agentName] as InputDraft) : draftOf(stored),
+    setDraft: (typed) => kept.change((old) => ({ inputs: { ...old.inputs, [agentName ?? '']: typed } })),
+  })
 
-  const change = (changes: Partial<Draft>): void => setDraft((before) => ({ ...before, ...changes }))
+  const change = (changes: Partial<Draft>): void => kept.change((old) => ({ draft: { ...old.draft, ...changes } }))
   const scheduleId = editing ? source?.id : undefined
   const timezone = draft.timezone ?? readerZone
   const timing = termsOf(draft, timezone, source)
@@ -118,13 +144,15 @@ export function ScheduleEditor({ editing, mission, ...initial }: ScheduleEditorP
   }
 
   function chooseAgent(chosen: AgentView): void {
-    if (chosen.name !== agent?.name) input.setDraft({ ...input.draft, edits: {} })
     if (chosen.kind !== 'builtin') change({ includePreviousResult: false })
-    setAgent(chosen)
+    setPicked(chosen)
+    kept.change({ agentName: chosen.name })
   }
 
   return (
     <Form
+      key={kept.formKey}
+      onDone={kept.forget}
       action={{ ...save, error: save.error ?? tryOnce.error }}
       toInput={() => ({ base: source && baseOf(source) })}
       footer={
@@ -132,25 +160,19 @@ export function ScheduleEditor({ editing, mission, ...initial }: ScheduleEditorP
           <Button type="submit" variant="primary" pending={save.pending}>
             {t(editing ? 'save' : 'create')}
           </Button>
-          <Button
-            icon={<FlaskConical />}
-            pending={tryOnce.pending}
-            disabledReason={agent?.can.start.whyNot ?? null}
-            onClick={startTrial}
-          >
+          <Button icon={<FlaskConical />} pending={tryOnce.pending} disabledReason={whyNotRun} onClick={startTrial}>
             {t('trial.start')}
           </Button>
-          <ButtonLink variant="ghost" href={`/w/${workspace}/schedules${source ? `/${source.id}` : ''}`}>
-            {t('cancel')}
-          </ButtonLink>
+          <CancelLink {...kept} href={`/w/${workspace}/schedules${source ? `/${source.id}` : ''}`} />
           <p className="basis-full text-muted text-xs">{t('trial.hint')}</p>
         </>
       }
     >
+      <KeptNotice {...kept} />
       <div className="grid items-start gap-6 xl:grid-cols-[minmax(0,1fr)_23rem]">
         <Part title={t('parts.what')}>
           <AgentField value={agent} fixed={editing} onChange={chooseAgent} />
-          <MissionField among="owned" value={missionId} valueLabel={mission?.name} onChange={setMissionId} />
+          <MissionField among="owned" value={mission} onChange={(chosen) => kept.change({ mission: chosen })} />
           <Field label={t('name.label')} name="name">
             <Input
               autoComplete="off"
@@ -189,7 +211,13 @@ export function ScheduleEditor({ editing, mission, ...initial }: ScheduleEditorP
         </div>
         <Part title={t('parts.input')}>
           {agent ? (
-            <StartInputEditor input={input} run={nextRun} missionId={missionId} agentKind={agent?.kind} />
+            <StartInputEditor
+              key={agent.name}
+              input={input}
+              run={nextRun}
+              missionId={missionId}
+              agentKind={agent?.kind}
+            />
           ) : (
             <p className="text-muted text-sm">{t('input.noAgent')}</p>
           )}

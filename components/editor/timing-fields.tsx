@@ -28,8 +28,8 @@ export function TimingFields(props: KindFieldsProps & { preview?: SchedulePrevie
     <>
       <KindFields {...props} />
       <div className="grid gap-x-3 gap-y-4 sm:grid-cols-2">
-        {draft.kind === 'cron' && <CronField {...props} />}
         <ZoneField {...props} />
+        {draft.kind === 'cron' && <CronField {...props} />}
       </div>
       <SuggestionButton {...props} />
       <DaysOff draft={draft} change={change} />

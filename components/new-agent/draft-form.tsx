@@ -10,6 +10,7 @@ import { useWorkspace } from '@/components/data/use-workspace'
 import { hasRecipients } from '@/components/editor/deliver-draft'
 import { DeliverFields } from '@/components/editor/deliver-fields'
 import type { DraftProps } from '@/components/editor/draft'
+import { MissionField } from '@/components/editor/mission-field'
 import { termsOf } from '@/components/editor/timing-draft'
 import { usePreview } from '@/components/editor/use-preview'
 import { Deliveries } from '@/components/results/deliveries'
@@ -36,6 +37,7 @@ interface DraftFormProps extends Pick<DraftStore, 'change'> {
 
 export function DraftForm({ draft, change, onDiscard, onSaved }: DraftFormProps): ReactNode {
   const t = useTranslations('agents')
+  const tMission = useTranslations('editor.mission')
   const workspace = useWorkspace()
   const readerZone = currentZoneName(useReaderZone())
   const zone = draft.schedule.timezone ?? readerZone
@@ -121,6 +123,12 @@ export function DraftForm({ draft, change, onDiscard, onSaved }: DraftFormProps)
       {scheduled && (
         <FormStep number={5} title={t('flow.deliver.title')} description={t('flow.deliver.text')}>
           <DeliverFields value={deliver} onChange={(changed) => scheduleProps.change({ deliver: changed })} />
+          <MissionField
+            among="owned"
+            value={draft.mission ?? null}
+            placeholder={tMission('byDefault')}
+            onChange={(mission) => change(() => ({ mission }))}
+          />
         </FormStep>
       )}
       <FormStep number={scheduled ? 6 : 5} title={t('flow.try.title')} description={t('flow.try.text')}>

@@ -1,8 +1,8 @@
 import { useMemo, useSyncExternalStore } from 'react'
 import type { AgentValues } from '@/components/agents/agent-values'
-import { useWorkspace } from '@/components/data/use-workspace'
+import { parseDraft, storeDraft, storedText, useDraftKey } from '@/components/data/draft-storage'
 import type { Draft as ScheduleDraft } from '@/components/editor/draft'
-import { useViewer } from '@/components/frame/viewer'
+import type { ChosenMission } from '@/components/editor/mission-field'
 import type { TemplateName } from './templates'
 
 /** All that the flow holds. It has no secret: keys and addresses go straight to the server, from their own dialogs. */
@@ -15,6 +15,8 @@ export interface AgentDraft {
   values: AgentValues
   scheduled: boolean
   schedule: ScheduleDraft
+  /** Left out, the server picks the admin's default mission. */
+  mission?: ChosenMission
   /** Whether it began as a sentence whose timing was not understood, and nobody has set one since. */
   timingUnread?: boolean
   /** The latest try. */
@@ -35,25 +37,18 @@ function subscribe(onChange: () => void): () => void {
 
 /** Keeps the draft in the browser, so that it outlives a reload or a sign-in elsewhere, and every tab shows the same. */
 export function useStoredDraft(): DraftStore {
-  const key = `new-agent ${useViewer().id} ${useWorkspace()}`
+  const key = useDraftKey('new-agent')
   const text = useSyncExternalStore<string | null | undefined>(
     subscribe,
-    () => localStorage.getItem(key),
+    () => storedText(key),
     () => undefined,
   )
 
-  function replace(draft: AgentDraft | null): void {
-    if (draft) localStorage.setItem(key, JSON.stringify(draft))
-    else localStorage.removeItem(key)
-    // The browser tells only the other tabs.
-    dispatchEvent(new StorageEvent('storage', { key }))
-  }
-
   function change(changesTo: (draft: AgentDraft) => Partial<AgentDraft>): void {
-    const current: AgentDraft | null = JSON.parse(localStorage.getItem(key) ?? 'null')
-    if (current) replace({ ...current, ...changesTo(current) })
+    const current = parseDraft<AgentDraft>(storedText(key))
+    if (current) storeDraft(key, { ...current, ...changesTo(current) })
   }
 
-  const draft = useMemo(() => (typeof text === 'string' ? (JSON.parse(text) as AgentDraft) : text), [text])
-  return { draft, replace, change }
+  const draft = useMemo(() => (text === undefined ? text : parseDraft<AgentDraft>(text)), [text])
+  return { draft, replace: (whole) => storeDraft(key, whole), change }
 }

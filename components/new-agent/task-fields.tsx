@@ -30,7 +30,7 @@ export function TaskFields({ draft, change, agent, schedule, zone }: TaskFieldsP
         />
       </Field>
       <Field label={t('flow.task.label')} name="input.taskPrompt">
-        <PlaceholderPreview run={{ timezone: zone }} missionId={null} agentKind="builtin">
+        <PlaceholderPreview run={{ timezone: zone }} missionId={draft.mission?.id ?? null} agentKind="builtin">
           <WithPlaceholders value={draft.taskPrompt} onChange={setTask}>
             <Textarea
               rows={6}

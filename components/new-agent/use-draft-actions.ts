@@ -32,6 +32,7 @@ export function useDraftActions(draft: AgentDraft, timezone: string): DraftActio
   const { id, name, taskPrompt, values, scheduled } = draft
   const agent = { name, ...fieldsOf(values) }
   const input = { taskPrompt }
+  const missionId = scheduled ? draft.mission?.id : undefined
 
   function findMissing(needsTask: boolean): Failure | undefined {
     if (!agent.provider && providers?.default === null) return refuse('provider', t('fields.providerMissing'))
@@ -44,14 +45,24 @@ export function useDraftActions(draft: AgentDraft, timezone: string): DraftActio
 
   async function start(): Promise<Result<StartResult>> {
     const stored = await perform(workspace, 'storeAgentDraft', { id, agent })
-    return stored.ok ? perform(workspace, 'executeAgent', { name: stored.value.name, input, timezone }) : stored
+    return stored.ok
+      ? perform(workspace, 'executeAgent', { name: stored.value.name, missionId, input, timezone })
+      : stored
   }
 
   async function store(): Promise<Result<SavedAgent>> {
     const unreadable = scheduled && findUnreadableTiming(draft.schedule)
     if (unreadable) return refuse(unreadable.field, tEditor(`unreadable.${unreadable.expected}`))
     const { calendarIds, includePreviousResult, deliver } = draft.schedule
-    const schedule = { name, input, ...termsOf(draft.schedule, timezone), calendarIds, includePreviousResult, deliver }
+    const schedule = {
+      name,
+      missionId,
+      input,
+      ...termsOf(draft.schedule, timezone),
+      calendarIds,
+      includePreviousResult,
+      deliver,
+    }
     return perform(workspace, 'saveAgentDraft', { id, agent, schedule: scheduled ? schedule : undefined })
   }
 

@@ -40,6 +40,8 @@ export function WhenFields({ draft, change, zone, previewing }: WhenFieldsProps)
           ))}
         </div>
       )}
+      {/* The field that would show it is folded away. */}
+      {problem?.field === 'cron' && <Notice tone="danger">{problem.message}</Notice>}
       <SuggestionButton {...fieldProps} preview={preview} />
       <Disclosure summary={t('more')}>
         <div className="flex flex-col gap-4">

@@ -19,6 +19,7 @@ import { PauseFields, usePauseReader } from './pause-fields'
 export interface BulkRequest {
   verb: 'pause' | 'resume'
   which: InputOf<'resumeSchedules'>['which']
+  except?: string[]
 }
 
 interface BulkDialogProps extends BulkRequest {
@@ -27,7 +28,7 @@ interface BulkDialogProps extends BulkRequest {
 }
 
 /** Says what pausing or resuming would do, by a dry run of the same operation, and only then offers to do it. */
-export function BulkDialog({ verb, which, onClose, onDone }: BulkDialogProps): ReactNode {
+export function BulkDialog({ verb, which, except, onClose, onDone }: BulkDialogProps): ReactNode {
   const t = useTranslations('schedules.bulk')
   const workspace = useWorkspace()
   const now = useNow()
@@ -35,11 +36,11 @@ export function BulkDialog({ verb, which, onClose, onDone }: BulkDialogProps): R
   // Which of the pauses already in place would be prolonged depends on the end.
   const [until, setUntil] = useState<string | null>(null)
   const { data: forecast, isError } = useQuery({
-    queryKey: ['dry run', workspace, verb, which, until],
+    queryKey: ['dry run', workspace, verb, which, except, until],
     queryFn: () =>
       verb === 'pause'
-        ? perform(workspace, 'pauseSchedules', { which, until, dryRun: true })
-        : perform(workspace, 'resumeSchedules', { which, dryRun: true }),
+        ? perform(workspace, 'pauseSchedules', { which, except, until, dryRun: true })
+        : perform(workspace, 'resumeSchedules', { which, except, dryRun: true }),
     placeholderData: keepPreviousData,
     gcTime: 0,
     retry: false,
@@ -47,9 +48,9 @@ export function BulkDialog({ verb, which, onClose, onDone }: BulkDialogProps): R
   })
 
   async function send(form: FormData): Promise<Result<BulkResult>> {
-    if (verb === 'resume') return perform(workspace, 'resumeSchedules', { which })
+    if (verb === 'resume') return perform(workspace, 'resumeSchedules', { which, except })
     const pause = readPause(form)
-    return pause.ok ? perform(workspace, 'pauseSchedules', { which, ...pause.value }) : pause
+    return pause.ok ? perform(workspace, 'pauseSchedules', { which, except, ...pause.value }) : pause
   }
 
   const action = useAction(send, { success: ({ changed }) => t(`${verb}.done`, { count: changed }) })

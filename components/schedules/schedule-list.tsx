@@ -13,6 +13,7 @@ import { SECOND } from '@/lib/base/time'
 import type { InputOf, OutputOf } from '@/lib/server/runtime'
 import { BulkDialog, type BulkRequest } from './bulk-dialog'
 import { ScheduleTable } from './schedule-table'
+import { NOTHING_SELECTED, readSelection, toggled } from './selection'
 
 interface ScheduleListProps {
   query: InputOf<'listSchedules'>
@@ -25,14 +26,15 @@ export function ScheduleList({ query, initial, empty }: ScheduleListProps): Reac
   const t = useTranslations('schedules')
   const { items, total, nextCursor } = useLive('listSchedules', query, initial, 5 * SECOND)
   const readOnly = useRoleLimits().whyNotWrite
-  const [picked, setPicked] = useState<string[] | 'all'>([])
+  const [selection, setSelection] = useState(NOTHING_SELECTED)
   const [request, setRequest] = useState<BulkRequest>()
 
   const shown = items.map(({ id }) => id)
-  const ids = shown.filter((id) => picked === 'all' || picked.includes(id))
-  const count = picked === 'all' ? total : ids.length
-  const wholePage = ids.length === shown.length
-  const which = picked === 'all' ? omit(query, ['cursor', 'limit', 'sort']) : ids
+  const { ticked, count } = readSelection(selection, shown, total)
+  const wholePage = ticked.length === shown.length
+  const chosen = selection.all
+    ? { which: omit(query, ['cursor', 'limit', 'sort']), except: selection.ids }
+    : { which: ticked }
   return (
     <div className="flex flex-col gap-2.5">
       {items.length > 0 && (
@@ -40,13 +42,20 @@ export function ScheduleList({ query, initial, empty }: ScheduleListProps): Reac
           <Checkbox
             label={t(total > shown.length ? 'select.page' : 'select.every')}
             checked={wholePage}
-            onChange={() => setPicked(wholePage ? [] : shown)}
+            onChange={() =>
+              setSelection(wholePage ? NOTHING_SELECTED : { all: selection.all, ids: selection.all ? [] : shown })
+            }
           />
           <span role="status" className="text-muted text-sm">
             {count > 0 ? t('select.count', { count }) : t('total', { count: total })}
           </span>
           {wholePage && count < total && (
-            <Button variant="ghost" size="sm" className="text-accent" onClick={() => setPicked('all')}>
+            <Button
+              variant="ghost"
+              size="sm"
+              className="text-accent"
+              onClick={() => setSelection({ all: true, ids: [] })}
+            >
               {t('select.all', { count: total })}
             </Button>
           )}
@@ -57,7 +66,7 @@ export function ScheduleList({ query, initial, empty }: ScheduleListProps): Reac
                 size="sm"
                 icon={verb === 'pause' ? <Pause /> : <Play />}
                 disabledReason={readOnly ?? (count > 0 ? null : t('select.first'))}
-                onClick={() => setRequest({ verb, which })}
+                onClick={() => setRequest({ verb, ...chosen })}
               >
                 {t(`bulk.${verb}.open`)}
               </Button>
@@ -65,9 +74,15 @@ export function ScheduleList({ query, initial, empty }: ScheduleListProps): Reac
           </div>
         </div>
       )}
-      <ScheduleTable schedules={items} selection={{ ids, onChange: setPicked }} empty={empty} />
+      <ScheduleTable
+        schedules={items}
+        selection={{ ids: ticked, toggle: (id) => setSelection(toggled(selection, id)) }}
+        empty={empty}
+      />
       <Pager nextCursor={nextCursor} />
-      {request && <BulkDialog {...request} onClose={() => setRequest(undefined)} onDone={() => setPicked([])} />}
+      {request && (
+        <BulkDialog {...request} onClose={() => setRequest(undefined)} onDone={() => setSelection(NOTHING_SELECTED)} />
+      )}
     </div>
   )
 }

@@ -1,6 +1,5 @@
 'use client'
 
-import { xor } from 'es-toolkit'
 import { TriangleAlert } from 'lucide-react'
 import { useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
@@ -19,7 +18,7 @@ import { ScheduleActions } from './schedule-actions'
 
 interface ScheduleTableProps {
   schedules: ScheduleView[]
-  selection?: { ids: string[]; onChange(ids: string[]): void }
+  selection?: { ids: string[]; toggle(id: string): void }
   empty?: ReactNode
 }
 
@@ -70,7 +69,7 @@ export function ScheduleTable({ schedules, selection, empty }: ScheduleTableProp
         <RowCheckbox
           aria-label={t('select.one', { name })}
           checked={selection.ids.includes(id)}
-          onChange={() => selection.onChange(xor(selection.ids, [id]))}
+          onChange={() => selection.toggle(id)}
         />
       ),
     })

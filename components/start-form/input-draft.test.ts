@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import type { Form } from '@/lib/forms/schema'
-import { draftOf, formFor, readInput, withEditsOnly } from './input-draft'
+import { carriedOver, draftOf, formFor, readInput, withEditsOnly } from './input-draft'
 
 const form: Form = {
   fields: [
@@ -25,6 +25,12 @@ test('an edit of a stored input writes no field that was left alone', () => {
   const { input } = readInput({ fields }, { ...draftOf(stored), edits: { format: 'html' } })
   expect(input).toHaveProperty('tone')
   expect(withEditsOnly({ fields }, stored, input)).toEqual({ topic: 'Sales', format: 'html', people: [] })
+})
+
+test('another agent gets only what its form can hold', () => {
+  const input = { topic: 'Sales', format: { as: 'pdf' }, logo: 'logo.png', legacy: 1 }
+  expect(carriedOver(form, input)).toEqual({ topic: 'Sales' })
+  expect(carriedOver(null, input)).toEqual({})
 })
 
 test('switching a field off drops its value', () => {

@@ -20,6 +20,13 @@ export function fitsForm(fields: FormField[], input: JsonObject): boolean {
   return fields.every((field) => !Object.hasOwn(input, field.id) || fitsField(field, input[field.id]))
 }
 
+/** What another agent's form can hold of an input. */
+export function carriedOver(form: Form | null, input: JsonObject): JsonObject {
+  return pickBy(input, (value, key) =>
+    Boolean(form?.fields.some((field) => field.id === key && field.type !== 'file' && fitsField(field, value))),
+  )
+}
+
 function fitsField({ type, item_fields: columns = [] }: FormField, value: unknown): boolean {
   if (type === 'file' || value === null) return true
   if (type === 'multi_select') return [value].flat().every((each) => typeof each !== 'object')

@@ -1,11 +1,10 @@
 import { useTranslations } from 'next-intl'
-import { useState } from 'react'
 import { refuse } from '@/components/data/refuse'
 import { useRead } from '@/components/data/use-read'
 import type { Result } from '@/lib/base/result'
 import type { JsonObject } from '@/lib/base/schemas'
 import type { AgentFormView } from '@/lib/subjects/agents/schemas'
-import { draftOf, type InputDraft, readInput } from './input-draft'
+import { type InputDraft, readInput } from './input-draft'
 
 export interface StartInput {
   /** Undefined while the agent is being asked. */
@@ -16,14 +15,17 @@ export interface StartInput {
   result: Result<JsonObject>
 }
 
-/** The agent's start form, and what is typed into it. */
-export function useStartInput(agent: string | null, missionId: string | null, stored: JsonObject = {}): StartInput {
+export function useStartForm(agent: string | null, missionId: string | null): StartInput['view'] {
   const t = useTranslations('editor.input')
-  const [draft, setDraft] = useState(draftOf(stored))
   const query = { name: agent ?? '', missionId: missionId ?? undefined }
   const { data, error, isPlaceholderData } = useRead('getAgentForm', query, { enabled: agent !== null })
   const unread = error ? { form: null, live: false, loadedAt: null, notice: error.message || t('noAnswer') } : undefined
-  const view = isPlaceholderData ? undefined : (data ?? unread)
+  return isPlaceholderData ? undefined : (data ?? unread)
+}
+
+/** Reads what is typed into the agent's start form. */
+export function useStartInput({ view, draft, setDraft }: Omit<StartInput, 'result'>): StartInput {
+  const t = useTranslations('editor.input')
 
   function read(): Result<JsonObject> {
     if (!view) return refuse('input', t('stillLoading'))

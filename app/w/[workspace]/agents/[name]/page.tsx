@@ -24,14 +24,13 @@ export default async function AgentPage(props: PageProps<'name'>): Promise<React
   const agent = await readAgent(props)
   const { name } = agent
   const { cursor } = await filtersOf(props.searchParams, ['cursor'])
-  const [usage, schedules, { definition }, versions] = await Promise.all([
-    read(workspace, 'getAgentUsage', { name }),
+  const [schedules, { definition }, versions] = await Promise.all([
     read(workspace, 'listSchedules', briefListOf({ agent: name })),
     read(workspace, 'getAgentDefinition', { name }),
     read(workspace, 'listPromptVersions', { name, cursor, limit: SHOWN_VERSIONS }),
   ])
   return (
-    <AgentDetail initial={agent} usage={usage}>
+    <AgentDetail initial={agent}>
       <BriefSchedules of={{ agent: name }} initial={schedules} />
       {definition && <AgentPrompt workspace={workspace} agent={agent} definition={definition} />}
       {definition && versions.items.length > 0 && (

@@ -7,6 +7,7 @@ import { CapSection } from '@/components/caps/cap-section'
 import { ArchivedNotice, ArchiveOrRestore } from '@/components/missions/archive'
 import { briefListOf } from '@/components/missions/brief-list'
 import { BriefSchedules } from '@/components/missions/brief-schedules'
+import { FollowMission } from '@/components/missions/follow-mission'
 import { EditMission } from '@/components/missions/mission-forms'
 import { Owners } from '@/components/missions/owners'
 import { Secrets } from '@/components/missions/secrets'
@@ -53,6 +54,7 @@ export default async function MissionPage({ params }: PageProps<'id'>): Promise<
           </>
         }
       />
+      <FollowMission mission={mission} />
       <ArchivedNotice archived={mission.archived} />
       <SpendingSection of={of} initial={month} usageQuery={{ ...of, by: 'schedule' }} />
       <div className="grid items-start gap-6 xl:grid-cols-[minmax(0,1fr)_24rem]">
