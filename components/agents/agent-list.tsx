@@ -5,6 +5,7 @@ import { useTranslations } from 'next-intl'
 import { type ReactNode, useState } from 'react'
 import { useLive, useRead } from '@/components/data/use-read'
 import { useWorkspace } from '@/components/data/use-workspace'
+import { useRoleLimits } from '@/components/frame/viewer'
 import { NewAgentButton } from '@/components/new-agent/new-agent-button'
 import { ChosenFilter } from '@/components/runs/subject-filters'
 import { Button, ButtonLink } from '@/components/ui/button'
@@ -47,6 +48,7 @@ export function AgentList({ filters, initial, ...connect }: AgentListProps): Rea
   const t = useTranslations('agents')
   const nav = useTranslations('ui.nav')
   const needs = useTranslations('overview.needs.kinds')
+  const { whyNotWrite } = useRoleLimits()
   const [connecting, setConnecting] = useState(false)
   const { items, nextCursor } = useLive('listAgents', filters, initial)
   const filtered = Object.keys(filters).length > 0
@@ -54,7 +56,7 @@ export function AgentList({ filters, initial, ...connect }: AgentListProps): Rea
   const actions = (
     <>
       <NewAgentButton />
-      <Button icon={<Plug />} onClick={() => setConnecting(true)}>
+      <Button icon={<Plug />} disabledReason={whyNotWrite} onClick={() => setConnecting(true)}>
         {t('connect.title')}
       </Button>
     </>

@@ -44,11 +44,14 @@ export function ConnectAgent({ onClose, ...registering }: ConnectAgentProps): Re
   }))
   return (
     <Dialog open wide onOpenChange={onClose} title={t('agents.connect.title')}>
-      {!isChosen && <RadioGroup<Kind> label={t('endpoints.kind')} options={options} value={kind} onChange={setKind} />}
+      {/* Only an admin adds the other kinds. */}
+      {!isChosen && !registering.whyNoKey && (
+        <RadioGroup<Kind> label={t('endpoints.kind')} options={options} value={kind} onChange={setKind} />
+      )}
       {kind === 'remote' ? (
         <RegisteringSteps {...registering} onSecret={() => setChosen(true)} />
       ) : (
-        <AddEndpoint key={kind} kind={kind} whyNot={registering.whyNoKey} onSecret={() => setChosen(true)} />
+        <AddEndpoint key={kind} kind={kind} onSecret={() => setChosen(true)} />
       )}
     </Dialog>
   )

@@ -7,7 +7,6 @@ import { Card } from '@/components/ui/card'
 import { Field } from '@/components/ui/field'
 import { Form, textOf } from '@/components/ui/form'
 import { Input } from '@/components/ui/input'
-import { Notice } from '@/components/ui/notice'
 import type { CardView, EndpointKind } from '@/lib/subjects/agents/endpoint-schemas'
 import { CardSummary } from './card'
 import { AccessFields, PromiseFields, readAccess } from './endpoint-fields'
@@ -15,7 +14,6 @@ import { SigningSecret } from './signing-secret'
 
 interface AddEndpointProps {
   kind: EndpointKind
-  whyNot: string | null
   /** Called once a secret is on screen. */
   onSecret(): void
 }
@@ -25,8 +23,7 @@ function useAgentPath(): (agent: { name: string }) => string {
   return ({ name }) => `/w/${workspace}/agents/${encodeURIComponent(name)}`
 }
 
-export function AddEndpoint({ kind, whyNot, onSecret }: AddEndpointProps): ReactNode {
-  if (whyNot) return <Notice>{whyNot}</Notice>
+export function AddEndpoint({ kind, onSecret }: AddEndpointProps): ReactNode {
   return kind === 'a2a' ? <AddA2a /> : <AddHttp onSecret={onSecret} />
 }
 

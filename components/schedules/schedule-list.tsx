@@ -39,13 +39,15 @@ export function ScheduleList({ query, initial, empty }: ScheduleListProps): Reac
     <div className="flex flex-col gap-2.5">
       {items.length > 0 && (
         <div className="sticky top-12 z-10 -my-1.5 flex min-h-10 flex-wrap items-center gap-x-3 gap-y-2 bg-surface py-1.5 sm:pl-4 lg:top-0">
-          <Checkbox
-            label={t(total > shown.length ? 'select.page' : 'select.every')}
-            checked={wholePage}
-            onChange={() =>
-              setSelection(wholePage ? NOTHING_SELECTED : { all: selection.all, ids: selection.all ? [] : shown })
-            }
-          />
+          {!readOnly && (
+            <Checkbox
+              label={t(total > shown.length ? 'select.page' : 'select.every')}
+              checked={wholePage}
+              onChange={() =>
+                setSelection(wholePage ? NOTHING_SELECTED : { all: selection.all, ids: selection.all ? [] : shown })
+              }
+            />
+          )}
           <span role="status" className="text-muted text-sm">
             {count > 0 ? t('select.count', { count }) : t('total', { count: total })}
           </span>
@@ -76,7 +78,7 @@ export function ScheduleList({ query, initial, empty }: ScheduleListProps): Reac
       )}
       <ScheduleTable
         schedules={items}
-        selection={{ ids: ticked, toggle: (id) => setSelection(toggled(selection, id)) }}
+        selection={readOnly ? undefined : { ids: ticked, toggle: (id) => setSelection(toggled(selection, id)) }}
         empty={empty}
       />
       <Pager nextCursor={nextCursor} />

@@ -77,7 +77,11 @@ export function CauseButton({
   const workspace = useWorkspace()
   if (!cause) return null
   return (
-    <ButtonLink size="sm" href={`/w/${workspace}/${pathOf(cause, schedule, runId)}`}>
+    <ButtonLink
+      size="sm"
+      href={`/w/${workspace}/${pathOf(cause, schedule, runId)}`}
+      disabledReason={cause === 'editor' ? schedule.blocked.edit : undefined}
+    >
       {t(cause)}
     </ButtonLink>
   )
