@@ -23,10 +23,14 @@ export function RunsTable({ runs, oneSchedule, shownId, empty }: RunsTableProps)
   const t = useTranslations('runs.table')
   const linkTo = useRunLink()
 
-  const name: Column<RunView> = { header: t('run'), cell: (run) => <RunTitle run={run} shown={run.id === shownId} /> }
+  const name: Column<RunView> = {
+    header: t('run'),
+    width: 'w-[24%]',
+    cell: (run) => <RunTitle run={run} shown={run.id === shownId} />,
+  }
   const due: Column<RunView> = {
     header: t('due'),
-    width: 'w-48',
+    width: 'w-44',
     cell: (run) => (
       <>
         {oneSchedule ? (
@@ -56,7 +60,10 @@ export function RunsTable({ runs, oneSchedule, shownId, empty }: RunsTableProps)
   return (
     <Table
       label={t('label')}
-      columns={[...(oneSchedule ? [due, outcome] : [name, outcome, due]), ...figures]}
+      columns={[
+        ...(oneSchedule ? [due, outcome] : [name, outcome, due]),
+        ...figures.map((column) => ({ ...column, hideStacked: true })),
+      ]}
       rows={runs}
       rowKey={(run) => run.id}
       empty={empty}

@@ -10,17 +10,21 @@ import { LookupFilter } from './subject-filters'
 export function ScheduleFilter({ named }: { named?: string | null }): ReactNode {
   const t = useTranslations('runs.filters')
   const [search, setSearch] = useState('')
+  // A page of schedules is slow to read, and most visits never open the list.
+  const [wanted, setWanted] = useState(false)
   const id = useUrlFilters().params.get('scheduleId') ?? ''
-  const { data } = useRead('listSchedules', { search, limit: 20 })
+  const { data } = useRead('listSchedules', { search, limit: 20 }, { enabled: wanted })
   const chosen = useRead('getSchedule', { id }, { enabled: Boolean(id) && !named })
   return (
-    <LookupFilter
-      name="scheduleId"
-      label={t('schedule')}
-      anyLabel={t('anySchedule')}
-      options={data?.items.map(({ id, name, missionName }) => ({ value: id, label: name, hint: missionName }))}
-      valueLabel={named ?? chosen.data?.name ?? t('schedule')}
-      onSearch={setSearch}
-    />
+    <div className="contents" onFocusCapture={() => setWanted(true)} onPointerEnter={() => setWanted(true)}>
+      <LookupFilter
+        name="scheduleId"
+        label={t('schedule')}
+        anyLabel={t('anySchedule')}
+        options={data?.items.map(({ id, name, missionName }) => ({ value: id, label: name, hint: missionName }))}
+        valueLabel={named ?? chosen.data?.name ?? t('schedule')}
+        onSearch={setSearch}
+      />
+    </div>
   )
 }

@@ -10,6 +10,8 @@ export interface Column<Row> {
   align?: 'end'
   /** Left out when the table is narrower than 48rem (`md`) or 60rem (`lg`), until rows stack and have room again. */
   hideBelow?: keyof typeof HIDDEN
+  /** Left out when rows stack, to keep each of them short. */
+  hideStacked?: boolean
   /**
    * A column of checkboxes or buttons: its header is read out but not shown, unless `headerCell` replaces it. Only the
    * browser renders its cells, since their menus, tooltips and dialogs are the slowest part of a row.
@@ -37,7 +39,11 @@ export function Table<Row>({ label, columns, rows, rowKey, empty }: TableProps<R
   if (rows.length === 0 && empty) return empty
   const title = columns.find((column) => !column.control)
   const shared = (column: Column<Row>): string =>
-    cn(column.align && '@lg:text-right', column.hideBelow && HIDDEN[column.hideBelow])
+    cn(
+      column.align && '@lg:text-right',
+      column.hideBelow && HIDDEN[column.hideBelow],
+      column.hideStacked && '@max-lg:hidden',
+    )
   const layouts = columns.map((column) => {
     const labelled = !column.control && column !== title
     const className = cn(
