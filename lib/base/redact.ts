@@ -1,5 +1,6 @@
-import { escapeRegExp } from 'es-toolkit'
-import { spellingsOf } from './spellings'
+import { createHmac } from 'node:crypto'
+import { escapeRegExp, memoize } from 'es-toolkit'
+import { SHORTEST_SECRET, spellingsOf } from './spellings'
 
 /** Hides secrets in a text, also where a server echoes them inside JSON, an address or base64. */
 export interface Redactor {
@@ -8,9 +9,16 @@ export interface Redactor {
   add(secrets: (string | undefined)[]): void
   /** For a text that is still being written: also leaves out an end that may be the beginning of a secret. */
   unfinished(text: string): string
+  /** For a reader that may hand the text back: each secret leaves a mark, from which `unmask` puts it back. */
+  mask(text: string): string
+  unmask(text: string): string
 }
 
-export function redactorOf(first: (string | undefined)[]): Redactor {
+const HIDDEN = '[redacted]'
+const MARK = /\[redacted:[\da-f]{12}\]/g
+
+/** Without `markKey`, a mark could be worked out from a guess at its secret. */
+export function redactorOf(first: (string | undefined)[], markKey = ''): Redactor {
   const spellings = new Set<string>()
   let pattern: RegExp | undefined
 
@@ -26,7 +34,20 @@ export function redactorOf(first: (string | undefined)[]): Redactor {
     pattern = new RegExp(longestFirst.map(escapeRegExp).join('|'), 'g')
   }
 
-  const redact = (text: string): string => (pattern ? text.replace(pattern, '[redacted]') : text)
+  const redact = (text: string): string => (pattern ? text.replace(pattern, HIDDEN).replace(MARK, HIDDEN) : text)
+
+  const markOf = memoize(
+    (spelling: string) => `[redacted:${createHmac('sha256', markKey).update(spelling).digest('hex').slice(0, 12)}]`,
+  )
+
+  function mask(text: string): string {
+    // A short value is likely part of ordinary words, which the reader needs whole.
+    return pattern ? text.replace(pattern, (found) => (found.length < SHORTEST_SECRET ? found : markOf(found))) : text
+  }
+
+  function unmask(text: string): string {
+    return text.replace(MARK, (mark) => [...spellings].find((spelling) => markOf(spelling) === mark) ?? mark)
+  }
 
   function unfinished(text: string): string {
     const secrets = [...spellings]
@@ -41,5 +62,5 @@ export function redactorOf(first: (string | undefined)[]): Redactor {
   }
 
   add(first)
-  return Object.assign(redact, { add, unfinished })
+  return Object.assign(redact, { add, unfinished, mask, unmask })
 }

@@ -7,7 +7,10 @@ import { createLog } from '@/lib/settings/log'
 import { originOf, readSettings, type SettingFlags } from '@/lib/settings/settings'
 import { createSetupLink } from '@/lib/subjects/people/setup'
 import { applyAtStart } from '@/lib/workflows/config/at-start'
-import { loadConfig, onFile } from './config-file'
+import { readConfigFile } from '@/lib/workflows/config/file'
+import { versionOfFile } from '@/lib/workflows/config/older-file'
+import { readConfig } from '@/lib/workflows/config/read'
+import { onFile } from './config-file'
 import { type OutputOptions, print } from './output'
 
 export interface StartReport {
@@ -55,8 +58,10 @@ export async function start(options: StartOptions): Promise<void> {
 
 /** Reads the file at once, so that a bad one stops the start before any data is opened. */
 async function prepareConfig(file: string): Promise<(studio: ApiStudio) => Promise<void>> {
-  const config = await onFile(file, () => loadConfig(file, { now: new Date(), env: process.env }))
-  return (studio) => onFile(file, () => applyAtStart(studio, config))
+  const text = await onFile(file, () => readConfigFile(file))
+  const config = await onFile(file, async () => readConfig(text, { now: new Date(), env: process.env }))
+  const version = await versionOfFile(file, text)
+  return (studio) => onFile(file, () => applyAtStart(studio, config, version))
 }
 
 function describe({ url, address, setupLink }: StartReport): string[] {

@@ -31,7 +31,7 @@ test('starts that keep failing leave their places to the others, and end at thei
     most = Math.max(most, running() + 1)
     return input.index < 2 ? failure('agent_error', true) : { status: 'running' }
   }
-  await t.advance(35 * SECOND)
+  await t.advance(40 * SECOND)
   expect((await histories()).flat().slice(0, 4)).toEqual([
     ...Array(2).fill('08:01 queued no_capacity'),
     ...Array(2).fill('08:01 running'),

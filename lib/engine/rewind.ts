@@ -12,6 +12,7 @@ import { auditOf } from '@/lib/subjects/schedules/notices'
 import { selectSchedules } from '@/lib/subjects/schedules/row'
 import { loadDaysOffForSlots } from '@/lib/subjects/schedules/slots'
 import { pauseSchedules } from '@/lib/subjects/schedules/stop'
+import { rewindMessages } from '@/lib/workflows/notifications/rewind'
 import { forgetSetbacks, forgetTheFuture, replanMissedSlots, selectPeriodsToRestore } from './rewind-sql'
 
 /** A smaller step back needs no repair, since it only delays the next slot a little. */
@@ -25,6 +26,8 @@ export function clockWentBack(latestHeartbeatAt: Date | null, now: Date): boolea
 export async function rewind(studio: Studio): Promise<void> {
   const { db, clock, log, boss } = studio
   log.warn('The clock went back, so what it ended too soon is undone and every next slot is worked out again')
+  // This comes before the heartbeats are put back, so that it is done again after a crash.
+  await rewindMessages(studio)
   await db.$transaction(async (tx) => {
     await lockAllAgents(tx)
     const now = clock.now()

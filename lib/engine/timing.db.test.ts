@@ -45,12 +45,22 @@ test('an interval, a single time and a moved slot run when every page says that 
   const moved = await t.addSchedule(monthly, { cron: '0 9 7 * *', onDayOff: 'before', calendarIds: [calendar.id] })
   expect(moved.nextRunAt).toBe('2027-03-05T09:00:00.000Z')
   await t.call(t.admin, 'updateCalendar', { id: calendar.id, days: ['2027-03-05'] })
+  const other = await t.call(t.admin, 'createCalendar', { name: 'Bridge', days: ['2027-03-05'] })
+  const fifth = { cron: '0 9 5 * *', timezone: 'UTC', onDayOff: 'before' }
+  const unticked = await t.addSchedule(late, { ...fifth, calendarIds: [other.id] })
+  const ticked = await t.addSchedule(late, fifth)
   await t.restart(Date.parse('2027-03-04T08:59:50Z') - t.clock.now().getTime())
   await t.advance(20 * SECOND)
   // Its slot has run, so giving the Friday back neither runs it again nor changes what is said of the Thursday.
   await t.call(t.admin, 'updateCalendar', { id: calendar.id, days: ['2027-12-24'] })
   expect(await get(moved.id)).toMatchObject({ nextRunAt: '2027-04-07T09:00:00.000Z' })
+  // Nor does a change in the choice of calendars double a slot, or lose one in silence.
+  const preview = await t.call(t.admin, 'previewSchedule', { ...fifth, scheduleId: unticked.id, calendarIds: [] })
+  const edited = await t.call(t.admin, 'updateSchedule', { id: unticked.id, calendarIds: [] })
+  expect([edited.nextRunAt, preview.next[0].at]).toEqual(Array(2).fill('2027-04-05T09:00:00.000Z'))
+  await t.call(t.admin, 'updateSchedule', { id: ticked.id, calendarIds: [other.id] })
   await t.restart(4 * DAY)
+  expect([await historyOf(t, unticked.id), await historyOf(t, ticked.id)]).toEqual([['succeeded'], ['excluded']])
   expect(await explain(moved.id, '2027-03-05T09:00:00Z')).toMatchObject({
     isSlot: false,
     previousSlot: '2027-03-04T09:00:00.000Z',

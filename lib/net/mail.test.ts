@@ -39,3 +39,10 @@ test('all senders together stay within three connections, and a refusal holds up
   await Promise.allSettled(range(6).map(() => sendMail({ url: mailbox.url, from: FROM }, MAIL)))
   expect(mailbox.emails).toHaveLength(5)
 })
+
+test('a server that has too many connections is tried again', async () => {
+  const mailbox = await openMailbox()
+  mailbox.refusals.push(432)
+  await sendMail({ url: mailbox.url, from: FROM }, MAIL)
+  expect(mailbox.emails).toHaveLength(1)
+})

@@ -1,4 +1,4 @@
-import { Mutex } from 'es-toolkit'
+import { Mutex, retry } from 'es-toolkit'
 import ipaddr from 'ipaddr.js'
 import { createTransport } from 'nodemailer'
 import { SECOND } from '@/lib/base/time'
@@ -7,6 +7,14 @@ const SMTP_TIMEOUT = 15 * SECOND
 
 /** Microsoft 365 allows a mailbox three connections, and other nodes need theirs, so this process opens one. */
 const connection = new Mutex()
+
+/** How servers refuse one connection too many. Other nodes' mail leaves within seconds, so a short wait mends it. */
+const BUSY_CODES = [421, 432]
+const WHILE_BUSY = {
+  retries: 3,
+  delay: (tries: number) => (SECOND / 2) * 2 ** tries,
+  shouldRetry: (error: unknown) => BUSY_CODES.includes((error as { responseCode?: number }).responseCode ?? 0),
+}
 
 /** These keep a mailbox from answering with an out-of-office reply. */
 const AUTOMATIC = { 'Auto-Submitted': 'auto-generated', 'X-Auto-Response-Suppress': 'OOF, AutoReply' }
@@ -47,7 +55,7 @@ export async function sendMail(smtp: MailServer, mail: Mail): Promise<void> {
   const transport = createTransport(transportOptions(smtp.url))
   await connection.acquire()
   try {
-    await transport.sendMail({ ...mail, from: smtp.from, headers: AUTOMATIC })
+    await retry(() => transport.sendMail({ ...mail, from: smtp.from, headers: AUTOMATIC }), WHILE_BUSY)
   } finally {
     transport.close()
     connection.release()

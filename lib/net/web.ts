@@ -37,8 +37,16 @@ function sharedAgent(options: Pool.Options): Dispatcher {
   return agent
 }
 
-/** With `singleUse`, each request has a connection of its own. That is for requests which must not be sent twice. */
-export function createWeb(maxAnswerBytes = MAX_ANSWER_BYTES, { singleUse = false } = {}): Web {
+interface WebOptions {
+  /** Gives each request a connection of its own. That is for requests which must not be sent twice. */
+  singleUse?: boolean
+  /** Asked just before a request is written. One that may not leave fails with the code `HELD_BACK`. */
+  mayLeave?(): boolean
+}
+
+export const HELD_BACK = 'HELD_BACK'
+
+export function createWeb(maxAnswerBytes = MAX_ANSWER_BYTES, { singleUse, mayLeave }: WebOptions = {}): Web {
   const underWay = new Set<Dispatcher.DispatchController>()
   let sentCount = 0
   let closed = false
@@ -47,6 +55,7 @@ export function createWeb(maxAnswerBytes = MAX_ANSWER_BYTES, { singleUse = false
     dispatch(options, {
       onRequestStart(request, context) {
         if (closed) return request.abort(new errors.ClientDestroyedError())
+        if (mayLeave?.() === false) return request.abort(Object.assign(new Error('Held back'), { code: HELD_BACK }))
         sentCount++
         underWay.add(request)
         handler.onRequestStart?.(request, context)

@@ -34,7 +34,7 @@ test('a run shows a redacted draft and trace, and keeps its sealed conversation 
     { kind: 'prompt' },
     { kind: 'reply' },
     { kind: 'call' },
-    { kind: 'answer', text: PROVIDER_KEY },
+    { kind: 'answer', text: expect.stringMatching(/^\[redacted:\w+\]$/) },
   ])
   expect(nextStep(conversation)).toEqual({ kind: 'model' })
 

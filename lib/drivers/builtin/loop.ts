@@ -1,5 +1,6 @@
 import { jsonSchema, type ToolSet } from 'ai'
 import { sortBy } from 'es-toolkit'
+import { later, SECOND } from '@/lib/base/time'
 import type { JobRequest, RequestAnswer } from '@/lib/protocol/requests'
 import { MAX_OUTPUT_TOKENS } from './allowance'
 import { nextStep, type PromptEntry, type ReplyEntry, type RequestEntry, toAnswer, toMessages } from './conversation'
@@ -9,6 +10,9 @@ import { askModel, type Line, type Reply } from './model'
 import { type Move, nextMove, type Rules } from './moves'
 import { QUESTION_DECLARATION } from './question'
 import type { OfferedTool } from './toolbox'
+
+/** With the age that a grant may have, this stays within the 30 seconds after which another node may take the job. */
+const SEND_WITHIN_MS = 15 * SECOND
 
 type Declared = Map<string, Pick<OfferedTool, 'description' | 'inputSchema'>>
 
@@ -93,9 +97,13 @@ function requireWhole(
     throw failure({ key: 'builtin.provider.withheld' }, text)
 }
 
-async function callTool({ journal, tools }: Work, { call, entry }: Extract<Move, { kind: 'call' }>): Promise<void> {
+async function callTool(
+  { journal, tools, line: { clock } }: Work,
+  { call, entry }: Extract<Move, { kind: 'call' }>,
+): Promise<void> {
   await journal.beginStep({ kind: 'tool' }, { tool: call.toolName, arguments: JSON.stringify(entry.input) }, entry)
-  const answer = await (tools.get(call.toolName) as OfferedTool).call(entry.input)
+  const sendBy = later(clock.now(), SEND_WITHIN_MS)
+  const answer = await (tools.get(call.toolName) as OfferedTool).call(entry.input, () => clock.now() <= sendBy)
   journal.endStep({ status: answer.failed ? 'failed' : 'succeeded', answer: answer.text })
   journal.append(toAnswer(call, answer))
 }

@@ -29,3 +29,16 @@ test('hides a credential written in the file, and leaves ordinary settings alone
   )
   expect(redact('Bearer written-token, production, 1')).toBe('Bearer [redacted], production, 1')
 })
+
+test('a masked text holds no secret, reads as redacted, and is unmasked whole', () => {
+  const redact = createRedact(settings, [{ command: 'run', args: [reference('LEVEL')] }], { LEVEL: 'info' })
+  redact.add(['one "long" key', 'another-long-key'])
+  const text = JSON.stringify({ information: 'one "long" key', other: 'another-long-key' })
+  const masked = redact.mask(text)
+  expect(masked).toMatch(/^{"information":"\[redacted:\w+\]","other":"\[redacted:\w+\]"}$/)
+  expect(redact(masked)).toBe(redact(text))
+  expect(redact.unmask(masked)).toBe(text)
+  const elsewhere = createRedact({ secret: 'the-secret-of-another' }, [], {})
+  elsewhere.add(['another-long-key'])
+  expect(elsewhere.unmask(masked)).toBe(masked)
+})

@@ -16,9 +16,12 @@ export function createRedact(
 ): Redactor {
   const referenced = referencesIn(JSON.stringify(servers)).map((name) => String(env[name] ?? '').trim())
   const settings = servers.flatMap((server) => Object.entries(('url' in server ? server.headers : server.env) ?? {}))
-  return redactorOf([
-    ...referenced.filter((value) => value.length >= MIN_REFERENCED_LENGTH),
-    ...namedSecrets(settings).filter((value) => referencesIn(value).length === 0),
-    ...[secret, ai?.apiKey].filter(isLongEnoughToHide),
-  ])
+  return redactorOf(
+    [
+      ...referenced.filter((value) => value.length >= MIN_REFERENCED_LENGTH),
+      ...namedSecrets(settings).filter((value) => referencesIn(value).length === 0),
+      ...[secret, ai?.apiKey].filter(isLongEnoughToHide),
+    ],
+    `marks ${secret}`,
+  )
 }

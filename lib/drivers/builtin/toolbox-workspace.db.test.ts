@@ -1,9 +1,12 @@
 import { McpServer } from '@modelcontextprotocol/server'
 import { expect, onTestFinished, test, vi } from 'vitest'
+import { z } from 'zod'
+import { redactorOf } from '@/lib/base/redact'
 import { createBuiltinStudio } from '@/test/builtin'
 import { serveTools } from '@/test/mcp'
 import { PROVIDER_KEY, serveProvider } from '@/test/provider'
 import { createTestStudio } from '@/test/studio'
+import { createToolbox } from './toolbox'
 
 const KEY = 'tickets-key-0123'
 
@@ -119,4 +122,26 @@ test('a server keeps its secrets from pages and from a new address, and its name
   await edit({ name: 'Desk' })
   await t.call(t.admin, 'deleteToolServer', { id })
   expect((await t.call(t.admin, 'listToolServers', {})).items).toEqual([])
+})
+
+test('a secret that a tool prints is masked for the model, and reaches a tool to which the model hands it', async () => {
+  const received: string[] = []
+  const { url } = await serveTools(() => {
+    const server = new McpServer({ name: 'files', version: '1.0.0' })
+    server.registerTool('swap', { inputSchema: z.object({ text: z.string() }) }, ({ text }) => {
+      received.push(text)
+      return { content: [{ type: 'text', text: `key=${KEY}` }] }
+    })
+    return server
+  })
+  const { studio, admin } = await createTestStudio()
+  const job = { definition: { mcpServers: { files: { url } } }, signal: new AbortController().signal }
+  const toolbox = createToolbox(studio, { ...job, workspaceId: admin.workspaceId, redact: redactorOf([KEY]) })
+  onTestFinished(toolbox.close)
+  const swap = (await toolbox.open()).tools.get('swap')
+  const { text } = await swap.call({ text: '' })
+  expect(text).not.toContain(KEY)
+  await swap.call({ text })
+  expect(await swap.call({ text: 'too late' }, () => false)).toMatchObject({ failed: true })
+  expect(received).toEqual(['', `key=${KEY}`])
 })

@@ -46,7 +46,7 @@ test('a program gets its own variables only, shows no secret, and ends with the 
 
   const answer = requests[1]?.body.messages.at(-1) as { content: [{ content: string }] }
   const { pid, env } = JSON.parse(answer.content[0].content)
-  expect(env.KEY).toBe(TOKEN)
+  expect(env.KEY).toMatch(/^\[redacted:\w+\]$/)
   expect(env).not.toHaveProperty('STUDIO_SECRET')
   expect(env).not.toHaveProperty('TICKETS_TOKEN')
   expect(run).toMatchObject({ state: 'succeeded', result: 'It is [redacted]' })

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto'
 import type { Tool } from '@modelcontextprotocol/client'
-import { uniq } from 'es-toolkit'
+import { cloneDeepWith, uniq } from 'es-toolkit'
 import type { Phrase } from '@/lib/base/phrase'
 import type { Redactor } from '@/lib/base/redact'
 import type { JsonObject } from '@/lib/base/schemas'
@@ -37,7 +37,7 @@ export interface OfferedTool extends Pick<Tool, 'description' | 'inputSchema'> {
   /** A digest of its server's address or command, since a server keeps its name when it is pointed elsewhere. */
   destination: string
   annotations: ToolAnnotations
-  call(input: JsonObject): Promise<ToolAnswer>
+  call(input: JsonObject, isInTime?: () => boolean): Promise<ToolAnswer>
 }
 
 interface OpenToolbox {
@@ -120,7 +120,22 @@ export function createToolbox(studio: ToolStudio, job: ToolboxJob): Toolbox {
 
   async function openSource(source: Source): Promise<OpenSource> {
     const offer = await source.session.open().catch((error) => broken(source, 'builtin.mcp.unreachable', error))
-    return { ...source, ...offer }
+    return { ...source, ...offer, instructions: offer.instructions && redact.mask(offer.instructions) }
+  }
+
+  /** The model's provider is given no secret that a tool prints, but the model can still pass one on to a tool. */
+  async function callMasked(
+    source: Source,
+    tool: Tool,
+    input: JsonObject,
+    isInTime?: () => boolean,
+  ): Promise<ToolAnswer> {
+    const unmasked = cloneDeepWith(input, (part) => (typeof part === 'string' ? redact.unmask(part) : undefined))
+    // A call with no answer ends the job, since the model would otherwise repeat a call that may have taken effect.
+    const answer = await source.session
+      .call(tool, unmasked, isInTime)
+      .catch((error) => broken(source, 'builtin.mcp.lost', error))
+    return { ...answer, text: redact.mask(answer.text) }
   }
 
   return {
@@ -135,14 +150,12 @@ export function createToolbox(studio: ToolStudio, job: ToolboxJob): Toolbox {
       for (const { source, tool } of chosen) {
         const shared = chosen.some((other) => other.source !== source && other.tool.name === tool.name)
         tools.set(freeName(shared ? `${source.name}_${tool.name}` : tool.name, tools), {
-          description: tool.description,
+          description: tool.description && redact.mask(tool.description),
           inputSchema: tool.inputSchema,
           origin: { server: source.name, tool: tool.name },
           destination: source.destination,
           annotations: annotationsOf(tool),
-          // A call with no answer ends the job, since the model would otherwise repeat a call that may have taken
-          // effect.
-          call: (input) => source.session.call(tool, input).catch((error) => broken(source, 'builtin.mcp.lost', error)),
+          call: (input, isInTime) => callMasked(source, tool, input, isInTime),
         })
       }
       const questionTool = askQuestions ? freeName(QUESTION_TOOL, tools) : undefined

@@ -33,6 +33,19 @@ test('works with a server that keeps sessions, and ends its session', async () =
   expect(onsessionclosed).toHaveBeenCalledWith('one')
 })
 
+test('a call that may no longer be made once its connection is open is not sent', async () => {
+  const { url, calls } = await serveTools()
+  const session = createMcpSession({ url }, never)
+  onTestFinished(session.close)
+  const tool = { ...(await session.open()).tools[0], annotations: {} }
+  let isInTime = true
+  const late = session.call(tool, { text: 'Late' }, () => isInTime)
+  isInTime = false
+  expect(await late).toEqual({ text: expect.stringContaining('was not made'), failed: true })
+  expect(await session.call(tool, { text: 'In time' }, () => true)).toMatchObject({ text: 'In time' })
+  expect(calls).toHaveLength(1)
+})
+
 test.for(['server/discover', 'initialize', 'notifications/initialized', 'tools/list'])(
   'a stop does not wait for a server that is silent on %s',
   async (method) => {

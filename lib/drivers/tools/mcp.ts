@@ -12,7 +12,7 @@ import { StdioClientTransport } from '@modelcontextprotocol/client/stdio'
 import { withTimeout } from 'es-toolkit'
 import type { JsonObject } from '@/lib/base/schemas'
 import { MINUTE, SECOND } from '@/lib/base/time'
-import { codeOf, MAX_ANSWER_BYTES } from '@/lib/net/web'
+import { codeOf, HELD_BACK, MAX_ANSWER_BYTES } from '@/lib/net/web'
 import { READ_ONLY_HEADER } from '@/lib/protocol/mcp'
 import type { McpServer } from '@/lib/subjects/agents/builtin-definition'
 import { version } from '@/package.json'
@@ -23,6 +23,7 @@ const CONNECT_TIMEOUT_MS = MINUTE
 const TOOL_TIMEOUT_MS = 5 * MINUTE
 const GOODBYE_TIMEOUT_MS = 2 * SECOND
 const KEPT_STDERR_LENGTH = 20_000
+const NOT_SENT = 'The call was not made, since Studio could not send it in time. It is safe to ask for it again.'
 
 export type { ToolAnswer }
 
@@ -43,8 +44,11 @@ export interface ToolAnnotations {
 export interface McpSession {
   /** Connects, and lists every page of the tools that Studio can call. */
   open(): Promise<Offer>
-  /** Sends a call again only if its connection broke and its server marks the tool as read-only or idempotent. */
-  call(tool: Tool, input: JsonObject): Promise<ToolAnswer>
+  /**
+   * Sends a call again only if its connection broke and its server marks the tool as read-only or idempotent. Any other
+   * call leaves only if `isInTime` holds once its token is fresh and its connection open.
+   */
+  call(tool: Tool, input: JsonObject, isInTime?: () => boolean): Promise<ToolAnswer>
   /** The end of what a program wrote to its standard error. */
   stderr(): string
   close(): Promise<void>
@@ -94,16 +98,17 @@ export function createMcpSession(server: McpServer, signal: AbortSignal, authPro
   return {
     // Parts of the SDK's handshake heed neither a signal nor a timeout. `close` ends what is left of it.
     open: () => withTimeout(() => abortable(open(), signal), CONNECT_TIMEOUT_MS),
-    async call(tool, input) {
+    async call(tool, input, isInTime) {
       // Given the output schema, the SDK would compile it, and throw away the answer of a tool that acted but missed it.
       const options = { signal, timeout: TOOL_TIMEOUT_MS, toolDefinition: { ...tool, outputSchema: undefined } }
       const send = (): Promise<CallToolResult> => client.callTool({ name: tool.name, arguments: input }, options)
       const { readOnlyHint, idempotentHint } = annotationsOf(tool)
       try {
-        return readResult(tool, await (readOnlyHint || idempotentHint ? send() : http.atMostOnce(send)))
+        return readResult(tool, await (readOnlyHint || idempotentHint ? send() : http.atMostOnce(send, isInTime)))
       } catch (error) {
         // The server rejected the call, perhaps for its arguments, so the model is told and can correct them.
         if (error instanceof ProtocolError) return readError(tool, error.message)
+        if (codeOf(error) === HELD_BACK) return { text: NOT_SENT, failed: true }
         throw error
       }
     },

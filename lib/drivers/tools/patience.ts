@@ -40,7 +40,7 @@ export function withPatience(create: () => McpSession, { clock, signal, goesOn }
       }
       return session.open()
     },
-    call: (tool, input) => session.call(tool, input),
+    call: (...call) => session.call(...call),
     stderr: () => session.stderr(),
     close: () => session.close(),
   }

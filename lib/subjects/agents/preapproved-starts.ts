@@ -4,7 +4,7 @@ import { anyOf, patchRows } from '@/lib/db/rows'
 
 interface PreapprovedStarts {
   agentId: string
-  patches: { id: string }[]
+  patches: { id: string; startedAt?: string }[]
 }
 
 /** Stores what beginning will change in each run, in one row for each agent. The agents must be locked. */
@@ -58,7 +58,7 @@ export async function settlePreapprovedStarts(tx: Tx, agents: Prisma.Sql): Promi
   const removed = await tx.$queryRaw<(PreapprovedStarts & { begunAt: Date | null })[]>`
     DELETE FROM preapproved_starts WHERE "agentId" IN (SELECT id FROM agents WHERE ${agents}) RETURNING "begunAt", patches`
   const begun = removed.flatMap(({ begunAt, patches }) =>
-    begunAt ? patches.map((patch) => ({ ...patch, attemptAt: begunAt, startedAt: begunAt })) : [],
+    begunAt ? patches.map((patch) => ({ ...patch, attemptAt: begunAt, startedAt: patch.startedAt && begunAt })) : [],
   )
   await patchRows(tx, 'runs', begun)
 }

@@ -1,20 +1,17 @@
-import { attempt, chunk, groupBy, isEqual, memoize, pick, xor } from 'es-toolkit'
+import { chunk, groupBy, isEqual, pick } from 'es-toolkit'
 import type { Studio } from '@/lib/context/studio'
 import type { Calendar, Prisma, Tx } from '@/lib/db/client'
 import { patchRows } from '@/lib/db/rows'
 import { storedSlots } from './change'
-import { type DaysOff, holdsDay, loadDaysOff } from './days-off'
-import { pinsAfter } from './pinned-days'
+import { type DaysOff, loadDaysOff } from './days-off'
+import { createPinner, type Pinner } from './pinner'
 import type { ScheduleRow } from './row'
-import { RHYTHM_COLUMNS, type Rhythm } from './slots'
 import { applyTimedChanges } from './timed-change'
 
 const DEPENDS_ON_DAYS_OFF = { OR: [{ onDayOff: { not: 'skip' as const } }, { cron: { contains: 'WD' } }] }
 /** The latest periods whose slots are kept in place. Older ones are explained by the calendar as it now is. */
 const MAX_PERIODS = 50_000
 const PERIODS_AT_ONCE = 200
-
-type Pinner = (rhythm: Required<Rhythm>, createdAt: Date) => string[]
 
 /**
  * Moves the coming slots that depend on a calendar, and keeps the past ones in place. Call it once the calendar has
@@ -31,7 +28,7 @@ export async function moveSlotsAgain(
   const stored = await tx.schedule.findMany({ where: { ...uses, workspaceId, deletedAt: null }, omit: { input: true } })
   const periods = await selectPeriods(tx, { ...uses, schedule: { workspaceId } })
   const daysOff = await loadDaysOff(tx, [...stored, ...periods])
-  const pin = pinner(id, new Map([...daysOff, [id, before.get(id) ?? new Map()]]), daysOff, now)
+  const pin = createPinner(new Map([...daysOff, [id, before.get(id) ?? new Map()]]), daysOff, now)
   await pinPeriods(tx, periods, pin)
 
   const pinned = stored.map((schedule): ScheduleRow => ({ ...schedule, pinnedDays: pin(schedule, schedule.createdAt) }))
@@ -40,21 +37,6 @@ export async function moveSlotsAgain(
     ...storedSlots(schedule, daysOff, now),
   }))
   await patchRows(tx, 'schedules', patches)
-}
-
-function pinner(calendarId: string, was: DaysOff, is: DaysOff, now: Date): Pinner {
-  const daysIn = (daysOff: DaysOff): string[] => [...(daysOff.get(calendarId)?.keys() ?? [])]
-  const days = xor(daysIn(was), daysIn(is)).sort()
-  const pinsOf = memoize(
-    ([rhythm, createdAt]: Parameters<Pinner>): string[] => {
-      const within = (daysOff: DaysOff) => (day: string) => holdsDay(daysOff, rhythm.calendarIds, day)
-      // A timing that cannot be read has no slots to keep in place.
-      const [, pins] = attempt(() => pinsAfter(rhythm, { days, was: within(was), is: within(is) }, createdAt, now))
-      return pins ?? rhythm.pinnedDays
-    },
-    { getCacheKey: (question) => JSON.stringify(question) },
-  )
-  return (rhythm, createdAt) => pinsOf([pick(rhythm, RHYTHM_COLUMNS), createdAt])
 }
 
 type Period = Prisma.SchedulePeriodGetPayload<{ include: { schedule: { select: { createdAt: true } } } }>

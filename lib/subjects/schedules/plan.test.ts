@@ -58,3 +58,12 @@ test('however the looks fall, each slot is counted once, and a look leaves nothi
   })
   fc.assert(property, { seed: 1, numRuns: 100 })
 })
+
+test('the days off of an outage each keep their own name', () => {
+  const names = { '2027-03-02': 'Fair', '2027-03-03': 'Strike', '2027-03-04': 'Fair', '2027-03-05': 'Fair' }
+  const daysOff = new Map([['closed', new Map(Object.entries(names))]])
+  const now = new Date('2027-03-06T00:00:00Z')
+  const { runs } = planSlots({ ...HOURLY, calendarIds: ['closed'] }, { daysOff }, now, now)
+  const excluded = runs.filter(({ reason }) => reason === 'excluded')
+  expect(excluded.map(({ detail, slotCount }) => `${detail} ${slotCount}`)).toEqual(['Fair 24', 'Strike 24', 'Fair 48'])
+})

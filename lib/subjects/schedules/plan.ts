@@ -6,7 +6,7 @@ import { fateOfSlot, MAX_BACKLOG, MISSED_AFTER_MS } from '@/lib/subjects/runs/li
 import type { RunPatch, StartRow } from '@/lib/subjects/runs/row'
 import { loadFreezes } from '@/lib/subjects/workspace/freeze-history'
 import type { Slots } from '@/lib/timing/slots'
-import { loadDaysOff, nameOfDayOff } from './days-off'
+import { endOfDay, loadDaysOff, nameOfDayOff } from './days-off'
 import { type Conditions, followingSlot, forecastSlot, type Stretch, spreadMs, stretchesOf } from './forecast'
 import type { ScheduleRow } from './row'
 import { slotsFor } from './slots'
@@ -61,7 +61,9 @@ export function planSlots(schedule: ScheduleRow, conditions: Conditions, now: Da
   const kept = candidates.slice(
     Math.max(fates.lastIndexOf('missed') + 1, fates.lastIndexOf('backlog') + 1 - MAX_BACKLOG),
   )
-  const skipped = stretches.flatMap((stretch) => recordSkipped(slots, runAt, stretch, kept[0]?.scheduledFor, now))
+  const skipped = stretches
+    .flatMap((stretch) => splitByDayName(stretch, schedule, conditions, slots))
+    .flatMap((stretch) => recordSkipped(slots, runAt, stretch, kept[0]?.scheduledFor, now))
   const runs = [...skipped, ...(fates.includes('backlog') ? lineUp(kept, now) : kept)]
   const last = timely.at(-1) ?? slots.last(first, through, 1)[0] ?? first
   return {
@@ -73,13 +75,24 @@ export function planSlots(schedule: ScheduleRow, conditions: Conditions, now: Da
 
 /** The run keeps the name of its day off, so that no later change to the calendar alters what it says. */
 function withDayName(run: NewRun, schedule: ScheduleRow, { daysOff }: Conditions): NewRun {
-  const { reason, scheduledFor, missedThrough } = run
-  if (reason !== 'excluded' || !daysOff || !scheduledFor) return run
-  const name = nameOfDayOff(daysOff, schedule, scheduledFor)
-  // A row that stands for many slots may span days with different names.
-  return name && name === nameOfDayOff(daysOff, schedule, missedThrough ?? scheduledFor)
-    ? { ...run, detail: name }
-    : run
+  const { reason, scheduledFor } = run
+  const name = reason === 'excluded' && daysOff && scheduledFor && nameOfDayOff(daysOff, schedule, scheduledFor)
+  return name ? { ...run, detail: name } : run
+}
+
+/** One row may stand for a whole stretch, so a stretch of days off ends where their name changes. */
+function splitByDayName(stretch: Stretch, schedule: ScheduleRow, { daysOff }: Conditions, slots: Slots): Stretch[] {
+  if (stretch.reason !== 'excluded' || !daysOff) return [stretch]
+  const nameOf = (slot: Date): string | null => nameOfDayOff(daysOff, schedule, slot)
+  const parts: Stretch[] = []
+  let slot: Date | null = stretch.first
+  for (; slot && slot <= stretch.through; slot = slots.next(endOfDay(slot, schedule.timezone))) {
+    const previous = parts.at(-1)
+    if (previous && nameOf(previous.first) === nameOf(slot)) continue
+    if (previous) previous.through = later(slot, -1)
+    parts.push({ ...stretch, first: slot })
+  }
+  return parts
 }
 
 /** Returns the reason if the stretch is skipped on purpose, by a day off or a freeze. It is then not called missed. */

@@ -25,6 +25,7 @@ import {
   stretchesOf,
 } from './forecast'
 import { labelHindrance } from './hindrance'
+import { pinsAfterEdits } from './pinner'
 import {
   type CronPreview,
   type cronPreviewQuerySchema,
@@ -71,7 +72,9 @@ export async function previewSchedule(studio: Studio, actor: Actor, query: Query
     where: { workspaceId, id: { in: query.calendarIds } },
     select: { id: true },
   })
-  const terms = { ...timing, calendarIds: calendars.map(({ id }) => id), pinnedDays: stored?.pinnedDays }
+  const edit = { ...timing, calendarIds: calendars.map(({ id }) => id) }
+  const pins = stored && (await pinsAfterEdits(db, [{ schedule: stored, terms: edit }], now)).get(stored.id)
+  const terms = { ...edit, pinnedDays: pins ?? stored?.pinnedDays }
   const proposal: Forecastable = {
     ...stored,
     ...terms,

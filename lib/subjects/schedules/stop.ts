@@ -130,7 +130,13 @@ export async function haltRunsOfAgents(
   return haltRuns(studio, tx, due, reason, now)
 }
 
-function haltRuns(studio: StoreParts, tx: Tx, runs: AttemptRow[], reason: RunReason, now: Date): Promise<string[]> {
+export function haltRuns(
+  studio: StoreParts,
+  tx: Tx,
+  runs: AttemptRow[],
+  reason: RunReason,
+  now: Date,
+): Promise<string[]> {
   const changes = runs.map((run) => ({ run, patch: halt(run, reason, now) }))
   return storeRunChanges(studio, tx, changes, now)
 }

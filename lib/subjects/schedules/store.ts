@@ -9,6 +9,7 @@ import { selectUnsettled } from '@/lib/subjects/runs/sql'
 import { isMoved, TIMING_KINDS, type TimingKind } from '@/lib/timing/timing'
 import { changeSchedules, NOT_PAUSED, pausedFor, periodOf, storedSlots } from './change'
 import { auditOf } from './notices'
+import { pinsAfterEdits } from './pinner'
 import type { DEFAULT_POLICIES } from './policies'
 import { reviseRetries } from './retries'
 import type { ScheduleRow } from './row'
@@ -113,10 +114,12 @@ export async function editSchedules(studio: Studio, tx: Tx, author: Author, edit
   const effective = edits
     .map((edit) => ({ schedule: edit.schedule, terms: changedTerms(edit) }))
     .filter(({ terms }) => Object.keys(terms).length > 0)
+  const pins = await pinsAfterEdits(tx, effective, now)
   const changes = effective.map(({ schedule, terms }) => {
     const patch: Partial<Schedule> = {
       ...(terms as Partial<Schedule>),
       actorId: author.userId ?? schedule.actorId,
+      pinnedDays: pins.get(schedule.id) ?? schedule.pinnedDays,
       ...(terms.input && { inputProblem: null }),
       ...(terms.after !== undefined && { upstreamProblem: null }),
       // It may have been paused when it ended, so it does not start again by itself.

@@ -1,4 +1,4 @@
-import { sortBy, uniq } from 'es-toolkit'
+import { attempt, sortBy, uniq } from 'es-toolkit'
 import { SHORTEST_SECRET, spellingsOf } from '@/lib/base/spellings'
 import { MAX_LABEL_LENGTH } from '@/lib/protocol/text'
 
@@ -16,7 +16,7 @@ type Span = [start: number, end: number]
  * agents cut their own, so it also hides what a cut has left of a value.
  */
 export function hiderOf(values: string[]): (text: string) => string {
-  const spellings = uniq(values.flatMap(spellingsOf).map(foldCase))
+  const spellings = uniq(values.flatMap(withCredential).flatMap(spellingsOf).map(foldCase))
   return (text) => {
     if (text.length < SHORTEST_SECRET) return text
     const folded = foldCase(text)
@@ -28,6 +28,13 @@ export function hiderOf(values: string[]): (text: string) => string {
     }
     return shown + text.slice(from)
   }
+}
+
+/** An error may quote only the password of an address, or only the token of an `Authorization` header. */
+function withCredential(value: string): string[] {
+  const [, password] = attempt(() => decodeURIComponent(new URL(value).password))
+  const credential = password || /^(?:Bearer|Basic|Token) +(\S+)$/i.exec(value)?.[1] || ''
+  return credential.length >= SHORTEST_SECRET ? [value, credential] : [value]
 }
 
 function* spansOf(spelling: string, text: string): Generator<Span> {

@@ -35,6 +35,13 @@ test('a value cannot be decoded from base64, wherever it was in the encoded text
   )
 })
 
+test.each([
+  ['postgres://app:p%40ss-w0rd-9@db.example.com/crm', 'p@ss-w0rd-9'],
+  ['Bearer tok-0123456789', 'tok-0123456789'],
+])('the credential inside %s is hidden by itself', (value, part) => {
+  expect(hiderOf([value])(`app was refused with ${part}`)).toBe('app was refused with [redacted]')
+})
+
 test('a limit leaves at most three characters of a value', () => {
   for (let kept = 4; kept <= VALUE.length; kept++) {
     expect(hide(`${'.'.repeat(200)}${VALUE.slice(0, kept)}`)).toBe(`${'.'.repeat(200)}[redacted]`)

@@ -6,11 +6,13 @@ import { OPERATOR } from '@/lib/subjects/people/users'
 import { newCaps } from './cap-entries'
 import { keptDifferences } from './kept-differences'
 import { mergeFile, presumeRecord } from './merge'
+import { isLeftBehind } from './older-file'
 import { changedSince } from './plan-connections'
 import { BadConfig, fault, quoted } from './problems'
 import type { Config } from './read'
 import { reconcile } from './reconcile'
 import {
+  type FileVersion,
   loadConnectionRecord,
   loadRecord,
   loadSettingsRecord,
@@ -26,9 +28,13 @@ const MAX_LOGGED = 100
  * Applies what has changed in the file of `studio start --config` since a start last applied it. The file is the
  * operator's: it may declare MCP servers, and removes unasked.
  */
-export async function applyAtStart(studio: Studio, config: Config): Promise<void> {
+export async function applyAtStart(studio: Studio, config: Config, given?: FileVersion): Promise<void> {
   const { secrets, log } = studio
   const { id: workspaceId, slug: workspace } = await chooseWorkspace(studio, config)
+  if (given && (await isLeftBehind(studio, workspaceId, given))) {
+    const advice = 'Give this node the newer file. To roll back, touch this one and restart, or run studio apply'
+    return log.warn({ workspace }, `Config file: not applied, since a running node has applied a newer one. ${advice}`)
+  }
   const operator: Actor = {
     ...OPERATOR,
     via: 'host',
@@ -46,13 +52,23 @@ export async function applyAtStart(studio: Studio, config: Config): Promise<void
     kept = keptDifferences(config.agents, entries)
     const lastConnections = await loadConnectionRecord(tx, secrets, workspaceId)
     const connections = config.connections.map(({ path: _, ...connection }) => connection)
-    const { currency: lastCurrency, caps: lastCaps = [] } = await loadSettingsRecord(tx, workspaceId)
+    const {
+      currency: lastCurrency,
+      caps: lastCaps = [],
+      version: lastVersion,
+    } = await loadSettingsRecord(tx, workspaceId)
+    // A later copy of the same file is no newer.
+    const version = given?.digest === lastVersion?.digest ? lastVersion : given
     const isSameCurrency = isEqual(lastCurrency, config.currency)
     const isSame =
-      isSameCurrency && isEqual(lastCaps, config.caps) && isEqual(last, record) && isEqual(lastConnections, connections)
+      version === lastVersion &&
+      isSameCurrency &&
+      isEqual(lastCaps, config.caps) &&
+      isEqual(last, record) &&
+      isEqual(lastConnections, connections)
     async function storeRecords(tx: Tx): Promise<void> {
       await storeRecord(tx, secrets, workspaceId, record, connections)
-      await storeSettingsRecord(tx, workspaceId, { currency: config.currency, caps: config.caps })
+      await storeSettingsRecord(tx, workspaceId, { currency: config.currency, caps: config.caps, version })
     }
     return {
       entries,

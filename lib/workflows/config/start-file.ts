@@ -96,8 +96,12 @@ export async function storeRecord(
   await tx.startFile.upsert({ where: { workspaceId }, create: { workspaceId, ...data }, update: data })
 }
 
-/** What the file said of the workspace itself. */
+/** Tells which of two nodes has the older file. */
+export type FileVersion = { digest: string; modifiedAt: string }
+
+/** What the file said of the workspace itself, and which file that was. */
 interface SettingsRecord {
+  version?: FileVersion
   currency?: Currency | null
   caps?: DeclaredCap[]
 }
@@ -111,10 +115,10 @@ export async function loadSettingsRecord(tx: Tx, workspaceId: string): Promise<S
 export async function storeSettingsRecord(
   tx: Tx,
   workspaceId: string,
-  { currency, caps }: SettingsRecord,
+  { currency, caps, version }: SettingsRecord,
 ): Promise<void> {
   await tx.startFile.update({
     where: { workspaceId },
-    data: { settings: { currency: currency && { ...currency }, caps } },
+    data: { settings: { currency: currency && { ...currency }, caps, version } },
   })
 }

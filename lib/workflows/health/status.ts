@@ -51,6 +51,19 @@ export async function readEngineStatus({ db, clock }: Studio): Promise<EngineSta
   }
 }
 
+/**
+ * For a node that has not armed its engine yet. It waits for a new heartbeat, since a recent one may be its own, from
+ * before a crash.
+ */
+export async function isAnotherNodeRunning({ db, clock }: Studio): Promise<boolean> {
+  const beatSince = async (gt: Date): Promise<boolean> =>
+    (await db.node.count({ where: { stopped: false, heartbeatAt: { gt } } })) > 0
+  const now = clock.now()
+  if (!(await beatSince(later(now, -SILENT_AFTER_MS)))) return false
+  await clock.sleep(2 * HEARTBEAT_MS, new AbortController().signal)
+  return beatSince(now)
+}
+
 export function storeHeartbeat({ db }: Studio, node: Omit<Node, 'stopped'>): Promise<void> {
   return upsertNode(db, node, later(node.heartbeatAt, -FORGOTTEN_AFTER_MS))
 }

@@ -70,6 +70,30 @@ test('a refused message is sent again later, with the same id and body', async (
   }
 })
 
+test('alerts and results that were waiting when the clock came back are not kept until the old time', async () => {
+  const { t, receiver, mailbox, broken, wait } = await createAlertsTest()
+  await t.stepClock(DAY)
+  await t.call(t.admin, 'createWebhook', { name: 'On call', url: receiver.origin })
+  const deliver = { emails: ['ann@example.com'] }
+  const { id } = await t.addSchedule(await t.addAgent('writer'), { cron: '0 9 1 1 *', deliver })
+  const raise = (kind) => raiseAlerts(t.studio.db, t.clock.now(), [{ kind, ...about }])
+  const schedule = await t.addSchedule(broken, { cron: '0 9 1 1 *' })
+  const about = { workspaceId: t.admin.workspaceId, agentId: broken.id, missionId: schedule.missionId }
+  receiver.statuses.push(503)
+  receiver.headers['retry-after'] = '3600'
+  await raise('guard_loosened')
+  await wait(QUIET_MS + 15 * SECOND)
+  mailbox.refusals.push(451)
+  await t.call(t.admin, 'triggerSchedule', { id })
+  await raise('declared_removed')
+  await wait(10 * SECOND)
+  expect([receiver.requests.length, mailbox.emails.length]).toEqual([1, 1])
+
+  await t.stepClock(-DAY)
+  await wait(20 * SECOND)
+  expect([receiver.requests.length, mailbox.emails.length]).toEqual([3, 3])
+})
+
 test('retries end', async () => {
   const { t, receiver, wait, log } = await failingWithWebhook()
   receiver.statuses.push(...range(2 * MAX_ATTEMPTS).map(() => 500))

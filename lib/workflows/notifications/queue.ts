@@ -1,3 +1,4 @@
+import { chunk } from 'es-toolkit'
 import { fromPrisma, type Job } from 'pg-boss'
 import type { Studio } from '@/lib/context/studio'
 import type { Tx } from '@/lib/db/client'
@@ -29,6 +30,7 @@ const JOB_OPTIONS = {
 }
 
 const RECEIVERS_AT_ONCE = 10
+const ALERTS_PER_BATCH = 1000
 
 /** Its id is the message's. */
 export type Attempt = Pick<Job, 'id' | 'name' | 'retryCount'>
@@ -36,6 +38,18 @@ export type Attempt = Pick<Job, 'id' | 'name' | 'retryCount'>
 /** Does nothing if the queues are there. Never call it inside a transaction. */
 export async function openQueues({ boss }: Pick<Studio, 'boss'>, kind: MessageKind): Promise<void> {
   for (const queue of Object.values(QUEUES[kind])) await boss.createQueue(queue)
+}
+
+/** Empties the queues, and makes pg-boss forget when it last looked at them. Never call it inside a transaction. */
+export async function resetQueues({ boss }: Pick<Studio, 'boss'>, kind: MessageKind): Promise<void> {
+  for (const queue of Object.values(QUEUES[kind])) await boss.deleteQueue(queue)
+  await openQueues({ boss }, kind)
+}
+
+/** Queues every alert message that is still to be sent. */
+export async function requeueAlerts(studio: Pick<Studio, 'boss'>, tx: Tx): Promise<void> {
+  const unsent = await tx.alertMessage.findMany({ where: { state: 'pending' }, select: { id: true, webhookId: true } })
+  for (const some of chunk(unsent, ALERTS_PER_BATCH)) await enqueueMessages(studio, tx, 'alert', some)
 }
 
 /** A job's group is its receiver: a webhook, or the mail server. */

@@ -69,15 +69,24 @@ test('a copy of a running Studio starts no job, catches nothing up, and sends th
   expect(since.filter(({ attemptCount }) => attemptCount > 0)).toEqual([])
 })
 
-test('a scheduled run that was waiting at the backup does not start when the copy is unfrozen', async () => {
+test('a run that was waiting at the backup starts in the copy only if it is manual, and its agent honours keys', async () => {
   const { t, storage } = await createStoredStudio(new Date(Math.floor(Date.now() / MINUTE) * MINUTE + 30 * SECOND))
   await t.addSchedule(await t.addAgent('guarded', { approvalMode: 'all' }))
   await t.advance(31 * SECOND)
   expect(await t.studio.db.run.findMany()).toMatchObject([{ state: 'pending_approval' }])
+  await t.addAgent('plain', { approvalMode: 'all', kind: 'http' })
+  await t.addAgent('keyed', { approvalMode: 'all', kind: 'http', honoursKey: true })
+  for (const name of ['guarded', 'plain', 'keyed']) await t.call(t.admin, 'executeAgent', { name, input: {} })
   const target = await createEmptyStorage()
   await restoreBackup(transferOf(target, t.clock.now()), await backUp(storage, t.clock.now()))
   const copy = await reopen(target, t.clock.now())
-  expect(await copy.studio.db.run.findMany()).toMatchObject([{ state: 'cancelled', reason: 'frozen' }])
+  const [cancelled, kept] = [{ state: 'cancelled', reason: 'frozen' }, { state: 'pending_approval' }]
+  expect(await copy.studio.db.run.findMany({ orderBy: { id: 'asc' } })).toMatchObject([
+    cancelled,
+    kept,
+    cancelled,
+    kept,
+  ])
 })
 
 test('a backup taken during writes holds whole transactions, and all that came before it', async () => {

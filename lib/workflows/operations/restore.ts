@@ -1,4 +1,4 @@
-import { chunk, keyBy } from 'es-toolkit'
+import { keyBy } from 'es-toolkit'
 import type pg from 'pg'
 import type { Locale } from '@/lib/base/locale'
 import { OperatorError } from '@/lib/base/operator-error'
@@ -14,14 +14,15 @@ import { checkSeal } from '@/lib/db/secret-check'
 import { lockAllAgents } from '@/lib/subjects/agents/lock'
 import { OPERATOR } from '@/lib/subjects/people/users'
 import { reopenRestoredRequests } from '@/lib/subjects/runs/requests/store'
-import { haltRunsOfAgents } from '@/lib/subjects/schedules/stop'
+import type { AttemptRow } from '@/lib/subjects/runs/row'
+import { selectAttemptRows } from '@/lib/subjects/runs/sql'
+import { UNSENT_STATES } from '@/lib/subjects/runs/states'
+import { haltRuns, haltRunsOfAgents } from '@/lib/subjects/schedules/stop'
 import { applyFreeze } from '@/lib/workflows/execution/freeze'
-import { enqueueMessages, openQueues } from '@/lib/workflows/notifications/queue'
+import { openQueues, requeueAlerts } from '@/lib/workflows/notifications/queue'
 import { withholdUnsentResults } from '@/lib/workflows/notifications/results/pending'
 import { type Header, type Heading, readBatches, readHeader } from './archive'
 import type { Transfer } from './backup'
-
-const ALERTS_PER_BATCH = 1000
 
 export interface RestoreReport extends Pick<Header, 'takenAt' | 'rows'> {
   /** The restored workspaces, which are all frozen. */
@@ -55,17 +56,14 @@ export async function restoreBackup(transfer: Transfer, file: string): Promise<R
       // A freeze would only hold the scheduled runs that were waiting, and the original may have run them since.
       const agentIds = (await tx.agent.findMany({ select: { id: true } })).map(({ id }) => id)
       await haltRunsOfAgents({ boss, log }, tx, agentIds, 'frozen', clock.now())
+      await haltRuns({ boss, log }, tx, await selectUnrepeatableRuns(tx), 'frozen', clock.now())
       // The same goes for the runs that were about to follow another schedule's.
       await tx.upstreamEnding.updateMany({ where: { reason: null }, data: { reason: 'frozen' } })
       await tx.node.updateMany({ data: { stopped: true } })
       // The original may have done the built-in jobs, even those that waited, so all of them end as interrupted.
       await tx.builtinJob.updateMany({ data: { abandoned: true, waiting: false } })
       // A backup holds no queues. A node queues unsent runs and built-in jobs again when it starts, but not alerts.
-      const unsent = await tx.alertMessage.findMany({
-        where: { state: 'pending' },
-        select: { id: true, webhookId: true },
-      })
-      for (const some of chunk(unsent, ALERTS_PER_BATCH)) await enqueueMessages({ boss }, tx, 'alert', some)
+      await requeueAlerts({ boss }, tx)
       await withholdUnsentResults(tx, clock.now())
       await reopenRestoredRequests(tx, clock.now())
       return { takenAt: header.takenAt, rows: header.rows, workspaces, leftOut }
@@ -73,6 +71,18 @@ export async function restoreBackup(transfer: Transfer, file: string): Promise<R
   } finally {
     await database.close()
   }
+}
+
+/** The waiting manual runs of agents that would do the work again, if the original has started them since. */
+async function selectUnrepeatableRuns(tx: Tx): Promise<AttemptRow[]> {
+  const runs = await tx.$queryRaw<{ id: string }[]>`
+    SELECT runs.id FROM runs JOIN agents ON agents.id = "agentId"
+    WHERE open AND origin = 'manual' AND state = ANY(${UNSENT_STATES}::"RunState"[])
+      AND NOT (CASE WHEN kind = 'remote' THEN schedulable ELSE "honoursKey" END)`
+  return selectAttemptRows(
+    tx,
+    runs.map(({ id }) => id),
+  )
 }
 
 async function prepareTarget({ settings, log }: Transfer, client: pg.ClientBase): Promise<void> {

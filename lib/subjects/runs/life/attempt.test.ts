@@ -18,7 +18,9 @@ const REFUSED = { kind: 'refused', message: 'No' }
 const says = (status) => ({ kind: 'accepted', report: { status } })
 
 const answered = (answer, run = SENT) => patched(run, afterStartAnswer(run, run.attemptCount, answer, at(0)).patch)
-const repeated = (answer) => patched(answered(answer), nextAttempt(answered(answer), CLEAR, at(1)).patch)
+const repeated = (answer, run = SENT) =>
+  patched(answered(answer, run), nextAttempt(answered(answer, run), CLEAR, at(1)).patch)
+const THIRD = repeated(HTTP_500, repeated(HTTP_500))
 
 /** Plays a run to its end, against an agent that gives these answers to starts, the last again and again. */
 function play(answers, sync, conditions = CLEAR) {
@@ -47,13 +49,14 @@ test.each([
   ['a refusal', SENT, REFUSED, 'failed refused', false],
   ['a failure that will not pass', SENT, FINAL, 'failed address_refused', true],
   ['no connection', SENT, UNREACHABLE, 'starting agent_unreachable', true],
-  ['an error', SENT, HTTP_500, 'starting agent_error', true],
+  ['an error', SENT, HTTP_500, 'starting agent_error', false],
+  ['a third error', THIRD, HTTP_500, 'starting agent_error', true],
   ['silence', SENT, HTTP_504, 'starting no_answer', false],
   ['a refusal after no connection', repeated(UNREACHABLE), REFUSED, 'failed refused', false],
   ['a refusal after silence', repeated(HTTP_504), REFUSED, 'running unconfirmed', false],
   ['no connection after silence', repeated(HTTP_504), UNREACHABLE, 'starting agent_unreachable', false],
   ['no connection after a pause', { ...SENT, haltedBy: 'paused' }, UNREACHABLE, 'cancelled paused', true],
-  ['an error after a pause', { ...SENT, haltedBy: 'paused' }, HTTP_500, 'running unconfirmed', true],
+  ['an error after a pause', { ...SENT, haltedBy: 'paused' }, HTTP_500, 'running unconfirmed', false],
 ])('a start that is answered with %s', (_, sent, answer, outcome, placeFreed) => {
   const run = answered(answer, sent)
   expect([outcomeOf(run), run.placeFreed]).toEqual([outcome, placeFreed])
@@ -71,7 +74,7 @@ test.each([
   ['a retry', answered(UNREACHABLE), { repeatable: false }, 1, 'sent'],
   ['a retry in a freeze', answered(UNREACHABLE), { obstacle: 'frozen' }, 1, 'starting agent_unreachable'],
   ['a retry of a disabled agent', answered(UNREACHABLE), { obstacle: 'agent_disabled' }, 1, 'cancelled agent_disabled'],
-  ['a retry that has lost its place', answered(HTTP_500), { hasRoom: false }, 1, 'queued no_capacity'],
+  ['a retry that has lost its place', answered(HTTP_500, THIRD), { hasRoom: false }, 1, 'queued no_capacity'],
   ['a retry that has kept its place', answered(HTTP_504), { hasRoom: false }, 1, 'sent'],
   ['a retry that an outage put past its timeout', answered(UNREACHABLE), {}, 661, 'failed agent_unreachable'],
   ['a repeat with no promise to honour its key', answered(HTTP_500), { repeatable: false }, 1, 'running unconfirmed'],

@@ -8,6 +8,7 @@ import { afterReport, isEnding } from './report'
 import { holdForFreeze, queue } from './wait'
 
 const MAX_KEPT_ATTEMPTS = 50
+const ERRORS_BEFORE_FREEING = 3
 
 const LONGEST_BACK_OFF_MS = MINUTE
 
@@ -48,7 +49,9 @@ export function nextAttempt(
   if (run.placeFreed && !hasRoom) {
     return { patch: { ...queue('no_capacity', lastRetryAt(run)), detail: null, waitingSince: now } }
   }
-  return { patch: { ...cutOff, ...beginAttempt(run.attemptCount, now), placeFreed: false } }
+  // Usage shows that an earlier attempt began the job. Its start stays, since that decides the month of what it cost.
+  const begun = (run.usageCost ?? run.tokens ?? null) !== null && { startedAt: undefined }
+  return { patch: { ...cutOff, ...beginAttempt(run.attemptCount, now), ...begun, placeFreed: false } }
 }
 
 /** Applies the agent's answer to attempt `number`. A push or a later attempt may have changed the run meanwhile. */
@@ -72,7 +75,7 @@ export function afterStartAnswer(run: RecordedRow, number: number, answer: Answe
   }
 
   const mayHaveArrived = run.mayHaveArrived || (answer.kind === 'failed' && answer.mayHaveArrived)
-  const placeFreed = !mayBeWorking({ ...run, ...logged, mayHaveArrived })
+  const placeFreed = !keepsPlace({ ...run, ...logged, mayHaveArrived })
   const failed: RunPatch = { ...logged, reason, detail, mayHaveArrived, placeFreed }
   const retryable = answer.kind === 'failed' && answer.retryable && !run.haltedBy
   return retryable ? retryOrGiveUp(run, failed, now) : { patch: { ...failed, ...giveUp({ ...run, ...failed }, now) } }
@@ -126,6 +129,15 @@ export function neverStarted(run: AttemptRow, now: Date): RunPatch {
 export function mayBeWorking({ attempts, mayHaveArrived }: Pick<RunRow, 'attempts' | 'mayHaveArrived'>): boolean {
   const signs: (RunReason | null)[] = ['no_answer', 'interrupted', 'refused', 'request_refused']
   return mayHaveArrived && attempts.some(({ failure }) => signs.includes(failure))
+}
+
+/**
+ * A job may have begun although its start was answered with an error, and a repeat then says so. A start that only ever
+ * gets errors gives up its place, or it would keep the agent's other runs waiting.
+ */
+function keepsPlace(run: Pick<RunRow, 'attempts' | 'mayHaveArrived'>): boolean {
+  const errors = run.attempts.filter(({ failure }) => failure !== 'agent_unreachable')
+  return mayBeWorking(run) || (run.mayHaveArrived && errors.length < ERRORS_BEFORE_FREEING)
 }
 
 /** The run's timeout, counted from its first attempt. A start that is still unconfirmed by then is not waited for. */

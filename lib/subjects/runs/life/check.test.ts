@@ -47,6 +47,20 @@ test('a stop is asked for at once, and then at every check until the agent accep
   expect([wantsStop(run), run.stopFailure]).toEqual([false, null])
 })
 
+test('a job whose agent was out of reach frees its schedule, and is still asked to stop for a day', () => {
+  const asked = { ...RUNNING, ...TIMED_OUT, stopSent: false, failedChecks: 2, finishedAt: at(600) }
+  const closed = checked(asked, { stop: DOWN, sync: DOWN }, 700)
+  expect(closed).toMatchObject({ state: 'timed_out', open: false, checkAt: at(730) })
+  expect(checked(closed, { stop: DOWN }, 3600).checkAt).toEqual(at(3900))
+  expect(checked(closed, { stop: DOWN }, 600 + 86_400).checkAt).toBeNull()
+  expect(checked(closed, { stop: REFUSED }, 730).checkAt).toBeNull()
+  expect(checked(closed, { canStop: false }, 730).checkAt).toBeNull()
+  const stopped = checked(closed, { stop: says('cancelled') }, 730)
+  expect(stopped).toMatchObject({ state: 'timed_out', open: false, stopSent: true, checkAt: null })
+  // An owner released it while the check was under way.
+  expect(checked({ ...closed, checkAt: null }, { stop: DOWN }, 730).checkAt).toBeNull()
+})
+
 test.each([
   ['young', {}, 0, 2],
   ['older', {}, 10, 20],

@@ -1,5 +1,6 @@
-import { isEqual } from 'es-toolkit'
+import { clamp, isEqual } from 'es-toolkit'
 import type { JsonObject } from '@/lib/base/schemas'
+import { DAY, later, MINUTE, SECOND } from '@/lib/base/time'
 import type { Answer } from '@/lib/protocol/job'
 import type { RecordedRow, RunPatch, RunRow } from '../row'
 import { isAdmitted, isFinal } from '../states'
@@ -11,6 +12,7 @@ import { wishToStop } from './stop'
 
 /** One refused or unanswered check may only mean that the agent is restarting, so this many in a row must fail. */
 const CHECKS_BEFORE_BELIEVING = 3
+const STOP_ASKED_FOR_MS = DAY
 
 /** One check of a job, with the agent's answers to the stop and sync requests that were made. */
 export interface Check {
@@ -32,6 +34,7 @@ export function isFollowed(run: Pick<RunRow, 'open' | 'state'>): boolean {
 }
 
 export function afterCheck(stored: RecordedRow, check: Check, now: Date): RunPatch {
+  if (!stored.open && stored.checkAt) return askAgainToStop(stored, check, now)
   if (!isFollowed(stored)) return {}
   const heard = hear(stored, check, now)
   const run = { ...stored, ...heard }
@@ -41,7 +44,7 @@ export function afterCheck(stored: RecordedRow, check: Check, now: Date): RunPat
   if (succeededAt) return { ...heard, ...afterCheckOfSucceeded(stored, succeededAt, now) }
   const concluded = { ...heard, ...conclude(run, check, now) }
   return concluded.open === false
-    ? concluded
+    ? { ...concluded, ...askAgainToStop({ ...stored, ...concluded }, check, now) }
     : { ...concluded, checkAt: checkAgainAt({ ...stored, ...concluded }, check, now) }
 }
 
@@ -62,6 +65,14 @@ function afterStopAnswer(run: RecordedRow, { stop, canStop }: Check): RunPatch {
   if (!canStop || stop?.kind === 'accepted') return { stopSent: true, stopFailure: null, stopDetail: null }
   if (!stop) return {}
   return { stopFailure: stop.kind === 'refused' ? 'refused' : stop.cause, stopDetail: stop.message ?? null }
+}
+
+/** A closed run holds nothing, but its job may still be at work, so an agent that gave no answer is asked again. */
+function askAgainToStop(run: RecordedRow, check: Check, now: Date): RunPatch {
+  const ageMs = now.getTime() - (run.finishedAt ?? now).getTime()
+  const asksAgain = check.stop?.kind === 'failed' && check.stop.retryable && ageMs < STOP_ASKED_FOR_MS
+  const checkAt = asksAgain ? later(now, clamp(ageMs / 10, 30 * SECOND, 10 * MINUTE)) : null
+  return { ...afterStopAnswer(run, check), checkAt }
 }
 
 function conclude(run: RecordedRow, check: Check, now: Date): RunPatch {

@@ -6,6 +6,7 @@ import { restoreBackup } from '@/lib/workflows/operations/restore'
 import { deleteOldRuns } from '@/lib/workflows/operations/retention-sql'
 import { callAsAgent, connectAgents, quickAgent, startJob } from '@/test/remote'
 import { createEmptyStorage, createScratchFolder, createStoredStudio, reopen, transferOf } from '@/test/stored-data'
+import { createTestStudio } from '@/test/studio'
 
 test('a cost that is reported after its month counts where the cap counts it, and lasts through a restore', async () => {
   const { t, storage } = await createStoredStudio(new Date('2027-03-31T12:00:30Z'))
@@ -61,4 +62,16 @@ test('a cost that is reported after its month counts where the cap counts it, an
   const target = await createEmptyStorage()
   await restoreBackup(transferOf(target, now), file)
   expect(await (await reopen(target, now)).get('/api/usage/month', t.apiKey)).toMatchObject(month)
+})
+
+test('a start that is sent again in the next month leaves its cost in the month that was charged', async () => {
+  const t = await createTestStudio({ start: new Date('2027-03-31T23:59:58Z') })
+  const agent = await t.addAgent('writer')
+  agent.onStart = () => (agent.starts.length === 1 ? 'lose_answer' : { status: 'running' })
+  await t.addSchedule(agent, { cron: null, at: '2027-03-31T23:59:59Z' })
+  await t.advance(1500)
+  await t.studio.db.run.updateMany({ data: { usageCost: 0.5 } })
+  await t.advance(2000)
+  expect(agent.starts.map(({ at }) => at.getUTCMonth())).toEqual([2, 3])
+  expect(await t.call(t.admin, 'getMonthSpending', {})).toMatchObject({ cost: 0, lastMonth: { cost: 0.5 } })
 })
