@@ -163,6 +163,8 @@ test('from an empty workspace to a formatted digest in a mailbox and in Slack', 
       }
       await chooseAction('Edit')
       await page.getByRole('textbox', { name: 'System prompt' }).fill('Write haiku.')
+      await page.reload()
+      await expect(page.getByRole('textbox', { name: 'System prompt' })).toHaveValue('Write haiku.')
       await button('Save the changes').click()
       await button('Show version 1').click()
       await expect(dialog.getByRole('deletion').last()).toContainText('haiku')

@@ -74,10 +74,22 @@ test('the preview flags surprises, mistakes and a budget that would run out', as
   await page.getByRole('combobox', { name: 'Agent' }).click()
   await expect(page.getByRole('option', { name: 'Surprising' })).toBeVisible()
   await expect(page.getByRole('option', { name: 'Manual only' })).toBeHidden()
-  await page.getByRole('option', { name: 'Surprising' }).click()
+  await page.keyboard.type('manual-only')
+  await expect(page.getByRole('option', { name: 'Manual only' })).toContainText('does not declare scheduled_start')
+  await page.keyboard.press('Escape')
+  await choose(page, 'Agent', 'Surprising')
 
   const cron = page.getByLabel('Cron expression')
   const preview = page.getByRole('region', { name: 'Next runs' })
+  await choose(page, 'Add a time', '17:00')
+  await expect(preview).toContainText('At 09:00 and 17:00')
+  await choose(page, 'Repeat', 'Monthly, on a date')
+  await page.getByLabel('Only in some months').check()
+  await expect(preview).toContainText('only in January, April, July, and October')
+  await choose(page, 'Repeat', 'Every few minutes')
+  await page.getByLabel('Only during some hours').check()
+  await page.getByLabel('Only on some days').check()
+  await expect(preview).toContainText('Every 15 minutes, between 09:00 and 17:59, Monday through Friday')
   for (const [expression, warning] of [
     ['30 2 * * *', 'the clocks go forward and skip 02:30'],
     ['*/7 * * * *', 'The step of 7 is uneven'],
@@ -95,6 +107,37 @@ test('the preview flags surprises, mistakes and a budget that would run out', as
   await cron.fill('9:30')
   await expect(cron).toHaveAccessibleDescription(/write 30 9 \* \* \*/)
   await expectAccessible(page)
+})
+
+test('changes outlive leaving the editor, and each agent has its own input', async ({ page, api, host, addSchedule }) => {
+  await host({ ...hostReport, slug: 'with-form' , name: 'With form'}, { slug: 'formless', name: 'Formless', scheduledStart: true, run: async () => {} })
+  const { id } = await addSchedule({ agent: 'formless', name: 'Kept', input: { title: 'Old', depth: { of: 2 } } })
+  const name = page.getByLabel('Name', { exact: true })
+  const json = page.getByLabel('Input as JSON')
+  await visit(page, `${NEW}?duplicate=${id}`)
+  await json.fill('{"half')
+  await choose(page, 'Agent', 'With form')
+  await expect(page.getByLabel('Title')).toHaveValue('Old')
+  await expect(page.getByText('depth')).toBeHidden()
+  await page.getByRole('link', { name: 'Agents', exact: true }).click()
+  await page.getByRole('link', { name: 'Go back to them' }).click()
+  await choose(page, 'Agent', 'Formless')
+  await expect(json).toHaveValue('{"half')
+  await page.getByRole('button', { name: 'Discard them' }).click()
+  await expect(json).toHaveValue(/depth/)
+
+  const edit = `/w/acme/schedules/${id}/edit`
+  await visit(page, edit)
+  await name.fill('Renamed')
+  await api(`PATCH /api/schedules/${id}`, { overlap: 'wait' })
+  await page.reload()
+  await expect(name).toHaveValue('Renamed')
+  await page.getByRole('button', { name: 'Save the changes' }).click()
+  await expect(page).toHaveURL(SCHEDULE_PAGE)
+  expect(await api(`GET /api/schedules/${id}`)).toMatchObject({ name: 'Renamed', overlap: 'wait' })
+  await visit(page, edit)
+  await expect(page.getByLabel('Wait for it to end')).toBeChecked()
+  await expect(page.getByText('unsaved changes')).toBeHidden()
 })
 
 test("Run now uses the agent's form, and the last one seen while it is offline", async ({ page, api, host }) => {

@@ -75,17 +75,20 @@ test('Run now starts one job on a double click, and asks while that one is under
   expect(await runCount()).toBe(2)
 })
 
-test('deleting a schedule keeps its runs', async ({ page, api, host, addSchedule }) => {
+test('deleting a schedule keeps its runs, and another tab says that it is gone', async ({ page, api, host, addSchedule }) => {
   await host(metered('retired'))
   const { id } = await addSchedule({ agent: 'retired', name: 'Old report' })
   await api(`POST /api/schedules/${id}/trigger`, {})
   await visit(page, `${LIST}/${id}`)
+  const other = await page.context().newPage()
+  await other.goto(page.url())
   await page.getByRole('button', { name: 'More actions' }).click()
   await page.getByRole('menuitem', { name: 'Delete' }).click()
   await page.getByRole('dialog').getByRole('button', { name: 'Delete' }).click()
   await expect(page).toHaveURL(LIST)
   await expect(page.getByRole('link', { name: 'Old report' })).toBeHidden()
   expect((await api<'listRuns'>(`GET /api/runs?scheduleId=${id}`)).items).toMatchObject([{ scheduleDeleted: true }])
+  await expect(other.getByRole('heading', { name: 'Page not found' })).toBeVisible()
 })
 
 test('a schedule from the file is marked, and cannot be edited', async ({ page, api, host }) => {

@@ -50,6 +50,12 @@ test('a bulk change says beforehand exactly what it then does', async () => {
   for (const by of [t.admin, t.admin, member]) await t.addSchedule(agent, {}, by)
   await t.advance(MINUTE)
 
+  const ids = (await t.call(t.admin, 'listSchedules', {})).items.map(({ id }) => id)
+  for (const which of [{}, ids]) {
+    const allButOne = await t.call(t.admin, 'pauseSchedules', { which, except: [ids[0]], dryRun: true })
+    expect(allButOne).toMatchObject({ changed: 2, refused: [] })
+  }
+
   const foreseen = await t.call(t.admin, 'pauseSchedules', { which: {}, dryRun: true })
   expect(foreseen).toMatchObject({ changed: 3, waitingRunsCancelled: 2, runningJobs: 1 })
   expect(await t.call(t.admin, 'pauseSchedules', { which: {} })).toEqual(foreseen)

@@ -170,6 +170,14 @@ test('a withdrawal pauses, and nothing fires until the agent is back and an owne
   await t.call(t.admin, 'resumeSchedule', { id })
   await t.advance(MINUTE)
   await expect.poll(starts).toBe(1)
+
+  // What the call showed outlasts a registration, unless that gives another address.
+  await expect.poll(() => agentOf(t, 'writer')).toMatchObject({ reachable: true })
+  await controller.register([quickAgent('writer', { scheduledStart: false })])
+  expect(await agentOf(t, 'writer')).toMatchObject({ reachable: true, reachableChangedAt: expect.any(String) })
+  await t.call(t.admin, 'deleteSchedule', { id })
+  await register(t, ELSEWHERE, ['writer'])
+  expect(await agentOf(t, 'writer')).toMatchObject({ reachable: null, reachableChangedAt: null })
 })
 
 test('registers a thousand agents, and withdraws them again', async () => {
