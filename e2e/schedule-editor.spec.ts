@@ -1,3 +1,4 @@
+import { tmpdir } from 'node:os'
 import { hostReport } from '@/examples/agents/host-report'
 import { expect, expectAccessible } from './support'
 import { choose } from './support/controls'
@@ -37,7 +38,7 @@ test('the last Friday at 18:00 in Paris, not on days off, needs no cron', async 
   await page.getByLabel('Title').fill('Figures for 2027-01-31')
   await expect(page.getByText('There is a fixed date in title')).toBeVisible()
   await page.getByLabel('Also check a disk').check()
-  await choose(page, 'Folder on that disk', 'temporary')
+  await choose(page, 'Folder on that disk', tmpdir())
   await page.getByLabel('Pause the schedule').check()
   await page.getByLabel('Wait for it to end').check()
   await expectAccessible(page)
@@ -109,8 +110,16 @@ test('the preview flags surprises, mistakes and a budget that would run out', as
   await expectAccessible(page)
 })
 
-test('changes outlive leaving the editor, and each agent has its own input', async ({ page, api, host, addSchedule }) => {
-  await host({ ...hostReport, slug: 'with-form' , name: 'With form'}, { slug: 'formless', name: 'Formless', scheduledStart: true, run: async () => {} })
+test('changes outlive leaving the editor, and each agent has its own input', async ({
+  page,
+  api,
+  host,
+  addSchedule,
+}) => {
+  await host(
+    { ...hostReport, slug: 'with-form', name: 'With form' },
+    { slug: 'formless', name: 'Formless', scheduledStart: true, run: async () => {} },
+  )
   const { id } = await addSchedule({ agent: 'formless', name: 'Kept', input: { title: 'Old', depth: { of: 2 } } })
   const name = page.getByLabel('Name', { exact: true })
   const json = page.getByLabel('Input as JSON')
@@ -132,6 +141,7 @@ test('changes outlive leaving the editor, and each agent has its own input', asy
   await api(`PATCH /api/schedules/${id}`, { overlap: 'wait' })
   await page.reload()
   await expect(name).toHaveValue('Renamed')
+  await expect(json).toBeVisible()
   await page.getByRole('button', { name: 'Save the changes' }).click()
   await expect(page).toHaveURL(SCHEDULE_PAGE)
   expect(await api(`GET /api/schedules/${id}`)).toMatchObject({ name: 'Renamed', overlap: 'wait' })
