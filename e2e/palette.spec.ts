@@ -29,6 +29,7 @@ test('the palette finds, acts on fresh results only, and offers what the role ca
 
   await page.getByRole('button', { name: 'Search' }).click()
   await choose('pause a', 'Pause a schedule')
+  await expect(selected).toHaveText('Back to all commands')
   await search.fill('oeuvres')
   await expect(page.getByRole('option')).toHaveText([/Œuvres/])
   await expectAccessibleInBothThemes(page)

@@ -39,7 +39,7 @@ export function useKeepFocus(): void {
 
     function restore(): void {
       if (document.activeElement !== document.body) return
-      const nearest = [...latest, ...inPage].find((element) => element.isConnected)
+      const nearest = [...latest, ...inPage].find((element) => element.isConnected) ?? document.querySelector('main')
       if (nearest instanceof HTMLElement) focusOn(nearest)
       else latest = []
     }

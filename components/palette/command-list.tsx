@@ -16,8 +16,8 @@ export function CommandList({ groups, stale, onChoose }: CommandListProps): Reac
     .filter(({ commands }) => commands.length > 0)
     .map(({ heading, commands }) => (
       <Cmdk.Group
-        key={heading}
-        heading={<div className="px-2 pt-2 pb-1 font-medium text-muted text-xs">{heading}</div>}
+        key={heading ?? ''}
+        heading={heading && <div className="px-2 pt-2 pb-1 font-medium text-muted text-xs">{heading}</div>}
       >
         {commands.map((command) => (
           <Cmdk.Item

@@ -17,7 +17,7 @@ export interface Command {
 }
 
 export interface CommandGroup {
-  heading: string
+  heading?: string
   commands: Command[]
 }
 

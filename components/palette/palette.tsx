@@ -2,7 +2,7 @@ import { Command as Cmdk } from 'cmdk'
 import { ArrowLeft, Search, X } from 'lucide-react'
 import { useTranslations } from 'next-intl'
 import { Dialog } from 'radix-ui'
-import { type KeyboardEvent, type ReactNode, useRef, useState } from 'react'
+import { type KeyboardEvent, type MouseEvent, type ReactNode, useRef, useState } from 'react'
 import { useOperation } from '@/components/data/use-operation'
 import { PauseDialog } from '@/components/schedules/pause-dialog'
 import { useRunNow } from '@/components/schedules/use-run-now'
@@ -75,6 +75,8 @@ export function Palette({ open, onOpenChange, ...surroundings }: PaletteProps): 
       ({ label, hint, keywords }) => !verb && matchesLoosely([label, hint, keywords].join(' '), search),
     ),
   }))
+  // It is the first row, so that pressing Enter twice acts on no schedule by accident.
+  const back: Command = { id: 'back', Icon: ArrowLeft, label: t('back'), staysOpen: true, run: () => ask(null) }
   return (
     <>
       <Dialog.Root open={open} onOpenChange={onOpenChange}>
@@ -94,17 +96,7 @@ export function Palette({ open, onOpenChange, ...surroundings }: PaletteProps): 
             <Cmdk label={t(`ask.${verb ?? 'anything'}`)} shouldFilter={false} vimBindings={false} loop>
               {/* biome-ignore lint/a11y/noStaticElementInteractions: it only keeps cmdk from taking Enter from its buttons */}
               <div className="flex items-center gap-1.5 border-b px-2.5" onKeyDown={keepEnterForButtons}>
-                {verb ? (
-                  <Button
-                    variant="ghost"
-                    size="sm"
-                    icon={<ArrowLeft />}
-                    aria-label={t('back')}
-                    onClick={() => ask(null)}
-                  />
-                ) : (
-                  <Search className="m-1.5 size-4 shrink-0 text-muted" />
-                )}
+                <Search className="m-1.5 size-4 shrink-0 text-muted" />
                 <Cmdk.Input
                   ref={input}
                   value={typed}
@@ -120,9 +112,10 @@ export function Palette({ open, onOpenChange, ...surroundings }: PaletteProps): 
               <Cmdk.List
                 label={t('results')}
                 aria-busy={found.stale}
+                onClickCapture={ignoreSecondClick}
                 className="max-h-[min(26rem,60dvh)] scroll-py-8 overflow-y-auto p-1.5"
               >
-                <CommandList groups={fixed} onChoose={choose} />
+                <CommandList groups={verb && !search ? [{ commands: [back] }] : fixed} onChoose={choose} />
                 <CommandList groups={found.groups} stale={found.stale || (busy && verb !== null)} onChoose={choose} />
               </Cmdk.List>
               <p role="status" className="px-3.5 pb-3 text-muted text-xs empty:p-0">
@@ -137,6 +130,11 @@ export function Palette({ open, onOpenChange, ...surroundings }: PaletteProps): 
       <Summoned value={() => summon(undefined)}>{dialog}</Summoned>
     </>
   )
+}
+
+/** The first half of a double click may have put another row under the pointer. */
+function ignoreSecondClick(event: MouseEvent): void {
+  if (event.detail > 1) event.stopPropagation()
 }
 
 function keepEnterForButtons(event: KeyboardEvent): void {

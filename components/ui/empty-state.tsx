@@ -10,7 +10,7 @@ interface EmptyStateProps {
 
 export function EmptyState({ icon, title, action, children }: EmptyStateProps): ReactNode {
   return (
-    <div className="flex min-w-0 flex-col items-center gap-1 rounded-xl bg-canvas px-6 py-12 text-center">
+    <div className="flex min-w-0 flex-col items-center gap-1 rounded-xl bg-subtle/50 px-6 py-12 text-center">
       {icon && (
         <div className="mb-2 grid size-10 place-items-center rounded-xl border bg-raised text-accent shadow-xs [&>svg]:size-5">
           {icon}

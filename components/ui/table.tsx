@@ -30,7 +30,7 @@ interface TableProps<Row> {
 }
 
 const HEADER_STYLE =
-  'h-8 truncate bg-canvas px-2.5 font-medium first:rounded-l-lg first:pl-4 last:rounded-r-lg last:pr-4'
+  'h-8 truncate bg-subtle/50 px-2.5 font-medium first:rounded-l-lg first:pl-4 last:rounded-r-lg last:pr-4'
 
 const HIDDEN = { md: '@lg:@max-3xl:hidden', lg: '@lg:@max-[60rem]:hidden' }
 
@@ -70,7 +70,7 @@ export function Table<Row>({ label, columns, rows, rowKey, empty }: TableProps<R
           {rows.map((row) => (
             <tr
               key={rowKey(row)}
-              className="@max-lg:flex flex-wrap items-center gap-x-3 gap-y-1 border-b @max-lg:py-3 @lg:hover:bg-canvas/60"
+              className="@max-lg:flex flex-wrap items-center gap-x-3 gap-y-1 border-b @max-lg:py-3 @lg:hover:bg-subtle/30"
             >
               {layouts.map(({ column, labelled, className }) => (
                 <td key={column.header} className={className}>

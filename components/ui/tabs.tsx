@@ -12,19 +12,28 @@ interface TabsProps {
   className?: string
 }
 
+/** On a phone the current tab may lie beyond the edge. Only the row scrolls, never the page. */
+function bringIntoView(tab: HTMLElement | null): void {
+  const row = tab?.parentElement
+  if (tab && row) row.scrollLeft = tab.offsetLeft - (row.clientWidth - tab.offsetWidth) / 2
+}
+
 export function Tabs({ label, tabs, className }: TabsProps): ReactNode {
   const path = usePathname()
+  const isCurrent = ({ href, current }: TabsProps['tabs'][number]): boolean =>
+    current ?? `${path}/`.startsWith(`${href}/`)
   return (
     <nav
       aria-label={label}
-      className={cn('flex h-9 gap-5 overflow-x-auto shadow-[inset_0_-1px_var(--color-line)]', className)}
+      className={cn('relative flex h-9 gap-5 overflow-x-auto shadow-[inset_0_-1px_var(--color-line)]', className)}
     >
       {tabs.map((tab) => (
         <Link
           key={tab.href}
           href={tab.href}
           scroll={false}
-          aria-current={(tab.current ?? `${path}/`.startsWith(`${tab.href}/`)) ? 'page' : undefined}
+          ref={isCurrent(tab) ? bringIntoView : undefined}
+          aria-current={isCurrent(tab) ? 'page' : undefined}
           className="flex shrink-0 items-center gap-1.5 border-transparent border-b-2 font-medium text-muted text-sm -outline-offset-2 hover:text-ink aria-[current]:border-ink aria-[current]:text-ink"
         >
           {tab.label}
