@@ -9,6 +9,7 @@ export const PREFERENCE_COOKIES = {
   locale: 'studio-locale',
   /** A language chosen while signed out, which the next sign-in gives to the account. */
   localeToSave: 'studio-locale-to-save',
+  overviewPeriod: 'studio-overview-period',
   theme: 'studio-theme',
   zone: 'studio-zone',
   workspace: 'studio-workspace',

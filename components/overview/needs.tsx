@@ -8,7 +8,6 @@ import { Badge } from '@/components/ui/badge'
 import { CARD_STYLE, Section } from '@/components/ui/card'
 import { cn } from '@/components/ui/cn'
 import { Link, TextLink } from '@/components/ui/link'
-import { Notice } from '@/components/ui/notice'
 import { Time } from '@/components/ui/time'
 import { TONE_TEXT, type Tone } from '@/components/ui/tone'
 import { NEED_LISTS } from '@/lib/workflows/reports/need-lists'
@@ -27,16 +26,9 @@ const KINDS: Record<Need['kind'], { Icon: LucideIcon; tone: Tone; folder: string
 
 export function Needs({ needs }: { needs: Need[] }): ReactNode {
   const t = useTranslations('overview')
-  if (needs.length === 0) {
-    return (
-      <Notice tone="success" title={t('fine')}>
-        {t('fineText')}
-      </Notice>
-    )
-  }
   return (
-    <Section title={t('needs.title')}>
-      <div className={cn(CARD_STYLE, '@container divide-y')}>
+    <Section id="needs" title={t('needs.title')}>
+      <div className={cn(CARD_STYLE, 'divide-y')}>
         {needs.map((need) => (
           <NeedGroup key={need.kind} need={need} />
         ))}
@@ -52,38 +44,38 @@ function NeedGroup({ need: { kind, count, items } }: { need: Need }): ReactNode 
   const { Icon, tone, folder } = KINDS[kind]
   const title = t(`kinds.${kind}`)
   return (
-    <div className="grid @3xl:grid-cols-[17rem_minmax(0,1fr)] gap-x-4 px-4 py-1.5 text-sm">
-      <div className="flex gap-2 py-1.5">
+    <div className="px-4 pt-3 pb-1.5 text-sm">
+      <div className="flex items-start gap-2">
         <Icon className={cn('mt-0.5 size-4 shrink-0', TONE_TEXT[tone])} />
-        <div className="flex min-w-0 @3xl:flex-col flex-wrap gap-x-3">
-          <h3 className="font-medium">
-            {title}{' '}
-            <Badge tone={tone} className="ml-1">
-              {format.number(count)}
-            </Badge>
-          </h3>
-          {count > items.length && (
-            <TextLink href={`${base}/${NEED_LISTS[kind]}`} className="w-fit py-0.5">
-              {t('all')}
-              <span className="sr-only">: {title}</span>
-            </TextLink>
-          )}
-        </div>
+        <h3 className="min-w-0 flex-1 font-medium">
+          {title}{' '}
+          <Badge tone={tone} className="ml-1">
+            {format.number(count)}
+          </Badge>
+        </h3>
+        {count > items.length && (
+          <TextLink href={`${base}/${NEED_LISTS[kind]}`} className="-my-0.5 shrink-0 py-0.5">
+            {t('all')}
+            <span className="sr-only">: {title}</span>
+          </TextLink>
+        )}
       </div>
-      <ul aria-label={title}>
+      <ul aria-label={title} className="mt-1 -mr-2 ml-4">
         {items.map(({ id, name, message, at }) => (
           <li key={id}>
             <Link
               href={`${base}/${folder}/${encodeURIComponent(id)}`}
-              className="-mx-2 grid @xl:grid-cols-[minmax(0,13rem)_minmax(0,1fr)_auto] items-baseline gap-x-4 rounded-md px-2 py-1.5 hover:bg-canvas"
+              className="block rounded-md px-2 py-1.5 hover:bg-canvas"
             >
-              <span title={name} className="truncate font-medium">
-                {name}
+              <span className="flex items-baseline justify-between gap-3">
+                <span title={name} className="truncate">
+                  {name}
+                </span>
+                {at && <Time value={at} format="relative" className="text-muted text-xs" />}
               </span>
               <span title={message} className="line-clamp-2 text-muted">
                 {message}
               </span>
-              {at && <Time value={at} format="relative" className="@max-xl:hidden text-muted text-xs" />}
             </Link>
           </li>
         ))}

@@ -1,89 +1,72 @@
 'use client'
 
-import { Bot, CalendarClock, Plus } from 'lucide-react'
 import { useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
 import { useLive } from '@/components/data/use-read'
-import { useWorkspace } from '@/components/data/use-workspace'
-import { useViewer } from '@/components/frame/viewer'
-import { NewAgentButton } from '@/components/new-agent/new-agent-button'
-import { RunsTable } from '@/components/runs/runs-table'
-import { Totals } from '@/components/runs/totals'
-import { ButtonLink } from '@/components/ui/button'
-import { Section } from '@/components/ui/card'
-import { EmptyState } from '@/components/ui/empty-state'
+import { NewScheduleButton } from '@/components/schedules/new-schedule-button'
 import { PageHeader } from '@/components/ui/page-header'
-import { isReadOnly } from '@/lib/base/read-only'
 import { SECOND } from '@/lib/base/time'
-import type { InputOf } from '@/lib/server/runtime'
+import type { OverviewPeriod } from '@/lib/workflows/reports/overview-periods'
 import type { Overview } from '@/lib/workflows/reports/schemas'
+import { Activity } from './activity'
+import { ComingUp } from './coming-up'
+import { Cost } from './cost'
+import { FirstSteps } from './first-steps'
+import { LatestResults } from './latest-results'
+import { Lead } from './lead'
 import { Needs } from './needs'
-import { ComingUp, TokensToday } from './side-lists'
+import { PeriodChoice } from './period-choice'
+import { useRecordVisit } from './use-record-visit'
 
 const EVERY_MS = 5 * SECOND
 
-export function OverviewBoard({ input, initial }: { input: InputOf<'getOverview'>; initial: Overview }): ReactNode {
+interface OverviewBoardProps {
+  input: { timezone: string; period: OverviewPeriod }
+  initial: Overview
+}
+
+export function OverviewBoard({ input, initial }: OverviewBoardProps): ReactNode {
   const t = useTranslations('overview')
-  const base = `/w/${useWorkspace()}`
-  const readOnly = isReadOnly(useViewer().role) ? t('readOnly') : null
-  const { firstStep, schedules, needs, lastDay, latestRuns, next, tokensToday } = useLive(
-    'getOverview',
-    input,
-    initial,
-    EVERY_MS,
-  )
-  const newSchedule = (
-    <ButtonLink variant="primary" icon={<Plus />} href={`${base}/schedules/new`} disabledReason={readOnly}>
-      {t('newSchedule')}
-    </ButtonLink>
-  )
-  const addAgent = (
-    <>
-      <NewAgentButton />
-      <ButtonLink href={`${base}/agents`}>
-        {t(firstStep === 'noAgent' ? 'start.noAgent.action' : 'start.noSchedulable.action')}
-      </ButtonLink>
-    </>
-  )
+  const overview = useLive('getOverview', input, initial, EVERY_MS)
+  const {
+    firstStep,
+    schedules,
+    period,
+    needs,
+    lastDay: totals,
+    latestResults,
+    latestRuns,
+    next,
+    tokensToday,
+  } = overview
+  const hasWork = !firstStep || latestRuns.length > 0
+  useRecordVisit()
   return (
     <>
       <PageHeader
         title={t('title')}
         description={!firstStep && t('summary', schedules)}
-        actions={!firstStep && newSchedule}
+        actions={
+          <>
+            {hasWork && <PeriodChoice chosen={input.period} />}
+            {!firstStep && <NewScheduleButton label={t('newSchedule')} />}
+          </>
+        }
       />
-      {firstStep && (
-        <EmptyState
-          icon={firstStep === 'noSchedule' ? <CalendarClock /> : <Bot />}
-          title={t(`start.${firstStep}.title`)}
-          action={firstStep === 'noSchedule' ? newSchedule : addAgent}
-        >
-          {t(`start.${firstStep}.text`)}
-        </EmptyState>
-      )}
-      {(!firstStep || needs.length > 0) && <Needs needs={needs} />}
-      {(!firstStep || latestRuns.length > 0) && (
-        <div className="grid items-start gap-5 xl:grid-cols-[minmax(0,1fr)_21rem] xl:grid-rows-[auto_1fr]">
-          <Section title={t('ran.title')}>
-            <Totals totals={lastDay} />
-          </Section>
-          <div className="flex min-w-0 flex-col gap-5 xl:row-span-2">
-            <ComingUp next={next} />
-            <TokensToday {...tokensToday} />
+      {firstStep && <FirstSteps step={firstStep} />}
+      {hasWork && (
+        <>
+          <Lead {...overview} />
+          <div className="grid items-start gap-x-8 gap-y-7 xl:grid-cols-[minmax(0,1fr)_22rem] xl:grid-rows-[auto_1fr]">
+            <LatestResults results={latestResults} from={period.from} />
+            <div className="flex min-w-0 flex-col gap-7 xl:row-span-2">
+              {needs.length > 0 && <Needs needs={needs} />}
+              <Cost totals={totals} today={tokensToday} />
+              <ComingUp next={next} />
+            </div>
+            {latestRuns.length > 0 && <Activity totals={totals} from={period.from} runs={latestRuns} />}
           </div>
-          {latestRuns.length > 0 && (
-            <Section
-              title={t('ran.latest')}
-              actions={
-                <ButtonLink size="sm" variant="ghost" href={`${base}/runs`}>
-                  {t('ran.all')}
-                </ButtonLink>
-              }
-            >
-              <RunsTable runs={latestRuns} />
-            </Section>
-          )}
-        </div>
+        </>
       )}
     </>
   )

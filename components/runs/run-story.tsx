@@ -3,8 +3,11 @@
 import { CalendarClock, Check, type LucideIcon, Send, ShieldCheck, Square, User, X } from 'lucide-react'
 import { useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
+import { useWorkspace } from '@/components/data/use-workspace'
+import { outagePath } from '@/components/status/outage-path'
 import { Card } from '@/components/ui/card'
 import { cn } from '@/components/ui/cn'
+import { TextLink } from '@/components/ui/link'
 import { RUN_LOOKS } from '@/components/ui/state-badge'
 import { Time } from '@/components/ui/time'
 import { TONE_SOFT, TONE_TEXT, type Tone } from '@/components/ui/tone'
@@ -36,6 +39,11 @@ function Event({ Icon, tone = 'neutral', title, at, children }: EventProps): Rea
       </div>
     </li>
   )
+}
+
+function OutageLink({ runId }: { runId: string }): ReactNode {
+  const t = useTranslations('schedules.causes')
+  return <TextLink href={`/w/${useWorkspace()}/${outagePath(runId)}`}>{t('outage')}</TextLink>
 }
 
 /** From the moment that the run fell due to where it stands now. */
@@ -94,6 +102,7 @@ export function RunStory({ run }: { run: RunDetail }): ReactNode {
         {!stoppedAfterEnd && stop}
         <Event {...RUN_LOOKS[shownState(run)]} title={states(shownState(run))} at={run.finishedAt}>
           <p className="whitespace-pre-wrap">{run.message}</p>
+          {run.reason === 'missed' && <OutageLink runId={run.id} />}
           {isWaiting(run.state) && expiresAt && t.rich('expires', { time: () => <Time value={expiresAt} /> })}
         </Event>
         {stoppedAfterEnd && stop}

@@ -2,20 +2,19 @@
 
 import { useFormatter, useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
-import { Chart } from '@/components/charts/chart'
 import { Stat } from '@/components/ui/card'
 import { Duration } from '@/components/ui/duration'
 import { Money } from '@/components/ui/money'
 import type { RunTotals } from '@/lib/workflows/reports/schemas'
 import { Blank, Tokens } from './figures'
-import { countOf, OUTCOMES, type Outcome } from './outcomes'
+import { OutcomeChart } from './outcome-chart'
+import { countOf } from './outcomes'
 
 /** The figures and the chart of a set of runs. */
 export function Totals({ totals }: { totals: RunTotals }): ReactNode {
   const t = useTranslations('runs.totals')
   const format = useFormatter()
-  const { runs, states, tokens, unmeteredRuns, cost, unpricedRuns, averageDurationMs, steps } = totals
-  const seen = (Object.keys(OUTCOMES) as Outcome[]).filter((outcome) => countOf(outcome, states) > 0)
+  const { runs, states, tokens, unmeteredRuns, cost, unpricedRuns, averageDurationMs } = totals
   return (
     <div className="@container flex flex-col gap-2.5">
       <section aria-label={t('label')} className="grid @4xl:grid-cols-6 @lg:grid-cols-3 grid-cols-2 gap-2.5">
@@ -48,17 +47,7 @@ export function Totals({ totals }: { totals: RunTotals }): ReactNode {
           {cost === null && unpricedRuns === 0 ? <Blank /> : <Money dollars={cost} />}
         </Stat>
       </section>
-      {runs > 0 && (
-        <Chart
-          title={t('chart')}
-          kind="bars"
-          series={seen.map((key) => ({ key, label: t(key), tone: OUTCOMES[key].tone }))}
-          points={steps.map((step) => ({
-            at: step.at,
-            values: Object.fromEntries(seen.map((outcome) => [outcome, countOf(outcome, step.states)])),
-          }))}
-        />
-      )}
+      <OutcomeChart totals={totals} />
     </div>
   )
 }

@@ -225,6 +225,7 @@ export const TABLE: { [Name in EndpointName]: Row<Name> } = {
   getCostEstimate: [MISSION_READERS, (w) => ({ scheduleId: w.scheduleId })],
   findByName: [ANYONE, nothing],
   getOverview: [ANYONE, nothing],
+  recordVisit: [ANYONE, nothing],
   getRunTotals: [ANYONE, nothing],
   getTimeline: [ANYONE, () => ({ day: '2028-01-01' })],
   getTimelineLoad: [ANYONE, () => ({ day: '2028-01-01' })],

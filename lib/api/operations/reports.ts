@@ -10,15 +10,23 @@ import { getStatus } from '@/lib/workflows/reports/status'
 import { getTimeline } from '@/lib/workflows/reports/timeline'
 import { getTimelineLoad } from '@/lib/workflows/reports/timeline-load'
 import { getRunTotals } from '@/lib/workflows/reports/totals'
+import { recordVisit } from '@/lib/workflows/reports/visits'
 import { download, operation } from '../operation'
 
 export const reportOperations = {
   getOverview: operation({
     http: 'GET /api/overview',
-    summary: 'Say what needs the caller, what ran, what is next and what it cost',
+    summary: 'Say what ran in a period, what it gave and cost, what needs the caller and what is next',
     input: schemas.overviewQuerySchema,
     output: schemas.overviewSchema,
     run: getOverview,
+  }),
+  recordVisit: operation({
+    http: 'PUT /api/overview/visit',
+    summary: 'Note that the caller is looking at the overview, for its period `visit`',
+    input: z.strictObject({}),
+    output: schemas.visitSchema,
+    run: recordVisit,
   }),
   getRunTotals: operation({
     http: 'GET /api/runs/totals',

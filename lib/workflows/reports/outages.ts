@@ -17,12 +17,11 @@ export async function listOutages(
   { at, cursor, limit }: OutagesQuery,
 ): Promise<Page<OutageView>> {
   const { db } = studio
-  const { createdAt } = await db.workspace.findUniqueOrThrow({ where: { id: actor.workspaceId } })
   const rows = await db.outage.findMany({
     where: {
       startedAt: { lt: readCursor(cursor, instantSchema) },
       dueFrom: { lte: at },
-      endedAt: { gt: createdAt, gte: at },
+      endedAt: { gt: await creationOf(db, actor), gte: at },
     },
     orderBy: { startedAt: 'desc' },
     take: limit + 1,
@@ -30,6 +29,14 @@ export async function listOutages(
   const { items, nextCursor } = toPage(rows, limit, ({ startedAt }) => startedAt)
   const missed = await selectionOf(studio, actor, { reason: 'missed' })
   return { items: await Promise.all(items.map((outage) => viewOutage(db, missed, outage))), nextCursor }
+}
+
+export async function countOutages(tx: Tx, actor: Actor, since: Date): Promise<number> {
+  return tx.outage.count({ where: { endedAt: { gt: await creationOf(tx, actor), gte: since } } })
+}
+
+async function creationOf(tx: Tx, { workspaceId }: Actor): Promise<Date> {
+  return (await tx.workspace.findUniqueOrThrow({ where: { id: workspaceId }, select: { createdAt: true } })).createdAt
 }
 
 async function viewOutage(tx: Tx, missed: RunSelection, outage: Outage): Promise<OutageView> {

@@ -83,6 +83,35 @@ test('a quiet workspace shows what ran and what is next, and no need', async () 
   ])
 })
 
+test('the period reaches back to the last visit, which a reload does not move, and shows the latest results', async () => {
+  const t = await createTestStudio()
+  const agent = await t.addAgent('writer')
+  agent.onStart = () => ({ status: 'succeeded', cost: 0.25, result: `# Digest\n\nNumber **${agent.starts.length}**` })
+  const { id } = await t.addSchedule(agent, { name: 'Often' })
+  await t.addSchedule(agent, { name: 'Rare', cron: '1 8 1 3 *' })
+  const look = async (period, actor = t.admin) => {
+    await t.call(actor, 'recordVisit', {})
+    return t.call(actor, 'getOverview', { period })
+  }
+  expect((await look('visit')).period.name).toBe('7d')
+  await t.advance(2 * MINUTE)
+  await t.call(t.admin, 'pauseSchedule', { id })
+  expect((await look('visit')).period.name).toBe('7d')
+  const visit = { name: 'visit', from: t.clock.now().toISOString() }
+
+  await t.jump(3 * DAY)
+  expect((await t.call(t.admin, 'getOverview', { period: 'visit' })).period).toMatchObject(visit)
+  await look('visit')
+  await t.jump(20 * MINUTE)
+  expect(await look('visit')).toMatchObject({ period: visit, lastDay: { runs: 0 }, outages: 2 })
+  expect((await t.call(t.admin, 'getOverview', {})).lastDay.runs).toBe(0)
+  expect(await look('7d')).toMatchObject({
+    lastDay: { runs: 3, cost: 0.75 },
+    latestResults: [{ name: 'Often', heading: 'Digest', text: 'Number 3' }, { name: 'Rare' }],
+  })
+  expect((await look('7d', await t.addMember('member'))).latestResults).toEqual([])
+})
+
 test('each kind of need reaches those who can see it and nobody else, and every count equals its list', async () => {
   const t = await createTestStudio()
   const owner = await t.addMember('member')

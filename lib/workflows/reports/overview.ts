@@ -1,6 +1,6 @@
 import { omit } from 'es-toolkit'
 import type { Actor } from '@/lib/base/actor'
-import { DAY, later } from '@/lib/base/time'
+import { DAY, later, toIso } from '@/lib/base/time'
 import type { Studio } from '@/lib/context/studio'
 import type { Db } from '@/lib/db/client'
 import { budgetResetsAt } from '@/lib/subjects/agents/budget'
@@ -10,22 +10,35 @@ import { budgetDayOf } from '@/lib/workflows/history/agent-needs'
 import { listRuns } from '@/lib/workflows/history/list'
 import { selectAgentTokens } from '@/lib/workflows/history/sql'
 import { findComingUp } from './coming-up'
+import { findLatestResults } from './latest-results'
 import { findNeeds } from './needs'
-import type { Overview } from './schemas'
+import { countOutages } from './outages'
+import type { OverviewPeriod } from './overview-periods'
+import type { Overview, OverviewQuery } from './schemas'
 import { getRunTotals } from './totals'
+import { findLastVisit } from './visits'
 
 const SHOWN = 6
+const DAYS = { '24h': 1, '7d': 7, '30d': 30 }
 
-export async function getOverview(studio: Studio, actor: Actor, { timezone }: { timezone: string }): Promise<Overview> {
+export async function getOverview(
+  studio: Studio,
+  actor: Actor,
+  { timezone, period }: OverviewQuery,
+): Promise<Overview> {
   const { db, clock } = studio
   const now = clock.now()
   const tokens = await selectAgentTokens(db, await budgetDayOf(studio, actor), SHOWN)
-  const [needs, lastDay, states, latestRuns, next] = await Promise.all([
+  const { name, from } = await startOf(db, actor, period, now)
+  const [needs, lastDay, states, latestRuns, next, latestResults, outages, pruned] = await Promise.all([
     findNeeds(studio, actor, tokens),
-    getRunTotals(studio, actor, { from: later(now, -DAY), timezone }),
+    getRunTotals(studio, actor, { from, timezone }),
     db.schedule.groupBy({ by: ['state'], where: visibleTo(actor), _count: true }),
     listRuns(studio, actor, { limit: SHOWN }),
     findComingUp(studio, actor, SHOWN),
+    findLatestResults(studio, actor, SHOWN),
+    countOutages(db, actor, from),
+    db.prunedHistory.findFirst({ where: { workspaceId: actor.workspaceId, through: { gte: from } } }),
   ])
   const countOf = (wanted: string): number => states.find(({ state }) => state === wanted)?._count ?? 0
   const { totalUsed = 0 } = tokens[0] ?? {}
@@ -33,7 +46,10 @@ export async function getOverview(studio: Studio, actor: Actor, { timezone }: { 
     firstStep: states.length > 0 ? null : await firstStep(db, actor),
     schedules: { active: countOf('active'), paused: countOf('paused') },
     needs,
+    period: { name, from: from.toISOString(), prunedThrough: toIso(pruned?.through ?? null) },
     lastDay,
+    outages,
+    latestResults,
     latestRuns: latestRuns.items,
     next,
     tokensToday: {
@@ -42,6 +58,18 @@ export async function getOverview(studio: Studio, actor: Actor, { timezone }: { 
       agents: tokens.map((agent) => omit(agent, ['totalUsed', 'nearCount'])),
     },
   }
+}
+
+/** Somebody with no earlier visit gets a week, so that a Monday shows the weekend. */
+async function startOf(
+  db: Db,
+  actor: Actor,
+  name: OverviewPeriod,
+  now: Date,
+): Promise<{ name: OverviewPeriod; from: Date }> {
+  if (name !== 'visit') return { name, from: later(now, -DAYS[name] * DAY) }
+  const from = await findLastVisit(db, actor, now)
+  return from ? { name, from } : startOf(db, actor, '7d', now)
 }
 
 async function firstStep(db: Db, { workspaceId }: Actor): Promise<Overview['firstStep']> {

@@ -3,6 +3,7 @@ import { isoSchema, pageQuery } from '@/lib/base/schemas'
 import { runFilterSchema, runReasonSchema, runSchema, runStateSchema } from '@/lib/subjects/runs/schemas'
 import { scheduleFilterSchema, scheduleSchema } from '@/lib/subjects/schedules/schemas'
 import { workspaceSchema } from '@/lib/subjects/workspace/schemas'
+import { OVERVIEW_PERIODS } from './overview-periods'
 
 const timezone = z.string().default('UTC').describe('The zone in which days begin')
 const countsSchema = z.partialRecord(runStateSchema, z.int())
@@ -42,7 +43,21 @@ const needSchema = z.object({
 
 const agentTokensSchema = z.object({ name: z.string(), displayName: z.string(), used: z.number(), budget: z.int() })
 
-export const overviewQuerySchema = z.strictObject({ timezone })
+export const overviewQuerySchema = z.strictObject({
+  timezone,
+  period: z.enum(OVERVIEW_PERIODS).default('24h').describe("`visit` begins at the end of the caller's last visit"),
+})
+
+export const visitSchema = z.object({ lastVisitAt: isoSchema.nullable().describe('Null during the first visit') })
+
+const latestResultSchema = z.object({
+  runId: z.uuid(),
+  name: z.string().describe("Its schedule's, or else its agent's"),
+  agentDisplayName: z.string(),
+  finishedAt: isoSchema,
+  heading: z.string().nullable().describe('The heading with which the result begins'),
+  text: z.string().describe('Its first words, as plain text'),
+})
 
 export const overviewSchema = z.object({
   firstStep: z.enum(['noAgent', 'noSchedulable', 'noSchedule']).nullable().describe('Null once there is a schedule'),
@@ -52,7 +67,14 @@ export const overviewSchema = z.object({
       capped: z.literal(false).meta({ deprecated: true, description: 'Always false, since `count` is exact' }),
     }),
   ),
-  lastDay: runTotalsSchema,
+  period: z.object({
+    name: z.enum(OVERVIEW_PERIODS).describe('`7d` stands in for `visit` until the caller has had one'),
+    from: isoSchema,
+    prunedThrough: isoSchema.nullable().describe('Set if retention has removed runs of the period, up to then'),
+  }),
+  lastDay: runTotalsSchema.describe('The totals of the period, which by default is the last day'),
+  outages: z.int().describe('How many ended in the period'),
+  latestResults: z.array(latestResultSchema).describe('At most one for each schedule, newest first, in any period'),
   latestRuns: z.array(runSchema),
   next: z.array(scheduleSchema.pick({ id: true, name: true, agentDisplayName: true }).extend({ at: isoSchema })),
   tokensToday: z.object({
@@ -148,6 +170,7 @@ export const statusSchema = z.object({
 
 export type RunTotals = z.output<typeof runTotalsSchema>
 export type Need = z.output<typeof needSchema>
+export type OverviewQuery = z.output<typeof overviewQuerySchema>
 export type Overview = z.output<typeof overviewSchema>
 export type TimelineQuery = z.output<typeof timelineQuerySchema>
 export type TimelineLoadQuery = z.output<typeof timelineLoadQuerySchema>

@@ -7,7 +7,6 @@ import { ButtonLink } from '@/components/ui/button'
 import { CARD_STYLE, Card, Section } from '@/components/ui/card'
 import { cn } from '@/components/ui/cn'
 import { NameLink } from '@/components/ui/link'
-import { Meter } from '@/components/ui/meter'
 import { CellNote } from '@/components/ui/table'
 import { Time } from '@/components/ui/time'
 import type { Overview } from '@/lib/workflows/reports/schemas'
@@ -42,36 +41,6 @@ export function ComingUp({ next }: Pick<Overview, 'next'>): ReactNode {
           ))}
         </ul>
       )}
-    </Section>
-  )
-}
-
-export function TokensToday({ total, resetsAt, agents }: Overview['tokensToday']): ReactNode {
-  const t = useTranslations('overview.tokens')
-  const base = `/w/${useWorkspace()}`
-  return (
-    <Section title={t('title')}>
-      <Card className="flex flex-col gap-2.5 py-3 text-sm">
-        {agents.map(({ name, displayName, used, budget, near, spent }) => (
-          <div key={name}>
-            <div className="flex items-baseline justify-between gap-3">
-              <NameLink href={`${base}/agents/${encodeURIComponent(name)}`}>{displayName}</NameLink>
-              <span className="shrink-0 text-muted text-xs tabular-nums">{t('used', { used, budget })}</span>
-            </div>
-            <Meter
-              label={t('meter', { name: displayName })}
-              value={used}
-              max={budget}
-              tone={spent ? 'danger' : near ? 'warning' : 'accent'}
-            />
-          </div>
-        ))}
-        <p className={cn('text-muted', agents.length > 0 && 'text-xs')}>
-          {agents.length > 0
-            ? t.rich('total', { total, time: () => <Time value={resetsAt} format="time" /> })
-            : t('none')}
-        </p>
-      </Card>
     </Section>
   )
 }
