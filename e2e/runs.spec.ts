@@ -45,7 +45,12 @@ test('history is filtered in the address, totalled, charted and exported', async
   await expectAccessible(page)
 })
 
-test('a live update keeps focus and scroll, and a run opens beside the list', async ({ page, api, host, addSchedule }) => {
+test('a live update keeps focus and scroll, and a run opens beside the list', async ({
+  page,
+  api,
+  host,
+  addSchedule,
+}) => {
   await host(worker('lively'))
   const schedule = await addSchedule({ agent: 'lively', name: 'Lively' })
   const runId = await runUntil(api, schedule, 'succeeded')

@@ -75,7 +75,12 @@ test('Run now starts one job on a double click, and asks while that one is under
   expect(await runCount()).toBe(2)
 })
 
-test('deleting a schedule keeps its runs, and another tab says that it is gone', async ({ page, api, host, addSchedule }) => {
+test('deleting a schedule keeps its runs, and another tab says that it is gone', async ({
+  page,
+  api,
+  host,
+  addSchedule,
+}) => {
   await host(metered('retired'))
   const { id } = await addSchedule({ agent: 'retired', name: 'Old report' })
   await api(`POST /api/schedules/${id}/trigger`, {})

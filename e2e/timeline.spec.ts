@@ -3,7 +3,7 @@ import { expect, expectAccessible } from './support'
 import { runUntil, worker } from './support/runs'
 import { test, visit } from './support/schedules'
 
-test('the timeline shows runs, pauses, coming slots and pile-ups, by day and week', async ({
+test('the timeline shows runs, pauses, coming runs and pile-ups, from a week down to an hour', async ({
   page,
   api,
   host,
@@ -21,17 +21,30 @@ test('the timeline shows runs, pauses, coming slots and pile-ups, by day and wee
   await visit(page, `/w/acme/timeline?agent=charted&day=${dueAt.slice(0, 10)}`)
   await expect(lane('A report')).toHaveAccessibleName(/Failed: 1, .*Paused/)
   await expectAccessible(page)
-  await lane('A report').locator('rect').click()
+  await lane('A report').locator('path').click({ force: true })
   await expect(page).toHaveURL(new RegExp(`/runs/${runId}`))
 
   await visit(page, '/w/acme/timeline?agent=charted&day=2099-06-02')
-  await page.getByRole('link', { name: 'Next day' }).click()
+  await page.getByRole('button', { name: 'Next day' }).click()
   await expect(page.getByRole('heading', { name: 'Wednesday, Jun 3, 2099' })).toBeVisible()
   await expect(page.getByText(/Biggest pile-up: 26 schedules on Wed, Jun 3, 2099, 09:00 UTC/)).toBeVisible()
   await page.getByRole('link', { name: 'Week', exact: true }).click()
   await expect(lane('Morning 10')).toHaveAccessibleName(/Coming: 7/)
-  await expect(page.getByRole('img', { name: '182 slots in this period' })).toBeVisible()
+  await expect(page.getByRole('img', { name: '182 scheduled runs in this period' })).toBeVisible()
   await expectAccessible(page)
+
+  const axis = page.getByRole('button', { name: /^Time axis/ })
+  const { width } = (await axis.boundingBox()) ?? { width: 0 }
+  const atHour = (hour: number) => ({ x: (width * hour) / 168, y: 10 })
+  await axis.dragTo(axis, { sourcePosition: atHour(30.5), targetPosition: atHour(35.5) })
+  await expect(page.getByRole('heading', { name: /Jun 2, 2099, 06:00\s–\s12:00/ })).toBeVisible()
+  await page.keyboard.press('+')
+  await expect(page.getByRole('heading', { name: /08:[23]\d\s–\s09:[23]\d/ })).toBeVisible()
+  await expect(lane('Morning 10')).toHaveAccessibleName(/Coming: 1/)
+  await page.keyboard.press('ArrowRight')
+  await expect(lane('Morning 10')).toHaveAccessibleName(/Nothing in this period/)
+  await page.getByRole('link', { name: 'Week', exact: true }).click()
+  await expect(lane('Morning 10')).toHaveAccessibleName(/Coming: 7/)
 
   await page.getByRole('link', { name: 'Next page' }).click()
   await expect(lane('Morning 35')).toHaveAccessibleName(/Coming: 7/)

@@ -1,15 +1,14 @@
 'use client'
 
-import { range } from 'es-toolkit'
-import { useFormatter } from 'next-intl'
-import type { ReactNode } from 'react'
+import { clamp } from 'es-toolkit'
+import { useFormatter, useTranslations } from 'next-intl'
+import { type MouseEvent, type ReactNode, useCallback, useState } from 'react'
 import { cn } from '@/components/ui/cn'
 import { useNow } from '@/components/ui/now'
-import { DAY, later } from '@/lib/base/time'
-import { instantOf, localDay } from '@/lib/cron/zone'
-import type { Timeline } from '@/lib/workflows/reports/schemas'
-
-export type Period = Pick<Timeline, 'day' | 'from' | 'to' | 'cellMs'>
+import { localDay } from '@/lib/cron/zone'
+import type { Span } from '@/lib/workflows/reports/timeline-spans'
+import { instantAt, type Period, percent, shareOf, spanFitting, ticksOf } from './scale'
+import type { Navigation } from './use-navigation'
 
 /** A name beside its lane, or above it where there is no room. */
 export const ROW_STYLE = 'grid @2xl:grid-cols-[16rem_minmax(0,1fr)] items-center gap-x-4 px-4'
@@ -17,54 +16,90 @@ export const ROW_STYLE = 'grid @2xl:grid-cols-[16rem_minmax(0,1fr)] items-center
 /** Above its lane, a name hides the gridlines that would cross it. */
 export const NAME_STYLE = 'min-w-0 @max-2xl:bg-surface @max-2xl:pt-1.5'
 
-/** Where an instant falls, from 0 to 1. */
-export function shareOf({ from, to }: Period, instant: string | Date): number {
-  return (Number(new Date(instant)) - Date.parse(from)) / (Date.parse(to) - Date.parse(from))
-}
+export const CLOCK = { hour: '2-digit', minute: '2-digit', hourCycle: 'h23' } as const
 
-export function percent(share: number): string {
-  return `${(share * 100).toFixed(3)}%`
-}
+/** A shorter drag is a click by an unsteady hand. */
+const MIN_DRAG_SHARE = 0.01
 
-export function cellCount({ from, to, cellMs }: Period): number {
-  return (Date.parse(to) - Date.parse(from)) / cellMs
-}
-
-export function shiftDay(day: string, days: number): string {
-  return localDay(later(new Date(day), days * DAY), 'UTC')
-}
-
-/** Every third hour of a day, or every midnight of a week, by the zone's own clocks. */
-function ticksOf({ day }: Period, span: 'day' | 'week', zone: string): Date[] {
-  return span === 'day'
-    ? range(0, 24, 3).map((hour) => instantOf(`${day}T${String(hour).padStart(2, '0')}:00`, zone))
-    : range(7).map((days) => instantOf(`${shiftDay(day, days)}T00:00`, zone))
+/** Where the pointer is along the element that handles the event, from 0 to 1. */
+export function pointerShare({ clientX, currentTarget }: MouseEvent): number {
+  const { left, width } = currentTarget.getBoundingClientRect()
+  return clamp((clientX - left) / width, 0, 1)
 }
 
 interface AxisProps {
   period: Period
-  span: 'day' | 'week'
+  span: Span
   zone: string
 }
 
-export function Axis({ period, span, zone }: AxisProps): ReactNode {
+interface ZoomProps extends AxisProps {
+  navigation: Navigation
+  /** Told the width that the axis and every lane have, in pixels. */
+  onWidth(widthPx: number): void
+}
+
+/** A click zooms in on its time, and a drag on its stretch. At the closest zoom, both bring that time to the middle. */
+export function Axis({ period, span, zone, navigation, onWidth }: ZoomProps): ReactNode {
+  const t = useTranslations('timeline')
   const format = useFormatter()
+  const [drag, setDrag] = useState<{ start: number; end: number }>()
+
+  const measure = useCallback(
+    (element: HTMLButtonElement) => {
+      const observer = new ResizeObserver(() => onWidth(element.clientWidth))
+      observer.observe(element)
+      return () => observer.disconnect()
+    },
+    [onWidth],
+  )
+
+  function zoom(start: number, end: number): void {
+    const draggedMs = Math.abs(Number(instantAt(period, end)) - Number(instantAt(period, start)))
+    const fitting = Math.abs(end - start) < MIN_DRAG_SHARE ? span : spanFitting(draggedMs)
+    setDrag(undefined)
+    navigation.zoomTo(fitting === span ? (navigation.closer ?? span) : fitting, instantAt(period, (start + end) / 2))
+  }
+
   return (
-    <div aria-hidden className="relative h-8 text-muted text-xs tabular-nums">
+    <button
+      ref={measure}
+      type="button"
+      aria-label={t('zoom.axis')}
+      onPointerDown={(event) => {
+        if (event.button !== 0) return
+        event.currentTarget.setPointerCapture(event.pointerId)
+        setDrag({ start: pointerShare(event), end: pointerShare(event) })
+      }}
+      onPointerMove={(event) => drag && setDrag({ ...drag, end: pointerShare(event) })}
+      onPointerCancel={() => setDrag(undefined)}
+      onPointerUp={(event) => drag && zoom(drag.start, pointerShare(event))}
+      // Only a click from the keyboard is left to handle, and it has no place of its own.
+      onClick={({ detail }) => detail === 0 && navigation.move('closer')}
+      className={cn(
+        'relative h-8 touch-pan-y select-none overflow-hidden text-muted text-xs tabular-nums -outline-offset-2 hover:bg-canvas/60',
+        navigation.closer && 'cursor-zoom-in',
+      )}
+    >
+      {drag && (
+        <span
+          style={{ left: percent(Math.min(drag.start, drag.end)), width: percent(Math.abs(drag.end - drag.start)) }}
+          className="absolute inset-y-0 border-accent border-x bg-accent/15"
+        />
+      )}
       {ticksOf(period, span, zone).map((tick, index) => (
         <span
           key={tick.getTime()}
+          aria-hidden
           suppressHydrationWarning
           style={{ left: percent(shareOf(period, tick)) }}
-          className={cn('absolute top-2 whitespace-nowrap pl-1', span === 'day' && index % 2 && '@max-lg:hidden')}
+          className={cn('absolute top-2 whitespace-nowrap pl-1', span !== 'week' && index % 2 && '@max-lg:hidden')}
         >
-          {span === 'day'
-            ? format.dateTime(tick, { timeZone: zone, hour: '2-digit', minute: '2-digit', hourCycle: 'h23' })
-            : format.dateTime(tick, { timeZone: zone, weekday: 'short' })}
+          {format.dateTime(tick, { timeZone: zone, ...(span === 'week' ? { weekday: 'short' } : CLOCK) })}
           {span === 'week' && <span className="@max-lg:hidden"> {Number(localDay(tick, zone).slice(8))}</span>}
         </span>
       ))}
-    </div>
+    </button>
   )
 }
 

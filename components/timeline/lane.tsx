@@ -1,6 +1,6 @@
 'use client'
 
-import { groupBy, sumBy, uniq } from 'es-toolkit'
+import { groupBy, uniq } from 'es-toolkit'
 import { useRouter } from 'next/navigation'
 import { useFormatter, useTranslations } from 'next-intl'
 import type { MouseEvent, ReactNode } from 'react'
@@ -9,71 +9,79 @@ import { cn } from '@/components/ui/cn'
 import { Link, NameLink } from '@/components/ui/link'
 import { ScheduleStateBadge } from '@/components/ui/state-badge'
 import { CellNote } from '@/components/ui/table'
+import { later } from '@/lib/base/time'
 import { shownState } from '@/lib/subjects/runs/shown-state'
-import type { Lane as LaneView, Mark } from '@/lib/workflows/reports/schemas'
-import { cellCount, NAME_STYLE, type Period, percent, ROW_STYLE, shareOf } from './axis'
-import { BAND_LOOKS, lookOf, MARK_LOOKS } from './looks'
+import type { Lane as LaneView, Mark } from '@/lib/workflows/reports/timeline-schemas'
+import { CLOCK, NAME_STYLE, pointerShare, ROW_STYLE } from './axis'
+import { BAND_LOOKS, isAhead } from './looks'
+import { countOf, Marks } from './marks'
+import { type Columns, instantAt, type Period, percent, shareOf } from './scale'
+import type { Navigation } from './use-navigation'
 
-export const WHEN = {
-  weekday: 'short',
-  hour: '2-digit',
-  minute: '2-digit',
-  hourCycle: 'h23',
-  timeZoneName: 'short',
-} as const
+export const WHEN = { weekday: 'short', ...CLOCK } as const
 
-/** One link, to the period's runs, whose name sums the lane up. A pointer can also go straight to one run. */
-export function Lane({ lane, period }: { lane: LaneView; period: Period }): ReactNode {
+interface LaneProps {
+  lane: LaneView
+  period: Period
+  columns: Columns
+  navigation: Navigation
+}
+
+/** One link, to the period's runs, whose name sums the lane up. A pointer can also go straight to one run, or zoom in on several. */
+export function Lane({ lane, period, columns, navigation }: LaneProps): ReactNode {
   const t = useTranslations()
   const format = useFormatter()
   const router = useRouter()
   const base = `/w/${useWorkspace()}`
   const { id, name, marks, bands } = lane
-  const cells = cellCount(period)
-  const lastInstant = new Date(Date.parse(period.to) - 1).toISOString()
+  const columnMs = period.cellMs * columns.cellsEach
+  const fromMs = Date.parse(period.from)
+  const byColumn = groupBy(marks, ({ at }) => Math.floor((Date.parse(at) - fromMs) / columnMs))
+
+  function runsHref(from: Date, to: Date): string {
+    const range = { from: from.toISOString(), to: later(to, -1).toISOString() }
+    return `${base}/runs?${new URLSearchParams({ scheduleId: id, ...range })}`
+  }
 
   function labelOf({ kind, reason }: Mark): string {
-    return kind === 'coming' || kind === 'will_skip'
-      ? t(`timeline.marks.${kind}`)
-      : t(`ui.runState.${shownState({ state: kind, reason })}`)
+    return isAhead(kind) ? t(`timeline.marks.${kind}`) : t(`ui.runState.${shownState({ state: kind, reason })}`)
   }
 
-  function cellOf({ at }: Mark): number {
-    return Math.floor((Date.parse(at) - Date.parse(period.from)) / period.cellMs)
+  function columnAt(event: MouseEvent): number {
+    return Math.floor(pointerShare(event) * columns.count)
   }
 
-  function markAt({ target }: MouseEvent): Mark | undefined {
-    return marks[Number((target as Element).getAttribute('data-mark') ?? -1)]
-  }
-
-  // Worded on demand, as a week of rows has thousands of marks. Those of a cell may hide each other, so all are named.
-  function describeMark(event: MouseEvent<HTMLElement>): void {
-    const pointed = markAt(event)
-    const lines = marks
-      .filter((mark) => pointed && cellOf(mark) === cellOf(pointed))
-      .map((mark) => {
-        const label = mark.count > 1 ? t('timeline.count', { label: labelOf(mark), count: mark.count }) : labelOf(mark)
-        return uniq([format.dateTime(new Date(mark.at), WHEN), label, mark.note])
-          .filter(Boolean)
-          .join(' · ')
-      })
+  // Worded on demand, as a week of rows has thousands of marks. Those of a column may hide each other, so all are named.
+  function describeMarks(event: MouseEvent<HTMLElement>): void {
+    const lines = (byColumn[columnAt(event)] ?? []).map((mark) => {
+      const label = mark.count > 1 ? t('timeline.count', { label: labelOf(mark), count: mark.count }) : labelOf(mark)
+      return uniq([format.dateTime(new Date(mark.at), WHEN), label, mark.note])
+        .filter(Boolean)
+        .join(' · ')
+    })
     event.currentTarget.title = lines.join('\n')
   }
 
-  function openMark(event: MouseEvent): void {
-    const mark = markAt(event)
-    if (!mark?.runId || mark.count > 1 || event.metaKey || event.ctrlKey) return
+  function openMarks(event: MouseEvent): void {
+    const column = columnAt(event)
+    const pointed = byColumn[column]
+    if (!pointed || event.detail === 0 || event.metaKey || event.ctrlKey) return
     event.preventDefault()
-    router.push(`${base}/runs/${mark.runId}`)
+    const runId = pointed[0]?.runId
+    const timeAt = (part: number): Date => instantAt(period, (column + part) / columns.count)
+    if (runId && countOf(pointed) === 1) router.push(`${base}/runs/${runId}`)
+    else if (navigation.closer) navigation.zoomTo(navigation.closer, timeAt(0.5))
+    else router.push(runId ? runsHref(timeAt(0), timeAt(1)) : `${base}/schedules/${id}`)
   }
 
+  // Marks are counted before they are worded, since wording is the slow part.
+  const alike = Object.values(groupBy(marks, ({ kind, reason }) => `${kind} ${reason}`))
   const summary = [
-    ...Object.entries(groupBy(marks, labelOf)).map(([label, same]) =>
-      t('timeline.count', { label, count: sumBy(same, ({ count }) => count) }),
+    ...Object.entries(groupBy(alike, ([first]) => labelOf(first as Mark))).map(([label, same]) =>
+      t('timeline.count', { label, count: countOf(same.flat()) }),
     ),
     ...uniq(bands.map(({ kind }) => t(`timeline.bands.${kind}`))),
   ]
-  const drawn = marks.map((mark, index) => ({ mark, index, ...MARK_LOOKS[lookOf(mark)] }))
   return (
     <li className={cn(ROW_STYLE, '@2xl:hover:bg-canvas/60')}>
       <div className={cn(NAME_STYLE, 'flex items-center gap-2 pt-0.5 @2xl:pb-1.5 text-sm')}>
@@ -84,10 +92,10 @@ export function Lane({ lane, period }: { lane: LaneView; period: Period }): Reac
         {lane.state !== 'active' && <ScheduleStateBadge state={lane.state} />}
       </div>
       <Link
-        href={`${base}/runs?${new URLSearchParams({ scheduleId: id, from: period.from, to: lastInstant })}`}
+        href={runsHref(new Date(period.from), new Date(period.to))}
         aria-label={t('timeline.lane', { name, summary: summary.join(', ') || t('timeline.nothing') })}
-        onClick={openMark}
-        onMouseOver={describeMark}
+        onClick={openMarks}
+        onMouseMove={describeMarks}
         className="relative block h-9 -outline-offset-1"
       >
         {bands.map(({ kind, from, to, note }) => (
@@ -98,26 +106,7 @@ export function Lane({ lane, period }: { lane: LaneView; period: Period }): Reac
             className={cn('absolute inset-y-1.5 min-w-0.5 rounded-xs', BAND_LOOKS[kind])}
           />
         ))}
-        <svg
-          aria-hidden
-          viewBox={`0 0 ${cells} 100`}
-          preserveAspectRatio="none"
-          className="pointer-events-none relative size-full"
-        >
-          {drawn
-            .sort((first, second) => second.height - first.height)
-            .map(({ mark, index, height, fill }) => (
-              <rect
-                key={index}
-                data-mark={index}
-                x={cellOf(mark) + 0.15}
-                y={50 - height / 2}
-                width={0.7}
-                height={height}
-                className={`pointer-events-auto ${fill}`}
-              />
-            ))}
-        </svg>
+        <Marks byColumn={byColumn} columns={columns} />
       </Link>
     </li>
   )

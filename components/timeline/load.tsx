@@ -1,6 +1,6 @@
 'use client'
 
-import { sum } from 'es-toolkit'
+import { chunk, sum } from 'es-toolkit'
 import { useFormatter, useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
 import { type PileUp, SpreadButton } from '@/components/recovery/spread-button'
@@ -8,18 +8,26 @@ import { cn } from '@/components/ui/cn'
 import { Skeleton } from '@/components/ui/skeleton'
 import { CellNote } from '@/components/ui/table'
 import { Time } from '@/components/ui/time'
-import type { TimelineLoad } from '@/lib/workflows/reports/schemas'
-import { cellCount, NAME_STYLE, ROW_STYLE } from './axis'
+import type { TimelineLoad } from '@/lib/workflows/reports/timeline-schemas'
+import { NAME_STYLE, ROW_STYLE } from './axis'
 import { WHEN } from './lane'
+import type { Columns } from './scale'
 
 /** Fewer schedules than this in one minute are no pile-up. */
 const PILE_UP = 5
 
+interface LoadRowProps {
+  load?: TimelineLoad
+  columns: Columns
+  filter: Omit<PileUp, 'at'>
+}
+
 /** The slots of every schedule that matches, and not only of the rows on this page. */
-export function LoadRow({ load, filter }: { load?: TimelineLoad; filter: Omit<PileUp, 'at'> }): ReactNode {
+export function LoadRow({ load, columns, filter }: LoadRowProps): ReactNode {
   const t = useTranslations('timeline.load')
   const format = useFormatter()
-  const most = Math.max(PILE_UP, ...(load?.cells ?? []))
+  const bars = chunk(load?.cells ?? [], columns.cellsEach).map((cells) => sum(cells))
+  const most = Math.max(PILE_UP, ...bars)
   return (
     <div className={cn(ROW_STYLE, 'relative border-y')}>
       <div className={cn(NAME_STYLE, 'text-sm')}>
@@ -31,16 +39,16 @@ export function LoadRow({ load, filter }: { load?: TimelineLoad; filter: Omit<Pi
           <svg
             role="img"
             aria-label={t('label', { count: sum(load.cells) })}
-            viewBox={`0 0 ${cellCount(load)} 100`}
+            viewBox={`0 0 ${columns.count} 100`}
             preserveAspectRatio="none"
             className="size-full fill-accent-solid"
           >
-            {load.cells.map((count, cell) => {
+            {bars.map((count, column) => {
               if (count === 0) return null
-              const at = new Date(Date.parse(load.from) + cell * load.cellMs)
+              const at = new Date(Date.parse(load.from) + column * columns.cellsEach * load.cellMs)
               const height = Math.max(3, (count / most) * 100)
               return (
-                <rect key={at.getTime()} x={cell + 0.15} y={100 - height} width={0.7} height={height}>
+                <rect key={at.getTime()} x={column + 0.15} y={100 - height} width={0.7} height={height}>
                   <title>{t('bar', { time: format.dateTime(at, WHEN), count })}</title>
                 </rect>
               )

@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache'
-import { DAY, HOUR, MINUTE } from '@/lib/base/time'
+import { DAY, HOUR, later, MINUTE } from '@/lib/base/time'
 import { DAYS, type Field, type FieldRule, HOURS, MINUTES, MONTHS, readField, WEEKDAYS } from './field'
 import { type DayTest, isRelativeDay, isWeekday } from './month-days'
 
@@ -61,14 +61,19 @@ export function firesOn(pattern: Pattern, wall: number, isWorking: DayTest = isW
   if (days) return days(wall)
   const date = new Date(wall)
   if (!month.values.includes(date.getUTCMonth() + 1)) return false
-  const endsMonthWithin = (days: number): boolean => new Date(wall + days * DAY).getUTCMonth() !== date.getUTCMonth()
   const byDate =
     day.values.includes(date.getUTCDate()) || day.relativeDays.some((item) => isRelativeDay(item, wall, isWorking))
   const byWeekday =
-    weekday.values.includes(date.getUTCDay()) ||
-    weekday.relativeDays.includes(`${date.getUTCDay()}#${Math.ceil(date.getUTCDate() / 7)}`) ||
-    (weekday.relativeDays.includes(`${date.getUTCDay()}L`) && endsMonthWithin(7))
+    weekday.values.includes(date.getUTCDay()) || weekday.relativeDays.some((item) => isRelativeWeekday(item, date))
   return eitherDay ? byDate || byWeekday : byDate && byWeekday
+}
+
+/** Whether the date is the one that an item such as `1#2` or `5L` names. */
+function isRelativeWeekday(item: string, date: Date): boolean {
+  const isLast = later(date, 7 * DAY).getUTCMonth() !== date.getUTCMonth()
+  return (
+    item === `${date.getUTCDay()}#${Math.ceil(date.getUTCDate() / 7)}` || (isLast && item === `${date.getUTCDay()}L`)
+  )
 }
 
 /** The first wall time in [from, through] that the pattern matches. */

@@ -9,6 +9,12 @@ import * as schemas from '@/lib/workflows/reports/schemas'
 import { getStatus } from '@/lib/workflows/reports/status'
 import { getTimeline } from '@/lib/workflows/reports/timeline'
 import { getTimelineLoad } from '@/lib/workflows/reports/timeline-load'
+import {
+  timelineLoadQuerySchema,
+  timelineLoadSchema,
+  timelineQuerySchema,
+  timelineSchema,
+} from '@/lib/workflows/reports/timeline-schemas'
 import { getRunTotals } from '@/lib/workflows/reports/totals'
 import { recordVisit } from '@/lib/workflows/reports/visits'
 import { download, operation } from '../operation'
@@ -38,15 +44,15 @@ export const reportOperations = {
   getTimeline: operation({
     http: 'GET /api/timeline',
     summary: "List schedules with a day's or a week's runs, coming slots and pauses",
-    input: schemas.timelineQuerySchema,
-    output: schemas.timelineSchema,
+    input: timelineQuerySchema,
+    output: timelineSchema,
     run: getTimeline,
   }),
   getTimelineLoad: operation({
     http: 'GET /api/timeline/load',
     summary: 'Count the slots of all active schedules over a day or a week',
-    input: schemas.timelineLoadQuerySchema,
-    output: schemas.timelineLoadSchema,
+    input: timelineLoadQuerySchema,
+    output: timelineLoadSchema,
     run: getTimelineLoad,
   }),
   getStatus: operation({

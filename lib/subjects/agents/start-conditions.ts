@@ -9,9 +9,10 @@ import type { StartConditions } from './start-guards'
 
 export type CalledAgent = DrivenAgent & Pick<Agent, 'reachable'> & { workspaceSlug: string }
 
-export type StoredConditions = CalledAgent &
-  Omit<StartConditions, 'ready' | 'limits'> &
-  Pick<Agent, keyof Limits> & { hasNamedProvider: boolean | null }
+type Guarded = Omit<StartConditions, 'ready' | 'limits'> &
+  Pick<Agent, 'id' | 'kind' | keyof Limits> & { hasNamedProvider: boolean | null }
+
+export type StoredConditions = CalledAgent & Guarded
 
 /** The columns of `CalledAgent`, from `agents a` and `workspaces w`. */
 export const CALLED_AGENT = Prisma.sql`
@@ -20,7 +21,11 @@ export const CALLED_AGENT = Prisma.sql`
 
 /** The columns of `StoredConditions`, from the same tables. */
 export function conditionColumns(now: Date): Prisma.Sql {
-  return Prisma.sql`${CALLED_AGENT}, a.startable, a.enabled, w."frozenAt", w."frozenUntil",
+  return Prisma.sql`${CALLED_AGENT}, ${guardColumns(now)}`
+}
+
+function guardColumns(now: Date): Prisma.Sql {
+  return Prisma.sql`a.startable, a.enabled, w."frozenAt", w."frozenUntil",
     a."maxActionsPerMinute", a."maxTokensPerDay", a."maxConcurrentTasks", ${HAS_NAMED_PROVIDER} AS "hasNamedProvider",
     coalesce((SELECT greatest(tokens, "shortOf") FROM token_days
       WHERE "agentId" = a.id AND day = ${startOfUtcDay(now)}), 0) AS "tokensToday",
@@ -28,7 +33,7 @@ export function conditionColumns(now: Date): Prisma.Sql {
 }
 
 /** Adds what comes from Studio's settings rather than from the database. */
-export function completeConditions<Row extends StoredConditions>(studio: Studio, agent: Row): Row & StartConditions {
+export function completeConditions<Row extends Guarded>(studio: Studio, agent: Row): Row & StartConditions {
   const ready = agent.kind !== 'builtin' || (agent.hasNamedProvider ?? studio.settings.ai !== undefined)
   return { ...agent, limits: effectiveLimits(agent, studio.settings), ready }
 }
@@ -40,8 +45,9 @@ export async function loadStartConditions(
   agentIds: string[],
   now: Date,
 ): Promise<(agentId: string) => StartConditions> {
-  const agents = await tx.$queryRaw<StoredConditions[]>`
-    SELECT ${conditionColumns(now)} FROM agents a JOIN workspaces w ON w.id = a."workspaceId"
+  const agents = await tx.$queryRaw<Guarded[]>`
+    SELECT a.id, a."workspaceId", a.kind, a.schedulable, ${guardColumns(now)}
+    FROM agents a JOIN workspaces w ON w.id = a."workspaceId"
     WHERE a.id = ANY(${[...new Set(agentIds)]}::uuid[])`
   const conditions = new Map(agents.map((agent) => [agent.id, completeConditions(studio, agent)]))
   return (agentId) => conditions.get(agentId) as StartConditions

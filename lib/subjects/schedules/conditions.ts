@@ -3,8 +3,8 @@ import { later, SECOND } from '@/lib/base/time'
 import type { Studio } from '@/lib/context/studio'
 import type { Tx } from '@/lib/db/client'
 import { budgetResetsAt } from '@/lib/subjects/agents/budget'
+import { loadStartConditions } from '@/lib/subjects/agents/start-conditions'
 import { obstacleTo } from '@/lib/subjects/agents/start-guards'
-import { loadGates } from '@/lib/subjects/runs/gates'
 import { capResetsAt, spentCapOf } from '@/lib/subjects/workspace/caps'
 import { loadFreezes } from '@/lib/subjects/workspace/freeze-history'
 import { loadDaysOff } from './days-off'
@@ -42,7 +42,9 @@ export async function loadObstacles(
   now: Date,
 ): Promise<Map<string, Obstacle>> {
   const obstacles = new Map<string, Obstacle>()
-  for (const [id, gate] of await loadGates(studio, tx, agentIds, now)) {
+  const conditionsOf = await loadStartConditions(studio, tx, agentIds, now)
+  for (const id of new Set(agentIds)) {
+    const gate = conditionsOf(id)
     const reason = obstacleTo({ origin: 'schedule' }, { ...gate, frozenAt: null }, now)
     const spent = reason === 'cost_budget' ? spentCapOf(gate) : null
     const until = reason === 'token_budget' ? budgetResetsAt(now) : spent && capResetsAt(spent.cap, now)

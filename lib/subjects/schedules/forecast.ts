@@ -203,6 +203,25 @@ function nextChange(schedule: Forecastable, conditions: Conditions, slot: Date):
   return changes.length > 0 ? changes.reduce(earliest) : null
 }
 
+/**
+ * The time from one instant up to another, cut wherever the forecast of a slot may change, in milliseconds. It reads no
+ * timing, so it serves many schedules that differ only in theirs, and one whose slots the clock does not give.
+ */
+export function forecastSpans(
+  schedule: Omit<Forecastable, 'id'> & { id?: undefined },
+  conditions: Conditions,
+  from: Date,
+  to: Date,
+): { reason: Hindrance | null; fromMs: number; toMs: number }[] {
+  const spans = []
+  for (let at = from; at < to; ) {
+    const next = earliest(nextChange(schedule, conditions, at) ?? to, to)
+    spans.push({ reason: forecastSlot(schedule, conditions, at).reason, fromMs: Number(at), toMs: Number(next) })
+    at = next
+  }
+  return spans
+}
+
 /** The slot to ask about next, passing over those that are sure to have this one's forecast. */
 export function nextDifferentSlot(schedule: Forecastable, conditions: Conditions, slot: Date): Date | null {
   const change = nextChange(schedule, conditions, slot)

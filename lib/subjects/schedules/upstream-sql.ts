@@ -25,6 +25,12 @@ export async function leadsTo(tx: Tx, id: string, otherId: string): Promise<bool
   return found
 }
 
+/** These schedules and those above them. */
+export async function selectChainIds(tx: Tx, ids: string[], limit: number): Promise<string[]> {
+  const rows = await tx.$queryRaw<{ id: string }[]>`${chainsFrom(ids)} SELECT DISTINCT id FROM chain LIMIT ${limit}`
+  return rows.map(({ id }) => id)
+}
+
 /** By the id of each schedule that these follow, the rhythm of the first of its chain, unless that one has ended. */
 export async function loadChainHeads(tx: Tx, timings: Timing[]): Promise<Map<string, Rhythm>> {
   const ids = timings.flatMap(({ after }) => after ?? [])

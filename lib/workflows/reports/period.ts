@@ -1,16 +1,17 @@
 import { attempt } from 'es-toolkit'
 import sortedIndex from 'es-toolkit/compat/sortedIndex'
 import { LRUCache } from 'lru-cache'
-import { DAY, HOUR, later, MINUTE } from '@/lib/base/time'
+import { DAY, later } from '@/lib/base/time'
 import { readZone } from '@/lib/cron/read-zone'
-import { instantOf, localDay } from '@/lib/cron/zone'
+import { instantOf, localDay, offsetAt } from '@/lib/cron/zone'
 import type { DaysOff } from '@/lib/subjects/schedules/days-off'
 import { type Conditions, type Forecastable, type Hindrance, stretchesOf } from '@/lib/subjects/schedules/forecast'
 import { type Rhythm, slotsFor } from '@/lib/subjects/schedules/slots'
 import { dependsOnDaysOff, keyOf } from '@/lib/timing/timing'
-import type { Timeline, TimelineLoadQuery } from './schemas'
+import type { Timeline, TimelineLoadQuery } from './timeline-schemas'
+import { SPANS } from './timeline-spans'
 
-/** A timeline's day or week: from one local midnight, up to but not including another. */
+/** What a timeline shows: from one instant, up to but not including another. */
 export interface Period {
   day: string
   from: Date
@@ -18,15 +19,21 @@ export interface Period {
   cellMs: number
 }
 
-const SPANS = { day: { days: 1, cellMs: 15 * MINUTE }, week: { days: 7, cellMs: HOUR } }
-
 /** A cache of slots, since an open timeline needs the same ones every few seconds. Its size is counted in slots. */
-const knownSlots = new LRUCache<string, number[]>({ maxSize: 400_000, sizeCalculation: (slots) => slots.length + 20 })
+const knownSlots = new LRUCache<string, number[]>({ maxSize: 600_000, sizeCalculation: (slots) => slots.length + 20 })
 
-export function periodOf(query: Pick<TimelineLoadQuery, 'span' | 'day' | 'timezone'>, now: Date): Period {
+export function periodOf(query: Pick<TimelineLoadQuery, 'span' | 'day' | 'at' | 'timezone'>, now: Date): Period {
   const zone = readZone(query.timezone)
-  const { days, cellMs } = SPANS[query.span]
-  const asked = new Date(query.day ?? localDay(now, zone))
+  const { lengthMs, cellMs, stepMs } = SPANS[query.span]
+  const dayStart = query.day ? instantOf(`${query.day}T00:00`, zone) : undefined
+  if (lengthMs < DAY) {
+    const wanted = Number(query.at || !dayStart ? later(query.at ?? now, -lengthMs / 2) : dayStart)
+    const offset = offsetAt(wanted, zone)
+    const from = new Date(Math.round((wanted + offset) / stepMs) * stepMs - offset)
+    return { day: localDay(from, zone), from, to: later(from, lengthMs), cellMs }
+  }
+  const days = lengthMs / DAY
+  const asked = new Date(localDay(query.at ?? dayStart ?? now, zone))
   const first = later(asked, -((asked.getUTCDay() + 6) % days) * DAY)
   const midnight = (date: Date): Date => instantOf(`${localDay(date, 'UTC')}T00:00`, zone)
   return { day: localDay(first, 'UTC'), from: midnight(first), to: midnight(later(first, days * DAY)), cellMs }
@@ -41,15 +48,34 @@ export function cellOf({ from, cellMs }: Period, instant: number): number {
 }
 
 /** In milliseconds. A timing that cannot be read has none; the planner pauses its schedule and tells the owners. */
-export function slotsIn({ from, to }: Period, rhythm: Rhythm, daysOff: DaysOff | undefined): number[] {
-  const find = (): number[] =>
-    attempt(() => slotsFor(rhythm, daysOff).between(later(from, -1), later(to, -1)).map(Number))[1] ?? []
-  // A calendar may change at any time, so what depends on one is not kept.
-  if ((rhythm.calendarIds?.length || rhythm.pinnedDays?.length) && dependsOnDaysOff(rhythm)) return find()
-  const question = `${[from, to].map(Number)} ${keyOf(rhythm)}`
-  const slots = knownSlots.get(question) ?? find()
-  knownSlots.set(question, slots)
-  return slots
+export function slotsIn(period: Period, rhythm: Rhythm, daysOff: DaysOff | undefined): number[] {
+  return slotsByCron(period, rhythm, daysOff)(rhythm.cron ?? null)
+}
+
+/** Returns `slotsIn` for rhythms that differ only in their cron expression. */
+export function slotsByCron(
+  { from, to }: Period,
+  shared: Rhythm,
+  daysOff: DaysOff | undefined,
+): (cron: string | null) => number[] {
+  const sharedKey = `${[from, to].map(Number)} ${keyOf({ ...shared, cron: null })}`
+  const hasDays = Boolean(shared.calendarIds?.length || shared.pinnedDays?.length)
+  const find = (cron: string | null): number[] =>
+    attempt(() =>
+      slotsFor({ ...shared, cron }, daysOff)
+        .between(later(from, -1), later(to, -1))
+        .map(Number),
+    )[1] ?? []
+  return (cron) => {
+    // A calendar may change at any time, so what depends on one is not kept.
+    if (hasDays && dependsOnDaysOff({ cron, onDayOff: shared.onDayOff })) return find(cron)
+    const question = `${sharedKey} ${cron}`
+    const known = knownSlots.get(question)
+    if (known) return known
+    const slots = find(cron)
+    knownSlots.set(question, slots)
+    return slots
+  }
 }
 
 /** Those of the slots, which must be in order, from one instant through another. */

@@ -1,22 +1,22 @@
 import { setImmediate } from 'node:timers/promises'
-import { sumBy } from 'es-toolkit'
+import sortedIndex from 'es-toolkit/compat/sortedIndex'
 import type { Actor } from '@/lib/base/actor'
 import { later, MINUTE } from '@/lib/base/time'
 import type { Studio } from '@/lib/context/studio'
 import { loadObstacles } from '@/lib/subjects/schedules/conditions'
 import { loadDaysOff } from '@/lib/subjects/schedules/days-off'
+import { forecastSpans } from '@/lib/subjects/schedules/forecast'
 import { loadFreezes } from '@/lib/subjects/workspace/freeze-history'
 import { chooseSchedules, selectAgentIds } from '@/lib/workflows/history/chosen-schedules'
-import { byStretch, cellOf, periodOf, slotsIn, viewPeriod } from './period'
-import type { TimelineLoad, TimelineLoadQuery } from './schemas'
-import { type SharedTerms, selectSharedTerms } from './timeline-sql'
+import { cellOf, periodOf, slotsByCron, viewPeriod } from './period'
+import { type Group, selectGroups } from './timeline-load-sql'
+import type { TimelineLoad, TimelineLoadQuery } from './timeline-schemas'
 
-/** Schedules that share a timing are worked out once. The most common timings come first, up to both limits. */
-const MAX_TIMINGS = 2000
-const MAX_LOAD_SLOTS = 200_000
+/** The most common timings come first, up to each of these limits. */
+const MOST = { groups: 2000, entries: 50_000, slots: 500_000 }
 
 /** Other requests share this thread, so the work yields to them after this many timings. */
-const TIMINGS_PER_BATCH = 50
+const TIMINGS_PER_BATCH = 500
 
 /** The starts that were due in each past cell, by the terms of that time, and those forecast for each coming one. */
 export async function getTimelineLoad(studio: Studio, actor: Actor, query: TimelineLoadQuery): Promise<TimelineLoad> {
@@ -24,74 +24,66 @@ export async function getTimelineLoad(studio: Studio, actor: Actor, query: Timel
   const { workspaceId } = actor
   const now = clock.now()
   const period = periodOf(query, now)
-  const after = later(period.from, -1)
   const chosen = await chooseSchedules(db, actor, query)
   const obstacles = await loadObstacles(studio, db, period.to > now ? await selectAgentIds(db, chosen) : [], now)
-  const timings = await selectSharedTerms(
+  const groups = await selectGroups(
     db,
     { chosen, hinderedIds: [...obstacles.keys()] },
-    { after, through: later(period.to, -1), now },
-    MAX_TIMINGS,
+    { after: later(period.from, -1), through: later(period.to, -1), now },
+    MOST,
   )
-  const daysOff = await loadDaysOff(db, timings)
+  const daysOff = await loadDaysOff(db, groups)
   const conditions = { daysOff, obstacles, freezes: await loadFreezes(db, [workspaceId], period.from, period.to) }
-  const cells = new Array<number>(cellOf(period, Number(period.to))).fill(0)
   const fromMs = period.from.getTime()
-  const minutes = new Int32Array((period.to.getTime() - fromMs) / MINUTE)
-  let [done, worked] = [0, 0]
+  const minuteCount = (period.to.getTime() - fromMs) / MINUTE
+  const [onTime, spread] = [new Int32Array(minuteCount), new Int32Array(minuteCount)]
+  const done = { timings: 0, entries: 0, slots: 0 }
 
-  for (const timing of timings) {
-    if (worked > MAX_LOAD_SLOTS) break
-    if (done++ % TIMINGS_PER_BATCH === 0) await setImmediate()
-    const terms = {
-      ...timing,
-      workspaceId,
-      agentId: timing.agentId ?? undefined,
-      missionId: timing.missionId ?? undefined,
-    }
-    const slots = slotsIn(period, timing, daysOff)
-    const countAt = counterOf(timing)
-    for (const stretch of byStretch(terms, conditions, slots)) {
-      if (stretch.reason) continue
-      for (const slot of stretch.slots) {
-        const count = countAt(slot)
-        const cell = cellOf(period, slot)
-        const minute = Math.floor((slot - fromMs) / MINUTE)
-        cells[cell] = (cells[cell] ?? 0) + count
-        if (!timing.isSpread) minutes[minute] = (minutes[minute] ?? 0) + count
+  for (const group of groups) {
+    const { agentId, missionId } = group
+    const terms = { ...group, workspaceId, agentId: agentId ?? undefined, missionId: missionId ?? undefined }
+    // What hinders a slot depends on its instant and not on its expression, so the whole group shares the answer.
+    const open = forecastSpans(terms, conditions, period.from, period.to).filter(({ reason }) => !reason)
+    const slotsOf = slotsByCron(period, group, daysOff)
+    const minutes = group.isSpread ? spread : onTime
+    for (const { cron, after, through, count } of timingsOf(group)) {
+      if (done.slots > MOST.slots) break
+      if (++done.timings % TIMINGS_PER_BATCH === 0) await setImmediate()
+      const slots = open.length > 0 ? slotsOf(cron) : []
+      for (const span of open) {
+        const [first, end] = [Math.max(span.fromMs, after + 1), Math.min(span.toMs, through + 1)]
+        for (let index = sortedIndex(slots, first); (slots[index] ?? end) < end; index++, done.slots++) {
+          const minute = Math.floor(((slots[index] as number) - fromMs) / MINUTE)
+          minutes[minute] = (minutes[minute] ?? 0) + count
+        }
       }
+      done.entries += count
     }
-    worked += slots.length
   }
 
-  const most = Math.max(...minutes)
-  const all = timings[0]?.allSchedules ?? 0
-  const isWhole = done === timings.length && done < MAX_TIMINGS
+  const cells = new Array<number>(Math.ceil((minuteCount * MINUTE) / period.cellMs)).fill(0)
+  onTime.forEach((count, minute) => {
+    const cell = cellOf(period, fromMs + minute * MINUTE)
+    cells[cell] = (cells[cell] ?? 0) + count + (spread[minute] ?? 0)
+  })
+  const most = Math.max(...onTime)
+  const { allSchedules = 0, allEntries = 0 } = groups[0] ?? {}
   return {
     ...viewPeriod(period),
     cells,
-    peak: most > 0 ? { at: later(period.from, minutes.indexOf(most) * MINUTE).toISOString(), count: most } : null,
-    schedules: all,
-    counted: isWhole
-      ? all
-      : Math.min(
-          all - 1,
-          sumBy(timings.slice(0, done), (timing) => timing.schedules),
-        ),
+    peak: most > 0 ? { at: later(period.from, onTime.indexOf(most) * MINUTE).toISOString(), count: most } : null,
+    schedules: allSchedules,
+    // Each entry that was left out is taken for a schedule, so that this never claims too many.
+    counted: Math.max(0, allSchedules - (allEntries - done.entries)),
   }
 }
 
-/** How many schedules had the terms at a slot. It must be asked about slots in order. */
-function counterOf({ spans }: SharedTerms): (slot: number) => number {
-  const steps = spans
-    .flatMap(([after, through, count]) => [
-      { after, by: count },
-      { after: through, by: -count },
-    ])
-    .sort((one, other) => other.after - one.after)
-  let count = 0
-  return (slot) => {
-    while ((steps.at(-1)?.after ?? slot) < slot) count += steps.pop()?.by ?? 0
-    return count
-  }
+/** How many of the group's schedules have each expression, between which instants. The most common come first. */
+function timingsOf({ spans }: Group): { cron: string | null; after: number; through: number; count: number }[] {
+  const timings = spans.flatMap(([after, through, crons]) => {
+    const counts = new Map<string | null, number>()
+    for (const cron of crons) counts.set(cron, (counts.get(cron) ?? 0) + 1)
+    return [...counts].map(([cron, count]) => ({ cron, after, through, count }))
+  })
+  return timings.sort((one, other) => other.count - one.count)
 }

@@ -2,7 +2,6 @@ import { attempt, compact, groupBy, sortBy, sumBy } from 'es-toolkit'
 import type { Locale } from '@/lib/base/locale'
 import { say } from '@/lib/base/phrase'
 import { later, SECOND } from '@/lib/base/time'
-import type { Schedule } from '@/lib/db/client'
 import { RUN_REASONS } from '@/lib/subjects/runs/states'
 import { type DaysOff, nameOfDayOff } from '@/lib/subjects/schedules/days-off'
 import {
@@ -14,23 +13,26 @@ import {
 } from '@/lib/subjects/schedules/forecast'
 import type { SkippedStretch } from '@/lib/subjects/schedules/forecast-sql'
 import { labelHindrance } from '@/lib/subjects/schedules/hindrance'
+import type { ScheduleRow } from '@/lib/subjects/schedules/row'
 import { slotsFor } from '@/lib/subjects/schedules/slots'
 import { firstComingSlot } from '@/lib/subjects/schedules/upcoming'
 import { byStretch, cellOf, type Period, slotsIn, slotsWithin } from './period'
-import type { Mark } from './schemas'
+import type { Mark } from './timeline-schemas'
 import type { RunCell } from './timeline-sql'
 
 /** Some slots or runs, before they are gathered by cell. */
-interface Tally extends Pick<Mark, 'kind' | 'count' | 'runId'> {
+export interface Tally extends Pick<Mark, 'kind' | 'count' | 'runId'> {
   atMs: number
   reason: Hindrance | null
   isRetry?: boolean
+  /** The name of the schedule that it waits for. */
+  afterName?: string
   /** The name of its day off. It is looked up only for the first tally of a mark. */
   nameDay?(): string | null
 }
 
 /** These leave no run to draw, or have one that is drawn already. */
-const UNDRAWN: (Hindrance | null)[] = ['paused', 'capability_withdrawn', 'not_started', 'ended', 'already_run']
+export const UNDRAWN: (Hindrance | null)[] = ['paused', 'capability_withdrawn', 'not_started', 'ended', 'already_run']
 
 /** One mark for each kind and reason in each cell, oldest first. */
 export function toMarks(tallies: Tally[], period: Period, locale: Locale): Mark[] {
@@ -40,9 +42,10 @@ export function toMarks(tallies: Tally[], period: Period, locale: Locale): Mark[
     ({ atMs, kind, reason, isRetry = false }) => `${cellOf(period, atMs)} ${kind} ${reason} ${isRetry}`,
   )
   return Object.values(alike).map((same) => {
-    const { atMs, kind, reason, runId, isRetry, nameDay } = same[0] as Tally
+    const { atMs, kind, reason, runId, isRetry, afterName, nameDay } = same[0] as Tally
     const notes = compact([
       isRetry && say(locale, 'recovery.try.mark'),
+      afterName && say(locale, 'timeline.marks.after', { name: afterName }),
       reason && labelHindrance(reason, locale, nameDay?.()),
     ])
     return {
@@ -76,7 +79,7 @@ export function pastTallies(cells: RunCell[], stretches: SkippedStretch[], daysO
 }
 
 /** A timing that cannot be read has none. */
-export function comingTallies(schedule: Schedule, conditions: Conditions, period: Period, now: Date): Tally[] {
+export function comingTallies(schedule: ScheduleRow, conditions: Conditions, period: Period, now: Date): Tally[] {
   const [, tallies] = attempt(() => {
     const first = firstComingSlot(schedule, conditions, now)
     if (!first) return []
@@ -101,7 +104,7 @@ export function comingTallies(schedule: Schedule, conditions: Conditions, period
 }
 
 /** Only the first slot can be stored already or held by a freeze, so the others need no forecast of their own. */
-function startsOf(schedule: Schedule, conditions: Conditions, slots: number[]): number[] {
+function startsOf(schedule: ScheduleRow, conditions: Conditions, slots: number[]): number[] {
   return slots.map((slot, index) => {
     if (index === 0) return Number(forecastSlot(schedule, conditions, new Date(slot)).startAt)
     const following = slots[index + 1] ?? followingSlot(schedule, conditions, new Date(slot))

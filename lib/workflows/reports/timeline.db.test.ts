@@ -2,7 +2,7 @@ import { sum, sumBy } from 'es-toolkit'
 import { expect, test } from 'vitest'
 import { HOUR, MINUTE } from '@/lib/base/time'
 import { createTestStudio, TEST_START } from '@/test/studio'
-import type { Lane } from './schemas'
+import type { Lane } from './timeline-schemas'
 
 const clock = (iso: string): string => iso.slice(8, 16)
 const marksOf = (lane?: Lane) => lane?.marks.map(({ at, kind, count }) => `${clock(at)} ${kind} ${count}`)
@@ -41,6 +41,30 @@ test('coming slots on a day off or in a freeze are marked as skips', async () =>
   expect(bandsOf(items[0])).toEqual(['frozen 01T08:00 01T12:00'])
 })
 
+test('a schedule that follows another expects a run for each start of its chain, as far as the reader may see', async () => {
+  const t = await createTestStudio()
+  const agent = await t.addAgent('writer')
+  const { id: calendarId } = await t.call(t.admin, 'createCalendar', { name: 'Holidays', days: '2027-03-03' })
+  const first = await t.addSchedule(agent, { name: 'A', cron: '0 9 * * 1-4' })
+  const { missionId } = first
+  const second = await t.addSchedule(agent, {
+    name: 'B',
+    missionId,
+    cron: null,
+    after: first.id,
+    calendarIds: [calendarId],
+  })
+  const third = await t.addSchedule(agent, { name: 'C', cron: null, after: second.id })
+  await t.call(t.admin, 'pauseSchedule', { id: second.id, until: '2027-03-02T00:00:00Z' })
+
+  const { items } = await t.call(t.admin, 'getTimeline', { span: 'week' })
+  expect(marksOf(items[1])).toEqual(['02T09:00 expected 1', '03T09:00 will_skip 1', '04T09:00 expected 1'])
+  expect(marksOf(items[2])).toEqual(['02T09:00 expected 1', '04T09:00 expected 1'])
+  const member = await t.addMember('member')
+  await t.call(t.admin, 'updateMission', { id: third.missionId, ownerIds: [t.admin.userId, member.userId] })
+  expect((await t.call(member, 'getTimeline', { span: 'week' })).items.map(marksOf)).toEqual([[]])
+})
+
 test('an outage shows on each day that it covered', async () => {
   const t = await createTestStudio()
   await t.addSchedule(await t.addAgent('writer'), { cron: '0 * * * *' })
@@ -57,6 +81,14 @@ test("a day is as long as the reader's clocks make it", async () => {
   const { from, to, items } = await t.call(t.admin, 'getTimeline', query)
   expect([clock(from), clock(to), items[0]?.marks.length]).toEqual(['27T23:00', '28T22:00', 23])
   expect((await t.call(t.admin, 'getTimelineLoad', query)).cells).toHaveLength(92)
+  const hour = await t.call(t.admin, 'getTimeline', { ...query, span: 'hour', at: '2027-03-28T01:11:00Z' })
+  expect([clock(hour.from), clock(hour.to), marksOf(hour.items[0])]).toEqual([
+    '28T00:40',
+    '28T01:40',
+    ['28T01:00 coming 1'],
+  ])
+  const hours = await t.call(t.admin, 'getTimelineLoad', { span: '6h', day: '2027-03-28', timezone: 'Asia/Kathmandu' })
+  expect([clock(hours.from), hours.cells.length, sum(hours.cells)]).toEqual(['27T18:15', 72, 6])
   for (const day of ['2027-02-30', '0001-01-01']) {
     await expect(t.call(t.admin, 'getTimeline', { day })).rejects.toMatchObject({ details: { field: 'day' } })
   }

@@ -1,16 +1,18 @@
-import { groupBy, minBy, sumBy } from 'es-toolkit'
+import { groupBy, minBy, sumBy, unionBy } from 'es-toolkit'
 import type { Actor } from '@/lib/base/actor'
 import type { Studio } from '@/lib/context/studio'
-import type { Db, Schedule } from '@/lib/db/client'
+import type { Db } from '@/lib/db/client'
 import { loadConditions } from '@/lib/subjects/schedules/conditions'
 import { endOf, resumesAt } from '@/lib/subjects/schedules/forecast'
 import { selectStretches } from '@/lib/subjects/schedules/forecast-sql'
 import { listSchedules } from '@/lib/subjects/schedules/list'
+import type { ScheduleRow } from '@/lib/subjects/schedules/row'
 import { loadDaysOffForSlots } from '@/lib/subjects/schedules/slots'
 import { loadFreezes } from '@/lib/subjects/workspace/freeze-history'
 import { type Period, periodOf, viewPeriod } from './period'
-import type { Band, Timeline, TimelineQuery } from './schemas'
-import { comingTallies, pastTallies, toMarks } from './timeline-marks'
+import { forecasterOf, loadUpstreams } from './timeline-followers'
+import { pastTallies, toMarks } from './timeline-marks'
+import type { Band, Timeline, TimelineQuery } from './timeline-schemas'
 import { type Pause, type RunCell, selectPauses, selectRunCells, selectRunsBefore } from './timeline-sql'
 
 /**
@@ -23,13 +25,20 @@ const MAX_PERIODS = 100
 
 export async function getTimeline(studio: Studio, actor: Actor, query: TimelineQuery): Promise<Timeline> {
   const { db, clock } = studio
-  const { span, day, timezone, ...filter } = query
+  const { span, day, at, timezone, ...filter } = query
   const now = clock.now()
-  const period = periodOf({ span, day, timezone }, now)
+  const period = periodOf({ span, day, at, timezone }, now)
   const { items, nextCursor, total } = await listSchedules(studio, actor, { ...filter, sort: 'trouble' })
   const ids = items.map(({ id }) => id)
-  const schedules = await db.schedule.findMany({ where: { id: { in: ids } } })
-  const conditions = await loadConditions(studio, db, schedules, now)
+  const schedules = await db.schedule.findMany({ where: { id: { in: ids } }, omit: { input: true } })
+  const upstreams = await loadUpstreams(db, actor, schedules)
+  const conditions = await loadConditions(
+    studio,
+    db,
+    unionBy(schedules, upstreams, ({ id }) => id),
+    now,
+  )
+  const comingOf = forecasterOf(upstreams, conditions, period, now)
   const past = await readPast(db, ids, period)
   const pauses = await selectPauses(db, ids, period.to, MAX_PERIODS)
   const stretches = await selectStretches(db, [
@@ -47,15 +56,12 @@ export async function getTimeline(studio: Studio, actor: Actor, query: TimelineQ
     nextCursor,
     total,
     items: items.map(({ id, name, description, timezone, state }) => {
-      const schedule = schedules.find((row) => row.id === id) as Schedule
+      const schedule = schedules.find((row) => row.id === id) as ScheduleRow
       const { cells = [], unreadBefore } = past.get(id) ?? {}
       const own = ({ scheduleId }: { scheduleId: string }): boolean => scheduleId === id
       // A pause's period has no end yet while it lasts, or when the next period begins after this timeline's end.
       const pauseEnd = schedule.updatedAt < period.to ? (resumesAt(schedule) ?? endOf(schedule)) : null
-      const tallies = [
-        ...pastTallies(cells, stretches.filter(own), pastDaysOff, period),
-        ...comingTallies(schedule, conditions, period, now),
-      ]
+      const tallies = [...pastTallies(cells, stretches.filter(own), pastDaysOff, period), ...comingOf(schedule)]
       const outages = stretches.filter(own).filter(({ reason }) => reason === 'missed')
       return {
         ...{ id, name, description, timezone, state },

@@ -15,7 +15,7 @@ export const generateMetadata = titled('timeline.title')
 export default async function TimelinePage({ params, searchParams }: PageProps): Promise<ReactNode> {
   const { workspace } = await params
   const t = await getTranslations('timeline')
-  const filters = await filtersOf(searchParams, ['search', 'agent', 'missionId', 'span', 'day', 'cursor'])
+  const filters = await filtersOf(searchParams, ['search', 'agent', 'missionId', 'span', 'day', 'at', 'cursor'])
   const input = { ...(filters as InputOf<'getTimeline'>), timezone: await getTimeZone() }
   const timeline = await tryRead(workspace, 'getTimeline', input)
   return (
