@@ -1,9 +1,10 @@
 import { readdirSync } from 'node:fs'
 import { basename, join } from 'node:path'
+import { setTimeout } from 'node:timers/promises'
 import { mapValues, pick } from 'es-toolkit'
 import { type InputOf, type OperationName, operations } from '@/lib/api/registry'
 import { toRequest, toRoute } from '@/lib/api/routes'
-import { DAY, later } from '@/lib/base/time'
+import { DAY, later, SECOND } from '@/lib/base/time'
 import { USAGE_FACETS } from '@/lib/base/usage-facets'
 import { PACKAGE_ROOT } from '@/lib/settings/root'
 import type { RunView } from '@/lib/subjects/runs/schemas'
@@ -13,7 +14,9 @@ import type { Group, Timings } from './reads-timings'
 
 export const BUILT_IN_AGENT = 'bench-writer'
 /** The member comes to own this many of the busiest missions, and then every mission. */
-const BUSY_MISSIONS_OF_MEMBER = [10, 200]
+const BUSY_MISSIONS_OF_MEMBER = [10, 100, 200]
+/** A round of the task that gives a member tallies of their own, and its work. */
+const MEMBER_TALLIES_MS = 20 * SECOND
 
 /** Each reads one thing that the seeded history lacks, or asks another server. */
 const NOT_TIMED: OperationName[] = [
@@ -59,6 +62,18 @@ function runFilters({ seeded }: Site, { scheduleId }: Subject): Record<string, I
     'schedule, failed': { scheduleId, state: 'failed' },
     'manual failures of the last day': { need: 'failed' },
     'state and reason that never meet': { state: 'succeeded', reason: 'overlap' },
+    'search, in every result': { search: 'report' },
+    'search, rare': { search: '48213' },
+    'search, no match': { search: 'zzz' },
+    'search, one character': { search: '1' },
+    'search, several words': { search: 'invoice northwind 482' },
+    'search, common words that never meet': { search: 'report refund escalated' },
+    'search, a pasted error': { search: 'The CRM answered 503 Service Unavailable for account 4821' },
+    'search, a reason': { search: 'could not be reached' },
+    'search, Japanese': { search: '東京の倉庫' },
+    'search, schedule': { search: 'report', scheduleId },
+    'search, quiet agent': { search: 'report', agent: quietAgent },
+    'search, failed, old day': { search: 'limit', state: 'failed', ...oldDay },
   }
 }
 
@@ -172,6 +187,7 @@ function pagesOf({ keys, seeded }: Site, { id, scheduleId, missionId }: Subject)
     .map((file) => `/${file}`.replace(/\/\(\w+\)|\/page\.tsx/g, '') || '/')
   const filtered = [
     'runs?state=failed',
+    'runs?search=refund',
     'runs?agent=[name]',
     'schedules?search=press',
     'timeline?span=week',
@@ -220,6 +236,10 @@ export async function timeBusyMember(site: Site, timings: Timings): Promise<void
     for (const id of seeded.missionIds.slice(0, count)) {
       await call(site, admin, 'updateMission', { id, ownerIds: [admin.id, member.id] })
     }
+    await setTimeout(MEMBER_TALLIES_MS)
+    await timings.repeat('read', `getRunTotals (search), as a member of ${count} missions`, () =>
+      call(site, member, 'getRunTotals', { search: 'refund' }),
+    )
     for (const name of ['getRunTotals', 'getOverview', 'getUsage'] as const) {
       await timings.repeat('read', `${name}, as a member of ${count} missions`, () => call(site, member, name, {}))
     }

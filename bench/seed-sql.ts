@@ -1,5 +1,7 @@
 // The statements of seed.ts. In each INSERT, $1 is the workspace.
 
+import { escapeLiteral } from 'pg'
+
 const SCHEDULES = `jsonb_to_recordset($2) AS s(
   id uuid, name text, "agentId" uuid, "missionId" uuid, cron text, timezone text, "nextSlotAt" timestamptz,
   "lastMs" bigint, "everyMs" bigint, luck float)`
@@ -8,6 +10,34 @@ const SCHEDULES = `jsonb_to_recordset($2) AS s(
 function idAt(instant: string, seed: string): string {
   return `(lpad(to_hex((extract(epoch FROM ${instant}) * 1000)::bigint), 12, '0')
     || '7' || overlay(left(md5(${seed}), 19) PLACING '8' FROM 4))::uuid`
+}
+
+const CUSTOMERS = ['Northwind', 'Contoso', 'Fabrikam', 'Tailspin', 'Adatum', 'Litware', 'Proseware', 'Wingtip']
+const RESULTS = [
+  'Report: %1$s tickets were triaged for %2$s. Ticket SUP-%3$s was escalated, since the customer has waited two days.',
+  'Report: invoice INV-%3$s of %2$s was reconciled. %1$s payments matched, and one refund needs a second look.',
+  'Report: all %1$s checks passed. The slowest page was https://status.example.com/%2$s/checks/%3$s, within its budget.',
+  '## Report for %2$s\n\n- Revenue rose by %1$s%% against the forecast.\n- Order %3$s shipped late, as the warehouse in Lyon ' +
+    'was closed.\n- Three renewals are due this quarter, and none has an owner.\n\nNext, confirm the discount with finance ' +
+    'before the contract goes out, and ask the regional office why its pipeline has been flat for six weeks.',
+  'Report : %1$s échéances vérifiées pour %2$s. La facture nº %3$s reste impayée, et la relance a été envoyée à l’équipe.',
+  'Report: проверено заказов: %1$s. Счёт %3$s клиента %2$s не оплачен, напоминание отправлено.',
+  'Report: %2$sの在庫を%1$s件確認しました。注文%3$sは東京の倉庫から出荷されました。',
+]
+const ERRORS = [
+  'The CRM answered 503 Service Unavailable for account %3$s of %2$s.',
+  'Rate limit exceeded after %1$s requests. Request id: req_%3$s.',
+  'connect ECONNREFUSED 10.0.4.%1$s:5432',
+  'KeyError: customer_id is missing from row %1$s of export-%3$s.csv',
+]
+
+function oneOf(texts: string[], number: string): string {
+  return `(ARRAY[${texts.map(escapeLiteral)}])[(${number}) % ${texts.length} + 1]`
+}
+
+/** One of the texts, with a count, a customer and a number that few other runs have. `seed` is a whole number. */
+function textFrom(texts: string[], seed: string): string {
+  return `format(${oneOf(texts, seed)}, ${seed} % 97 + 2, ${oneOf(CUSTOMERS, `${seed} / 97`)}, ${seed})`
 }
 
 /** These last until the end of the transaction, so the timed queries run with the usual settings. */
@@ -62,7 +92,8 @@ export const INSERT_SCHEDULES = `
 export const INSERT_RUNS = `
   WITH slots AS (
     SELECT s.*, back, to_timestamp(("lastMs" - back * "everyMs") / 1000.0) AS due,
-      (hashtext(name || back) & 1048575) / 1048576.0::float AS roll, (hashtext(back || name) & 1023) AS size
+      (hashtext(name || back) & 1048575) / 1048576.0::float AS roll, (hashtext(back || name) & 1023) AS size,
+      hashtext(back || '-' || name) & 1048575 AS wording
     FROM ${SCHEDULES}, generate_series(
       greatest(0, floor(("lastMs" - $4::bigint) / "everyMs"::float)::int + 1),
       floor(("lastMs" - $3::bigint) / "everyMs"::float)::int) AS back
@@ -84,7 +115,7 @@ export const INSERT_RUNS = `
     FROM slots)
   INSERT INTO runs (id, "workspaceId", "agentId", "missionId", "scheduleId", origin, input, "scheduledFor", "dueAt",
     "nextDueAt", "requestedBy", state, reason, open, "checkAt", "attemptCount", attempts, confirmed, "admittedAt", "startedAt",
-    "finishedAt", "timeoutSeconds", "awaitingSince", tokens, cost)
+    "finishedAt", "timeoutSeconds", "awaitingSince", tokens, cost, result, detail)
   SELECT ${idAt('due', 'id::text || back')}, $1, "agentId", "missionId", id,
     (CASE WHEN manual THEN 'manual' ELSE 'schedule' END)::"RunOrigin", '{"topic":"Sales"}',
     CASE WHEN NOT manual THEN due END, due, CASE WHEN NOT manual THEN due + "everyMs" * interval '1 ms' END,
@@ -95,7 +126,9 @@ export const INSERT_RUNS = `
     sent, CASE WHEN sent THEN due END, CASE WHEN sent THEN due + size % 40 * interval '1 ms' END,
     CASE WHEN NOT open THEN due + sent::int * (size + 50) * interval '50 ms' END, CASE WHEN sent THEN 604800 END,
     CASE WHEN outcome[2] = 'awaiting' THEN due END,
-    CASE WHEN sent AND NOT open THEN 400 + size * 3 END, CASE WHEN sent AND NOT open THEN (400 + size * 3) * 0.000006 END
+    CASE WHEN sent AND NOT open THEN 400 + size * 3 END, CASE WHEN sent AND NOT open THEN (400 + size * 3) * 0.000006 END,
+    CASE WHEN outcome[1] = 'succeeded' THEN ${textFrom(RESULTS, 'wording')} END,
+    CASE WHEN outcome[2] = 'job_failed' THEN ${textFrom(ERRORS, 'wording')} END
   FROM outcomes, LATERAL (
     SELECT outcome[1] IN ('pending_approval', 'queued', 'starting', 'running') AS open,
       outcome[1] NOT IN ('pending_approval', 'queued', 'skipped') AS sent) facts`

@@ -5,10 +5,13 @@ import { v7 as newId } from 'uuid'
 import { DAY, HOUR, later, MINUTE } from '@/lib/base/time'
 import { nextRun } from '@/lib/cron/next'
 import { PrismaClient } from '@/lib/db/client'
-import { moveDeltas } from '@/lib/workflows/history/tally-sql'
+import { lockIndex, selectPending } from '@/lib/workflows/history/search/index-sql'
+import { indexQueued } from '@/lib/workflows/history/search/indexing'
+import { moveDeltasWithin } from '@/lib/workflows/history/tally-sql'
 import * as sql from './seed-sql'
 
 const RUNS_PER_BATCH = 50_000
+const INDEXED_AT_ONCE = { runs: 1000, bytes: 2 ** 20 }
 const SCHEDULES_PER_AGENT = 10
 const SCHEDULES_PER_MISSION = 50
 const ZONES = ['UTC', 'Europe/Paris', 'America/New_York', 'Asia/Kolkata', 'Asia/Tokyo', 'America/Los_Angeles']
@@ -47,8 +50,8 @@ interface Cadence {
 }
 
 /**
- * Fills a workspace with agents, missions owned by its admins, schedules, their past runs with the tallies, and an
- * audit log. A few agents, missions and schedules make most of the runs. No schedule falls due for a day, and no
+ * Fills a workspace with agents, missions owned by its admins, schedules, their past runs with the tallies and the
+ * search index, and an audit log. A few agents, missions and schedules make most of the runs. No schedule falls due for a day, and no
  * agent has an address.
  */
 export async function seedHistory(pool: pg.Pool, workspaceId: string, size: Size, now = new Date()): Promise<Seeded> {
@@ -88,7 +91,7 @@ export async function seedHistory(pool: pg.Pool, workspaceId: string, size: Size
       await db.$transaction(
         async (tx) => {
           await tx.$executeRawUnsafe(sql.BULK_SETTINGS)
-          while (await moveDeltas(tx, size.runs));
+          while (await moveDeltasWithin(tx, size.runs));
         },
         { timeout: HOUR },
       )
@@ -97,6 +100,16 @@ export async function seedHistory(pool: pg.Pool, workspaceId: string, size: Size
     }
   })
   await pool.query('ANALYZE runs, schedules')
+  while ((await selectPending(db)).queued) {
+    await db.$transaction(
+      async (tx) => {
+        await tx.$executeRawUnsafe(sql.BULK_SETTINGS)
+        await lockIndex(tx)
+        await indexQueued(tx, INDEXED_AT_ONCE)
+      },
+      { timeout: HOUR },
+    )
+  }
   await query(sql.INSERT_TOKEN_DAYS)
   await query(sql.INSERT_AUDIT)
   await pool.query('VACUUM (ANALYZE)')

@@ -146,6 +146,10 @@ test("a secret is for its own mission's owners, and a run that lacks one fails u
   const { runId } = await t.call(owner, 'executeAgent', { name: 'crm', missionId, input: {} })
   await t.advance(SECOND)
   expect((await t.call(owner, 'getRun', { id: runId })).result).toBe('I know [redacted]')
+  expect((await t.call(owner, 'listRuns', { search: 'know' })).items).toContainEqual(
+    expect.objectContaining({ id: runId }),
+  )
+  expect((await t.call(owner, 'listRuns', { search: FIRST.slice(0, 16) })).items).toEqual([])
 
   await sweepRetiredSecrets.run(t.studio)
   expect(await db.missionSecret.count()).toBe(1)

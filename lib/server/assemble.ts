@@ -18,7 +18,8 @@ import { watchUpstreams } from '@/lib/subjects/schedules/watch-upstreams'
 import { sweepRetiredSecrets } from '@/lib/subjects/secrets/sweep'
 import { recordFreezeEnds } from '@/lib/workflows/execution/freeze-ends'
 import { isHealthy } from '@/lib/workflows/health/status'
-import { tallyRuns } from '@/lib/workflows/history/tally'
+import { indexRuns } from '@/lib/workflows/history/search/indexing'
+import { tallyMembers, tallyRuns } from '@/lib/workflows/history/tally'
 import { notificationTasks } from '@/lib/workflows/notifications/periodic-tasks'
 import { createMeters } from '@/lib/workflows/operations/meters'
 import { pruneHistory } from '@/lib/workflows/operations/retention'
@@ -38,6 +39,8 @@ const PERIODIC_TASKS: PeriodicTask[] = [
   countStretches,
   watchUpstreams,
   tallyRuns,
+  tallyMembers,
+  indexRuns,
   keepAuthorized,
   keepCalendars,
   ...notificationTasks,

@@ -18,7 +18,7 @@ export const runReasonSchema = z.enum(RUN_REASONS)
 const originSchema = z.enum(['schedule', 'manual'])
 const runNeedSchema = z.enum(['approval', 'awaiting', 'outlasting', 'failed'])
 
-export const MAX_SEARCH_LENGTH = 200
+const MAX_SEARCH_LENGTH = 200
 
 export const runFilterSchema = z.strictObject({
   search: z

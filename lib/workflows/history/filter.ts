@@ -10,6 +10,9 @@ import { boundedSelectionSql, type RunOutcome, type RunSelection } from './selec
 
 type Reader = Pick<Studio, 'db' | 'clock'>
 
+/** A search is no condition on runs: `searchRuns` applies it to the selection. */
+type Filter = Omit<RunFilter, 'search'> & { search?: never }
+
 /** The filter for each need. The overview's count and the list that it links to both use it, so they agree. */
 const NEEDS: Record<RunNeed, (now: Date) => RunOutcome & Pick<RunSelection, 'from' | 'to' | 'nextDueBy'>> = {
   approval: () => ({ states: ['pending_approval'] }),
@@ -23,7 +26,7 @@ const NEEDS: Record<RunNeed, (now: Date) => RunOutcome & Pick<RunSelection, 'fro
 const FOR_PERSON: RunOutcome = { states: ['pending_approval', 'running'], reasons: ['approval', 'awaiting'] }
 
 /** The runs that match and that the actor may see, as an owner or as the one who asked. */
-export async function selectionOf({ db, clock }: Reader, actor: Actor, filter: RunFilter): Promise<RunSelection> {
+export async function selectionOf({ db, clock }: Reader, actor: Actor, filter: Filter): Promise<RunSelection> {
   const { workspaceId, userId } = actor
   const { scheduleId, agent: slug, missionId, state, reason, origin, started } = filter
   const { from, to, nextDueBy, ...needed } = filter.need ? NEEDS[filter.need](clock.now()) : {}
@@ -40,7 +43,6 @@ export async function selectionOf({ db, clock }: Reader, actor: Actor, filter: R
     scheduleId,
     outcomes: [{ states: state && [state], reason, origin }, needed, filter.forPerson ? FOR_PERSON : {}],
     started,
-    search: filter.search || undefined,
     nextDueBy,
     from: narrowest(latest, filter.from, from),
     to: narrowest(earliest, filter.to, to),
@@ -48,7 +50,7 @@ export async function selectionOf({ db, clock }: Reader, actor: Actor, filter: R
 }
 
 /** Returns the same selection as `selectionOf`, as an SQL condition on `runs`. */
-export async function runFilterSql(studio: Reader, actor: Actor, filter: RunFilter): Promise<Prisma.Sql> {
+export async function runFilterSql(studio: Reader, actor: Actor, filter: Filter): Promise<Prisma.Sql> {
   return boundedSelectionSql(studio.db, await selectionOf(studio, actor, filter))
 }
 

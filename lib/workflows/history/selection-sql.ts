@@ -1,4 +1,3 @@
-import { containing } from '@/lib/base/paging'
 import { Prisma, type Tx } from '@/lib/db/client'
 import { anyOf } from '@/lib/db/rows'
 import type { RunReason, RunState } from '@/lib/subjects/runs/states'
@@ -14,7 +13,8 @@ export interface RunSelection {
   /** A run must match every one of these. */
   outcomes: RunOutcome[]
   started?: boolean
-  search?: string
+  /** Only these, which a search has found. */
+  ids?: string[]
   /** Only runs whose schedule's next slot has come by then. */
   nextDueBy?: Date
   from?: Date
@@ -78,30 +78,30 @@ export function askedForSql({ member }: RunSelection): Prisma.Sql {
 
 /** The whole selection as a condition on runs. A stretch of skipped slots matches any period that it overlaps. */
 export function selectionSql(selection: RunSelection): Prisma.Sql {
-  const { member, nextDueBy, from, to, search } = selection
+  const { member, nextDueBy, from, to, ids } = selection
   return allOf(
     matchSql(selection),
     member && Prisma.sql`(${inOwnMissionsSql(selection)} OR ${askedForSql(selection)})`,
-    ...(search?.split(/\s+/) ?? []).map(
-      (word) => Prisma.sql`concat_ws(' ', result, detail) ILIKE ${`%${containing(word).contains}%`}`,
-    ),
+    ids && anyOf('id', ids),
     nextDueBy && Prisma.sql`"nextDueAt" <= ${nextDueBy}`,
     from && Prisma.sql`coalesce("missedThrough", "dueAt") >= ${from}`,
     to && Prisma.sql`"dueAt" <= ${to}`,
   )
 }
 
-/**
- * Adds to `selectionSql` a lower bound that an index can use, which is the start of the earliest stretch that reaches
- * into the period.
- */
-export async function boundedSelectionSql(tx: Tx, selection: RunSelection): Promise<Prisma.Sql> {
-  const { workspaceId, from } = selection
-  if (!from) return selectionSql(selection)
+/** No selected run was due before this: the start of the period, or of the earliest stretch that reaches into it. */
+export async function selectReach(tx: Tx, { workspaceId, from }: RunSelection): Promise<Date | undefined> {
+  if (!from) return undefined
   const [{ reach }] = await tx.$queryRaw<[{ reach: Date }]>`
     SELECT least(min("scheduledFor"), ${from}) AS reach FROM runs
     WHERE "workspaceId" = ${workspaceId}::uuid AND "missedThrough" >= ${from}`
-  return allOf(selectionSql(selection), Prisma.sql`"dueAt" >= ${reach}`)
+  return reach
+}
+
+/** Adds to `selectionSql` a lower bound that an index can use. */
+export async function boundedSelectionSql(tx: Tx, selection: RunSelection): Promise<Prisma.Sql> {
+  const reach = await selectReach(tx, selection)
+  return allOf(selectionSql(selection), reach && Prisma.sql`"dueAt" >= ${reach}`)
 }
 
 export async function countRuns(tx: Tx, selection: RunSelection): Promise<number> {

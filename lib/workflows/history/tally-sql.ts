@@ -1,5 +1,5 @@
 import { DAY, HOUR, MINUTE } from '@/lib/base/time'
-import { Prisma, type Tx } from '@/lib/db/client'
+import { type Db, Prisma, type Tx } from '@/lib/db/client'
 import { COST, IS_PRICED } from './cost-sql'
 import { HAS_STARTED } from './selection-sql'
 import { ADD_TAKEN_TO_USAGE } from './usage-tally-sql'
@@ -53,41 +53,61 @@ export async function hasDeltas(tx: Tx): Promise<boolean> {
 }
 
 /**
- * Moves the latest deltas into their tallies, in one statement, so that a reader finds each in one place or the other.
- * Returns how many it moved, which is 0 while another node is moving them.
+ * One writer at a time, until the transaction ends. Returns false while another node has the lock. It is a statement
+ * of its own, so that the next one sees all that the last writer did.
  */
-export async function moveDeltas(tx: Tx, limit: number): Promise<number> {
+export async function lockTallies(tx: Tx): Promise<boolean> {
+  return (await tx.$executeRaw`SELECT WHERE pg_try_advisory_xact_lock(hashtext('run_tallies'))`) > 0
+}
+
+/** Adds rows of a workspace, a key and figures to their tallies, and returns where each is and whether it is empty. */
+export function addToTalliesSql(rows: Prisma.Sql): Prisma.Sql {
+  return Prisma.sql`
+    INSERT INTO run_tallies AS tally ("workspaceId", ${KEY}, ${eachFigure((column) => column)}) ${rows}
+    ON CONFLICT (${KEY}) DO UPDATE
+      SET ${eachFigure((column) => Prisma.sql`${column} = tally.${column} + excluded.${column}`)}
+    RETURNING ctid AS place, ${IS_EMPTY} AS empty`
+}
+
+export async function deleteEmptyTallies(tx: Tx, places: string[] | null): Promise<void> {
+  if (places) await tx.$executeRaw`DELETE FROM run_tallies WHERE ctid = ANY(${places}::text[]::tid[])`
+}
+
+/**
+ * Moves the latest deltas into their tallies, so that a reader finds each in one place or the other. Returns how many
+ * it moved, which is 0 while another node is moving them.
+ */
+export function moveDeltas(db: Db, limit: number): Promise<number> {
+  return db.$transaction((tx) => moveDeltasWithin(tx, limit))
+}
+
+export async function moveDeltasWithin(tx: Tx, limit: number): Promise<number> {
+  if (!(await lockTallies(tx))) return 0
   const [{ moved, emptied }] = await tx.$queryRaw<[{ moved: number; emptied: string[] | null }]>`
     WITH taken AS (
-      DELETE FROM run_deltas
-      WHERE (SELECT pg_try_advisory_xact_lock(hashtext('run_tallies')))
-        AND ctid = ANY(ARRAY(SELECT ctid FROM run_deltas ORDER BY "dueAt" DESC LIMIT ${limit}))
+      DELETE FROM run_deltas WHERE ctid = ANY(ARRAY(SELECT ctid FROM run_deltas ORDER BY "dueAt" DESC LIMIT ${limit}))
       RETURNING *),
     usage AS (${ADD_TAKEN_TO_USAGE}),
     counted AS (
       SELECT "workspaceId", "agentId" AS agent, "missionId" AS mission, "scheduleId" AS schedule, "dueAt",
         state, origin, reason, ${figuresSql(Prisma.sql`sign`)} FROM taken),
-    added AS (
-      INSERT INTO run_tallies AS tally ("workspaceId", ${KEY}, ${eachFigure((column) => column)})
+    added AS (${addToTalliesSql(Prisma.sql`
       SELECT "workspaceId", ${KEY}, ${eachFigure((column) => Prisma.sql`sum(${column})`)}
       FROM counted,
-        LATERAL (VALUES
-          ("workspaceId", NULL, NULL, ${inMinutes(WORKSPACE_GRAINS_MS)}),
-          ("workspaceId", agent, NULL, ${inMinutes(SUBJECT_GRAINS_MS)}),
-          (mission, NULL, mission, ${inMinutes(SUBJECT_GRAINS_MS)}),
-          (mission, agent, mission, ${inMinutes(SUBJECT_GRAINS_MS)}),
-          (schedule, agent, mission, ${inMinutes(SUBJECT_GRAINS_MS)})) subject("subjectId", "agentId", "missionId", grains),
+        LATERAL (
+          VALUES
+            ("workspaceId", NULL, NULL, ${inMinutes(WORKSPACE_GRAINS_MS)}),
+            ("workspaceId", agent, NULL, ${inMinutes(SUBJECT_GRAINS_MS)}),
+            (mission, NULL, mission, ${inMinutes(SUBJECT_GRAINS_MS)}),
+            (mission, agent, mission, ${inMinutes(SUBJECT_GRAINS_MS)}),
+            (schedule, agent, mission, ${inMinutes(SUBJECT_GRAINS_MS)})
+          UNION ALL
+          SELECT "subjectId", NULL, NULL, ${inMinutes(SUBJECT_GRAINS_MS)} FROM tallied_missions WHERE "missionId" = mission
+        ) subject("subjectId", "agentId", "missionId", grains),
         unnest(grains) AS minutes,
         LATERAL (SELECT date_bin(minutes * interval '1 minute', "dueAt", 'epoch') AS at) bin
-      WHERE "subjectId" IS NOT NULL GROUP BY "workspaceId", ${KEY}
-      ON CONFLICT (${KEY}) DO UPDATE
-        SET ${eachFigure((column) => Prisma.sql`${column} = tally.${column} + excluded.${column}`)}
-      RETURNING ctid AS place, ${IS_EMPTY} AS empty)
+      WHERE "subjectId" IS NOT NULL GROUP BY "workspaceId", ${KEY}`)})
     SELECT (SELECT count(*)::int FROM taken) AS moved, (SELECT array_agg(place::text) FROM added WHERE empty) AS emptied`
-  if (emptied) {
-    await tx.$executeRaw`
-      DELETE FROM run_tallies WHERE ctid = ANY(ARRAY(
-        SELECT ctid FROM run_tallies WHERE ctid = ANY(${emptied}::text[]::tid[]) AND ${IS_EMPTY} FOR UPDATE SKIP LOCKED))`
-  }
+  await deleteEmptyTallies(tx, emptied)
   return moved
 }

@@ -1,9 +1,11 @@
+import { difference, minBy } from 'es-toolkit'
 import { MINUTE } from '@/lib/base/time'
 import { type Db, Prisma, type Tx } from '@/lib/db/client'
 import { anyOf, columnList } from '@/lib/db/rows'
 import type { RunState } from '@/lib/subjects/runs/states'
 import { TIMING_THEN } from '@/lib/subjects/schedules/forecast-sql'
 import { RHYTHM_COLUMNS, type Rhythm } from '@/lib/subjects/schedules/slots'
+import { selectTalliedMissions } from './member-tally-sql'
 import {
   allOf,
   askedForSql,
@@ -49,16 +51,32 @@ interface Subjects {
   subtracted: string[]
 }
 
-/** A member who owns most missions gets the workspace's tallies less those of the other missions, which are fewer. */
-async function subjectsOf(tx: Tx, { workspaceId, member, missionId, scheduleId }: RunSelection): Promise<Subjects> {
+/**
+ * A member's totals are the sum of their missions', or the workspace's less those of the other missions, or their own
+ * tallies with what these lack or have too much. The way with the fewest subjects is taken.
+ */
+async function subjectsOf(tx: Tx, selection: RunSelection): Promise<Subjects> {
+  const { workspaceId, member, agentId, missionId, scheduleId } = selection
   const only = scheduleId || missionId
   if (only || !member) return { added: [only || workspaceId], subtracted: [] }
-  const { missionIds } = member
+  const { userId, missionIds } = member
   const others = await tx.$queryRaw<{ id: string }[]>`
     SELECT id FROM missions WHERE "workspaceId" = ${workspaceId}::uuid AND NOT ${anyOf('id', missionIds)}
     LIMIT ${missionIds.length}`
-  if (others.length === missionIds.length) return { added: missionIds, subtracted: [] }
-  return { added: [workspaceId], subtracted: others.map(({ id }) => id) }
+  const ways = [
+    { added: missionIds, subtracted: [] },
+    { added: [workspaceId], subtracted: others.map(({ id }) => id) },
+  ]
+  // A member's own tallies do not tell agents apart.
+  const tallied = agentId ? [] : await selectTalliedMissions(tx, workspaceId, userId)
+  if (tallied[0]) {
+    const held = tallied.map((each) => each.missionId)
+    ways.push({
+      added: [tallied[0].subjectId, ...difference(missionIds, held)],
+      subtracted: difference(held, missionIds),
+    })
+  }
+  return minBy(ways, ({ added, subtracted }) => added.length + subtracted.length) as Subjects
 }
 
 function tallySql(selection: RunSelection, subjectIds: string[], sign: '+' | '-'): Prisma.Sql {
@@ -89,7 +107,8 @@ async function sourcesSql(tx: Tx, selection: RunSelection, pieces: Piece[]): Pro
   const runs = Prisma.sql`
     SELECT "dueAt" AS first, greatest("dueAt", "missedThrough") AS last, state, ${figuresSql(Prisma.sql`"slotCount"`)}
     FROM runs`
-  if (selection.search) return Prisma.sql`(${runs} WHERE ${selectionSql(selection)}) sources`
+  // No tally knows which runs a search finds.
+  if (selection.ids) return Prisma.sql`(${runs} WHERE ${anyOf('id', selection.ids)}) sources`
   const deltas = Prisma.sql`SELECT "dueAt", "dueAt", state, ${figuresSql(Prisma.sql`sign`)} FROM run_deltas`
   const inPiece = Prisma.sql`${matchSql(selection)} AND ${inOwnMissionsSql(selection)} AND "dueAt" >= since AND "dueAt" < until`
   const isTallied = Prisma.sql`NOT open AND "missedThrough" IS NULL`

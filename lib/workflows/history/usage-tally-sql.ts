@@ -40,7 +40,10 @@ export const LINES: Record<UsageFacet, Prisma.Sql> = {
 /** Only runs that started have usage, and it stays when retention deletes them. */
 export const DELTA_COUNTS = Prisma.sql`(${HAS_STARTED} AND NOT deleted)`
 
-const KEY = Prisma.sql`"workspaceId", facet, grain, at, line."subjectId", line.model, "missionId"`
+/** An agent works for many missions. Its tallies over all of them are fewer, for readers who see every mission. */
+export const AGENT_OVERALL = 'agent overall'
+
+const KEY = Prisma.sql`"workspaceId", facet, grain, at, line."subjectId", line.model, line."missionId"`
 const KEY_COLUMNS = Prisma.sql`"workspaceId", facet, grain, at, "subjectId", model, "missionId"`
 
 /** Adds the deltas of `taken` to the usage tallies. */
@@ -49,7 +52,12 @@ export const ADD_TAKEN_TO_USAGE = Prisma.sql`
   SELECT ${KEY}, ${eachSum((column) => Prisma.sql`sum(sign * line.${column})`)}
   FROM (SELECT *, ${SPENT_AT} AT TIME ZONE 'UTC' AS spent FROM taken WHERE ${DELTA_COUNTS}) delta,
     LATERAL (${Prisma.join(
-      USAGE_FACETS.map((facet) => Prisma.sql`SELECT ${facet}::text AS facet, * FROM (${LINES[facet]}) lines`),
+      [
+        ...USAGE_FACETS.map(
+          (facet) => Prisma.sql`SELECT ${facet}::text AS facet, "missionId", * FROM (${LINES[facet]}) lines`,
+        ),
+        Prisma.sql`SELECT ${AGENT_OVERALL}::text, NULL, * FROM (${LINES.agent}) lines`,
+      ],
       ' UNION ALL ',
     )}) line,
     LATERAL (SELECT least(${LAST_WEEK}::int, (extract(day FROM spent)::int - 1) / 7) AS week) in_month,

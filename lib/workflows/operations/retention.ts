@@ -1,6 +1,7 @@
 import { DAY, later, SECOND } from '@/lib/base/time'
 import type { PeriodicTask } from '@/lib/context/periodic-task'
 import { SHORT_STEP_MS, waitForGap } from '@/lib/subjects/runs/gap'
+import { deleteEmptyBlocks } from '@/lib/workflows/history/search/index-sql'
 import {
   deleteOldOutages,
   deleteOldRegistrations,
@@ -35,5 +36,6 @@ export const pruneHistory: PeriodicTask = {
         await waitForGap({ db, clock }, SHORT_STEP_MS, stopping)
       }
     }
+    await db.$transaction(deleteEmptyBlocks)
   },
 }

@@ -4,6 +4,7 @@ import { later, MINUTE } from '@/lib/base/time'
 import { migrate } from '@/lib/db/migrate'
 import { connectDatabase, openDatabase } from '@/lib/db/open'
 import type { OutputOf } from '@/lib/server/runtime'
+import { indexRuns } from '@/lib/workflows/history/search/indexing'
 import { getRunTotals } from '@/lib/workflows/reports/totals'
 import { silentLog } from '@/test/database'
 import { AWKWARD_INPUT, createEmptyStorage, reopen, transferOf } from '@/test/stored-data'
@@ -46,7 +47,7 @@ test('the data of version 0.1.0 opens, with its people, keys, secrets and histor
   expect(await studio.db.run.count({ where: { state: 'skipped', reason: 'frozen' } })).toBe(2)
 })
 
-test('the costs that version 0.1.0 stored count once, and absurd ones as not reported', async () => {
+test('the costs that version 0.1.0 stored count once, absurd ones as not reported, and its results become findable', async () => {
   const storage = await createEmptyStorage()
   const id = '00000000-0000-7000-8000-000000000000'
   const released = await connectDatabase(storage, silentLog, async (client) => {
@@ -56,8 +57,9 @@ test('the costs that version 0.1.0 stored count once, and absurd ones as not rep
       INSERT INTO missions (id, "workspaceId", name, "createdAt") VALUES ('${id}', '${id}', 'Reports', now());
       INSERT INTO agents (id, "workspaceId", slug, kind, "displayName", "createdAt", schedulable, "capabilityChangedAt", startable)
       VALUES ('${id}', '${id}', 'writer', 'remote', 'Writer', now(), true, now(), true);
-      INSERT INTO runs (id, "workspaceId", "agentId", "missionId", origin, input, "dueAt", "startedAt", state, open, cost)
-      SELECT md5(name)::uuid, '${id}', '${id}', '${id}', 'manual', '{}', now(), now(), 'succeeded', false, cost
+      INSERT INTO runs (id, "workspaceId", "agentId", "missionId", origin, input, "dueAt", "startedAt", state, open, cost,
+        "finishedAt", result)
+      SELECT md5(name)::uuid, '${id}', '${id}', '${id}', 'manual', '{}', now(), now(), 'succeeded', false, cost, now(), name
       FROM (VALUES ('absurd', 1e308), ('absurd too', 1e308), ('both', 2), ('records', NULL)) run(name, cost);
       INSERT INTO usage_records ("agentId", "idempotencyKey", "receivedAt", "runId", sku, quantity, unit, "costUsd", rejection)
       SELECT '${id}', name || cost, now(), md5(name)::uuid, 'call', '1', 'minute', cost, rejection FROM (VALUES
@@ -71,4 +73,10 @@ test('the costs that version 0.1.0 stored count once, and absurd ones as not rep
   const studio = { db, clock: { now: () => new Date() } }
   const totals = await getRunTotals(studio, { workspaceId: id, role: 'admin' }, { timezone: 'UTC' })
   expect(totals).toMatchObject({ runs: 4, cost: 12.25, unpricedRuns: 2 })
+
+  const search = () =>
+    getRunTotals(studio, { workspaceId: id, role: 'admin', locale: 'en' }, { timezone: 'UTC', search: 'absurd' })
+  expect(await search()).toMatchObject({ runs: 0, indexing: true })
+  await indexRuns.run(studio)
+  expect(await search()).toMatchObject({ runs: 2, indexing: false })
 })

@@ -5,7 +5,7 @@ import type { Studio } from '@/lib/context/studio'
 import { listAudit } from '@/lib/subjects/audit/list'
 import type { AuditEntryView, AuditFilter } from '@/lib/subjects/audit/schemas'
 import type { RunFilter, RunView } from '@/lib/subjects/runs/schemas'
-import { listRuns } from '@/lib/workflows/history/list'
+import { listRunsWithoutExcerpts } from '@/lib/workflows/history/list'
 import type { UsageFilter, UsageItem } from './usage/schemas'
 import { listAllUsage } from './usage/usage'
 
@@ -53,7 +53,9 @@ const AUDIT_COLUMNS: (keyof AuditEntryView)[] = [
 ]
 
 export function exportRuns(studio: Studio, actor: Actor, filter: RunFilter): Promise<AsyncIterable<string>> {
-  return toCsv(RUN_COLUMNS, (cursor) => listRuns(studio, actor, { ...filter, cursor, limit: EXPORT_PAGE_SIZE }))
+  return toCsv(RUN_COLUMNS, (cursor) =>
+    listRunsWithoutExcerpts(studio, actor, { ...filter, cursor, limit: EXPORT_PAGE_SIZE }),
+  )
 }
 
 export function exportUsage(studio: Studio, actor: Actor, filter: UsageFilter): Promise<AsyncIterable<string>> {

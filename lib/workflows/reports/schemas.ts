@@ -21,7 +21,8 @@ export const runTotalsSchema = z.object({
   capped: z
     .object({ since: isoSchema, limit: z.int() })
     .nullable()
-    .describe('Set when a `search` finds more than `limit` runs: those due before `since` are then left out'),
+    .describe('Set when a `search` finds more than `limit` runs: only the latest `limit` count, back to `since`'),
+  indexing: z.boolean().describe('With a `search`: some stored runs cannot be found yet, as just after an upgrade'),
   stepMs: z.int(),
   steps: z.array(z.object({ at: isoSchema, states: countsSchema })).describe('Oldest first, with no gap'),
 })

@@ -8,6 +8,7 @@ import { DAY, HOUR, later, MINUTE } from '@/lib/base/time'
 import { insertRows } from '@/lib/db/rows'
 import { FINAL_STATES, isFinal } from '@/lib/subjects/runs/states'
 import { slotsFor } from '@/lib/subjects/schedules/slots'
+import { tallyMembers } from '@/lib/workflows/history/tally'
 import { moveDeltas } from '@/lib/workflows/history/tally-sql'
 import { createTestStudio, TEST_START } from '@/test/studio'
 
@@ -133,6 +134,7 @@ test('totals, their steps and the list agree with a plain count, whatever is wri
       unpricedRuns: runs.filter(hasStarted).length - costs.length,
       averageDurationMs: durations.length > 0 ? sum(durations) / durations.length : null,
       capped: null,
+      indexing: false,
     })
     const starts = steps.map(({ at }) => new Date(at))
     const inStep = (index: number) => slots.filter(({ at }) => at >= starts[index] && !(at >= starts[index + 1]))
@@ -168,6 +170,42 @@ test('totals, their steps and the list agree with a plain count, whatever is wri
   await db.run.deleteMany()
   while (await moveDeltas(db, 100));
   expect(await db.$queryRaw`SELECT runs FROM run_tallies`).toEqual([])
+})
+
+test("a member's own tallies stay exact while missions come and go, before and after they follow", async () => {
+  const t = await createTestStudio()
+  const { db } = t.studio
+  const member = await t.addMember('member')
+  const { id: agentId } = await t.addAgent('writer')
+  await t.engine.stop(0)
+  const missions = range(20).map((index) => ({ id: newId(), name: `Team ${index}` }))
+  const { workspaceId } = t.admin
+  await db.mission.createMany({ data: missions.map((each) => ({ ...each, workspaceId, createdAt: TEST_START })) })
+  const shared = { workspaceId, agentId, origin: 'manual', input: {}, open: false, state: 'succeeded' }
+
+  for (const [round, owned] of [range(10), range(1, 12), range(2)].entries()) {
+    const runs = missions.map(({ id: missionId }, index) => ({
+      ...{ ...shared, id: newId(), missionId },
+      ...{ dueAt: later(TEST_START, -index * 7 * HOUR), tokens: 2 ** index },
+    }))
+    await insertRows(db, 'runs', runs)
+    await db.missionOwner.deleteMany()
+    await db.missionOwner.createMany({
+      data: owned.map((index) => ({ missionId: missions[index].id, userId: member.userId })),
+    })
+    const whole = { runs: (round + 1) * owned.length, tokens: (round + 1) * sumBy(owned, (index) => 2 ** index) }
+    for (const step of [() => moveDeltas(db, 8), () => tallyMembers.run(t.studio), () => moveDeltas(db, 100)]) {
+      await step()
+      for (const filter of [{}, { agent: 'writer' }]) {
+        expect(await t.call(member, 'getRunTotals', filter)).toMatchObject(whole)
+      }
+    }
+    const held = await db.$queryRaw`SELECT "missionId" FROM tallied_missions`
+    expect(held).toHaveLength(owned.length > 2 ? owned.length : 0)
+  }
+  expect(
+    await db.$queryRaw`SELECT runs FROM run_tallies WHERE "missionId" IS NULL AND "subjectId" <> "workspaceId"`,
+  ).toEqual([])
 })
 
 test('a day of 6,202 runs is counted whole, before and after the engine tallies it, and only by those who see it', async () => {

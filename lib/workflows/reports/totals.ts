@@ -8,6 +8,7 @@ import type { RunFilter } from '@/lib/subjects/runs/schemas'
 import type { DaysOff } from '@/lib/subjects/schedules/days-off'
 import { loadDaysOffForSlots, slotsFor } from '@/lib/subjects/schedules/slots'
 import { selectionOf } from '@/lib/workflows/history/filter'
+import { searchRuns } from '@/lib/workflows/history/search/search'
 import type { RunSelection } from '@/lib/workflows/history/selection-sql'
 import type { Figure } from '@/lib/workflows/history/tally-sql'
 import {
@@ -28,6 +29,8 @@ const ALL_TIME: Span = { from: 0, to: Date.UTC(9999, 0) }
 const FEW_DAYS = 4 * DAY
 /** Steps shorter than any tally are counted run by run, so they are offered only for this many. */
 const MAX_RUNS_READ = 5000
+/** The hits of a search have no tallies, so each one that is counted has to be read. */
+const MAX_HITS_COUNTED = 1000
 /** So that a single run is a bar in a chart, and not the whole of it. */
 const MIN_STEPS = 24
 
@@ -45,10 +48,19 @@ type Counted = Pick<StepFigures, 'step' | 'state' | 'runs'> & Partial<StepFigure
 export async function getRunTotals(
   studio: Studio,
   actor: Actor,
-  { timezone, ...filter }: RunFilter & { timezone: string },
+  { timezone, search, ...filter }: RunFilter & { timezone: string },
 ): Promise<RunTotals> {
   const zone = readZone(timezone)
   const selection = await selectionOf(studio, actor, filter)
+  if (!search) return totalsOf(studio, selection, zone)
+  const limit = MAX_HITS_COUNTED
+  const { hits, indexing } = await searchRuns(studio, selection, { search, locale: actor.locale, limit: limit + 1 })
+  const ids = hits.slice(0, limit).map(({ id }) => id)
+  const since = hits.length > limit ? hits[limit - 1]?.dueAt.toISOString() : undefined
+  return { ...(await totalsOf(studio, { ...selection, ids }, zone)), capped: since ? { since, limit } : null, indexing }
+}
+
+async function totalsOf(studio: Studio, selection: RunSelection, zone: string): Promise<RunTotals> {
   const period = {
     from: selection.from?.getTime() ?? ALL_TIME.from,
     to: selection.to ? selection.to.getTime() + 1 : ALL_TIME.to,
@@ -121,6 +133,7 @@ function summarise(all: Counted[], { stepMs, numbers: [firstNumber = 0], startOf
     unpricedRuns: total('started') - total('priced'),
     averageDurationMs: timed > 0 ? total('durationMs', succeeded) / timed : null,
     capped: null,
+    indexing: false,
     stepMs,
     steps: (seen.length > 0 ? range(Math.min(last - MIN_STEPS + 1, ...seen), last + 1) : []).map((step) => ({
       at: new Date(startOf(firstNumber + step)).toISOString(),

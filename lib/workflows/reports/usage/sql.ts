@@ -5,7 +5,7 @@ import { SPENT_AT } from '@/lib/workflows/history/cost-sql'
 import { allOf, HAS_STARTED } from '@/lib/workflows/history/selection-sql'
 import { instants } from '@/lib/workflows/history/totals-sql'
 import { type UsagePiece, usagePiecesOf } from '@/lib/workflows/history/usage-pieces'
-import { DELTA_COUNTS, eachSum, LINES, type UsageSums } from '@/lib/workflows/history/usage-tally-sql'
+import { AGENT_OVERALL, DELTA_COUNTS, eachSum, LINES, type UsageSums } from '@/lib/workflows/history/usage-tally-sql'
 
 export interface UsageScope {
   workspaceId: string
@@ -76,15 +76,19 @@ function sourcesSql({ workspaceId, missionIds, facet, subjectIds, now }: UsageSc
       usagePiecesOf(facet, { from: bounds[step] as number, to }, now).map((piece) => ({ ...piece, step })),
     )
   const edges = pieces.filter(({ grain }) => !grain)
+  const tallied = facet === 'agent' && !missionIds ? AGENT_OVERALL : facet
   const sources = [
     lines('runs', step, '1', Prisma.sql`open`, HAS_STARTED, inPeriod),
     lines('run_deltas', step, 'sign', DELTA_COUNTS, inPeriod),
     Prisma.sql`SELECT step, "subjectId", model, 0, 0, 0, 0, cost FROM (${carriedSql(facet, bounds)}) carried WHERE ${inScope}`,
-    inEach(
-      pieces.filter(({ grain }) => grain),
-      Prisma.sql`
-        SELECT step, "subjectId", model, ${signed('weight', 'usage_tallies')}
-        FROM usage_tallies WHERE ${inScope} AND facet = ${facet} AND grain = length AND at >= since AND at < until`,
+    // Most rows come from here, so each sign has a branch of its own, in which no row needs a test.
+    ...([1, -1] as const).map((sign) =>
+      inEach(
+        pieces.filter((piece) => piece.grain && piece.sign === sign),
+        Prisma.sql`
+          SELECT step, "subjectId", model, ${eachSum((column) => (sign > 0 ? column : Prisma.sql`-${column} AS ${column}`))}
+          FROM usage_tallies WHERE ${inScope} AND facet = ${tallied} AND grain = length AND at >= since AND at < until`,
+      ),
     ),
   ]
   if (edges.length > 0) {
@@ -130,11 +134,13 @@ export function selectSubjectSums(
   bounds: number[],
   { limit, offset = 0 }: { limit: number; offset?: number },
 ): Promise<SubjectSums[]> {
+  // A facet has one of the two, and grouping by both is slower.
+  const [key, other] = scope.facet === 'model' ? ['model', '"subjectId"'] : ['"subjectId"', 'model']
   return selectAsJson(
     tx,
     Prisma.sql`
-      SELECT "subjectId", model, ${SUMS} FROM ${sourcesSql(scope, bounds)} GROUP BY "subjectId", model
-      HAVING ${HAS_USAGE} ORDER BY cost DESC, tokens DESC, runs DESC, "subjectId", model LIMIT ${limit} OFFSET ${offset}`,
+      SELECT ${Prisma.raw(`${key}, NULL AS ${other}`)}, ${SUMS} FROM ${sourcesSql(scope, bounds)} GROUP BY 1
+      HAVING ${HAS_USAGE} ORDER BY cost DESC, tokens DESC, runs DESC, 1 LIMIT ${limit} OFFSET ${offset}`,
   )
 }
 
