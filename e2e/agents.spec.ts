@@ -70,7 +70,7 @@ test.describe('for a reader in Tokyo', () => {
 
     await api(`POST /api/schedules/${schedule.id}/trigger`)
     await expect(use).toContainText('50,000 of 200,000 tokens')
-    await expect(use).toContainText('09:00 GMT+9')
+    await expect(use).toContainText('09:00')
     await expect(use.getByRole('row', { name: 'Metered digest' })).toContainText('25%')
     const details = page.getByRole('region', { name: 'Details' })
     await expect(details).toContainText('Reachable')

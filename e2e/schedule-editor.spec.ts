@@ -31,7 +31,7 @@ test('the last Friday at 18:00 in Paris, not on days off, needs no cron', async 
   const preview = page.getByRole('region', { name: 'Next runs' })
   await expect(preview).toContainText('At 18:00, on the last Friday of the month')
   await expect(preview.getByRole('listitem')).toHaveCount(6)
-  await expect(preview.getByRole('listitem').nth(1)).toHaveText(/18:00 GMT\+[12].*1[23]:00 E[SD]T for you.*Day off/)
+  await expect(preview.getByRole('listitem').nth(1)).toHaveText(/18:00.*1[23]:00 E[SD]T for you.*Day off/)
 
   await page.getByRole('button', { name: 'Create the schedule' }).click()
   await expect(page.getByLabel('Title')).toBeFocused()

@@ -2,8 +2,10 @@
 
 import { useTranslations } from 'next-intl'
 import { type ReactNode, useId, useState } from 'react'
+import { useShownUnit } from '@/components/ui/field'
 import { Input } from '@/components/ui/input'
 import { Select } from '@/components/ui/select'
+import { TIME_UNITS } from '@/components/ui/time-units'
 import { readWholeNumber } from './draft'
 
 interface NumberProps {
@@ -26,21 +28,15 @@ export function NumberInput({ defaultValue, onChange, placeholder }: NumberProps
   )
 }
 
-const UNITS = [
-  ['seconds', 1],
-  ['minutes', 60],
-  ['hours', 3600],
-  ['days', 86_400],
-] as const
-
 /** A number and a unit, for a value in seconds. */
 export function DurationInput({ defaultValue, onChange, label }: NumberProps & { label: string }): ReactNode {
   const t = useTranslations('editor.units')
   const id = useId()
   const [typed, setTyped] = useState(() => {
-    const [, size] = (defaultValue && UNITS.findLast(([, each]) => defaultValue % each === 0)) || UNITS[1]
+    const [, size] = (defaultValue && TIME_UNITS.findLast(([, each]) => defaultValue % each === 0)) || TIME_UNITS[1]
     return { count: defaultValue ? defaultValue / size : null, size: Number(size) }
   })
+  useShownUnit(typed.size)
 
   function change(next: typeof typed): void {
     setTyped(next)
@@ -56,7 +52,7 @@ export function DurationInput({ defaultValue, onChange, label }: NumberProps & {
         className="w-32"
         value={typed.size}
         onChange={(size) => change({ ...typed, size })}
-        options={UNITS.map(([unit, value]) => ({ value, label: t(unit) }))}
+        options={TIME_UNITS.map(([unit, value]) => ({ value, label: t(unit) }))}
       />
     </div>
   )

@@ -7,7 +7,7 @@ import { Card } from '@/components/ui/card'
 import { cn } from '@/components/ui/cn'
 import { Notice } from '@/components/ui/notice'
 import { Skeleton } from '@/components/ui/skeleton'
-import { Time, useReaderZone } from '@/components/ui/time'
+import { StatedZone, Time, useReaderZone } from '@/components/ui/time'
 import { currentZoneName } from '@/lib/cron/zone'
 import type { SchedulePreview } from '@/lib/subjects/schedules/preview-schemas'
 import type { TimingKind } from '@/lib/timing/timing'
@@ -33,7 +33,11 @@ export function PreviewCard({ preview, problem, failed, kind }: PreviewState & {
           {average > 0 && ` · ${t(rate, { count: rate === 'runsOnAverage' ? average : most })}`}
         </p>
       </div>
-      {preview.next.length > 0 && <NextRuns preview={preview} />}
+      {preview.next.length > 0 && (
+        <StatedZone value={preview.timezone}>
+          <NextRuns preview={preview} />
+        </StatedZone>
+      )}
       {preview.next.length === 0 && kind === 'after' && <p className="text-muted text-sm">{t('follows')}</p>}
       {preview.next.length === 0 && kind !== 'after' && (
         <Notice tone="warning">{t(kind === 'at' ? 'passed' : 'noRun')}</Notice>

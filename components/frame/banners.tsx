@@ -50,7 +50,9 @@ export function Banners({ workspace, error }: { workspace: WorkspaceView; error:
           <p className="line-clamp-3">
             <strong className="font-semibold">{t('frozen')}</strong>{' '}
             {freeze.until
-              ? t.rich('frozenUntil', { time: () => freeze.until && <Time value={freeze.until} /> })
+              ? t.rich('frozenUntil', {
+                  time: () => freeze.until && <Time value={freeze.until} zone={freeze.untilZone} />,
+                })
               : t('frozenOpen')}{' '}
             {freeze.note && <q>{freeze.note}</q>}
           </p>

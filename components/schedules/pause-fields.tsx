@@ -9,11 +9,12 @@ import { textOf } from '@/components/ui/form'
 import { Input } from '@/components/ui/input'
 import { useReaderZone } from '@/components/ui/time'
 import type { Result } from '@/lib/base/result'
-import { currentZoneName, instantOf } from '@/lib/cron/zone'
+import { currentZoneName, instantOf, offeredZone } from '@/lib/cron/zone'
 
 interface Pause {
   note?: string
   until: string | null
+  untilZone: string | null
 }
 
 /** `onEnd` hears each end as it is typed, and null while there is none. */
@@ -43,11 +44,11 @@ export function PauseFields({ onEnd }: { onEnd?(until: string | null): void }): 
 /** Reads `PauseFields`. A half-typed end is refused, since taking it for none would pause for good. */
 export function usePauseReader(): (form: FormData) => Result<Pause> {
   const t = useTranslations('schedules.pause')
-  const zone = useReaderZone()
+  const zone = currentZoneName(useReaderZone())
   return (form) => {
     const wallTime = textOf(form, 'untilWallTime')
     const until = wallTime ? instantOf(wallTime, zone).toJSON() : null
     if (wallTime && !until) return refuse('until', t('untilIncomplete'))
-    return { ok: true, value: { note: textOf(form, 'note').trim() || undefined, until } }
+    return { ok: true, value: { note: textOf(form, 'note').trim() || undefined, until, untilZone: offeredZone(zone) } }
   }
 }

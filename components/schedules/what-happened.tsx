@@ -2,13 +2,13 @@
 
 import { ChevronLeft, ChevronRight } from 'lucide-react'
 import { useTranslations } from 'next-intl'
-import { type ReactNode, useEffect, useRef } from 'react'
+import type { ReactNode } from 'react'
 import { useRead } from '@/components/data/use-read'
 import { useWorkspace } from '@/components/data/use-workspace'
 import { Button, ButtonLink, type ButtonProps } from '@/components/ui/button'
 import { Card } from '@/components/ui/card'
+import { DateInput } from '@/components/ui/date-input'
 import { Field } from '@/components/ui/field'
-import { Input } from '@/components/ui/input'
 import { useNow } from '@/components/ui/now'
 import { Skeleton } from '@/components/ui/skeleton'
 import { RunStateBadge } from '@/components/ui/state-badge'
@@ -41,16 +41,11 @@ export function WhatHappened({ schedule }: { schedule: ScheduleView }): ReactNod
     { enabled: at !== undefined, everyMs: 3 * SECOND },
   )
 
-  const input = useRef<HTMLInputElement>(null)
   const ask = useDebounced((wallTime: string) => {
     const instant = instantOf(wallTime, timezone).toJSON()
     if (instant) set({ at: instant })
   })
   const shown = data ? localTime(new Date(data.at), timezone) : ''
-  useEffect(() => {
-    // Follows the answer, but never overwrites typing.
-    if (input.current && input.current !== document.activeElement) input.current.value = shown
-  }, [shown])
 
   const step = (slot?: string | null): ButtonProps => ({
     disabledReason: slot ? null : t('noSlot'),
@@ -60,13 +55,7 @@ export function WhatHappened({ schedule }: { schedule: ScheduleView }): ReactNod
     <Card className="flex flex-col gap-3">
       <div className="flex flex-wrap items-end gap-2">
         <Field label={t('at', { zone: timezone.replaceAll('_', ' ') })} className="flex-1 sm:flex-none">
-          <Input
-            ref={input}
-            type="datetime-local"
-            max="2199-12-31T23:59"
-            className="sm:min-w-56"
-            onChange={(event) => ask(event.target.value)}
-          />
+          <DateInput type="dateTime" className="sm:w-60" value={shown} onChange={ask} />
         </Field>
         <Button icon={<ChevronLeft />} aria-label={t('previous')} {...step(data?.previousSlot)} />
         <Button icon={<ChevronRight />} aria-label={t('next')} {...step(data?.nextSlot)} />

@@ -19,19 +19,24 @@ import { Field } from '@/components/ui/field'
 import { textOf } from '@/components/ui/form'
 import { Textarea } from '@/components/ui/input'
 import { Time, useReaderZone } from '@/components/ui/time'
-import { instantOf } from '@/lib/cron/zone'
+import { currentZoneName, instantOf, offeredZone } from '@/lib/cron/zone'
 import type { WorkspaceView } from '@/lib/subjects/workspace/schemas'
 
 /** It stays open, with what was typed, if someone else freezes meanwhile. */
 export function StartFreeze({ frozen, whyNot }: { frozen: boolean; whyNot: string | null }): ReactNode {
   const t = useTranslations('settings.freeze')
   const workspace = useWorkspace()
-  const zone = useReaderZone()
+  const zone = currentZoneName(useReaderZone())
   const [end, setEnd] = useState('')
   const freeze = useAction(
     async ({ note, base }: { note: string; base: { freeze: null } }) => {
       if (end && Number.isNaN(Date.parse(end))) return refuse('until', t('badEnd'))
-      return perform(workspace, 'freezeWorkspace', { note, until: end ? instantOf(end, zone).toJSON() : null, base })
+      return perform(workspace, 'freezeWorkspace', {
+        note,
+        until: end ? instantOf(end, zone).toJSON() : null,
+        untilZone: offeredZone(zone),
+        base,
+      })
     },
     { success: t('started') },
   )
@@ -96,7 +101,9 @@ export function Freeze({ initial, whyNot }: { initial: WorkspaceView; whyNot: st
                   <Time value={freeze.at} />
                 </Description>
                 {freeze.by && <Description term={t('by')}>{freeze.by}</Description>}
-                <Description term={t('until')}>{freeze.until ? <Time value={freeze.until} /> : t('noEnd')}</Description>
+                <Description term={t('until')}>
+                  {freeze.until ? <Time value={freeze.until} zone={freeze.untilZone} /> : t('noEnd')}
+                </Description>
                 {freeze.note && <Description term={t('note')}>{freeze.note}</Description>}
               </DescriptionList>
             </div>

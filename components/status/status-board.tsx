@@ -115,7 +115,9 @@ function Freeze({ freeze }: Pick<Status, 'freeze'>): ReactNode {
             <Description term={t('since')}>
               <Time value={freeze.at} />
             </Description>
-            <Description term={t('until')}>{freeze.until ? <Time value={freeze.until} /> : t('open')}</Description>
+            <Description term={t('until')}>
+              {freeze.until ? <Time value={freeze.until} zone={freeze.untilZone} /> : t('open')}
+            </Description>
             {freeze.by && <Description term={t('by')}>{freeze.by}</Description>}
             {freeze.note && <Description term={t('note')}>{freeze.note}</Description>}
           </DescriptionList>

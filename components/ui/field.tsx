@@ -3,10 +3,11 @@
 import { escapeRegExp } from 'es-toolkit'
 import { CircleAlert } from 'lucide-react'
 import { useTranslations } from 'next-intl'
-import { createContext, type ReactNode, use, useId } from 'react'
+import { createContext, type ReactNode, use, useId, useLayoutEffect, useState } from 'react'
 import type { ErrorBody } from '@/lib/base/errors'
 import { cn } from './cn'
 import { TheirValue } from './conflict'
+import { inUnit } from './time-units'
 
 export interface FieldProps {
   label: ReactNode
@@ -29,6 +30,14 @@ interface ControlProps {
 export const RefusalContext = createContext<ErrorBody | null>(null)
 
 const ControlContext = createContext<ControlProps>({})
+
+const UnitContext = createContext<((seconds: number) => void) | null>(null)
+
+/** Tells the field around a length of time which unit it shows, so that a refusal gives its limit in that unit. */
+export function useShownUnit(seconds: number): void {
+  const show = use(UnitContext)
+  useLayoutEffect(() => show?.(seconds), [show, seconds])
+}
 
 /** What ties a control to the label, hint and error of the field around it. */
 export function useControl(): ControlProps {
@@ -87,7 +96,11 @@ export function useFieldNotes({ name, label, hint, error }: NotesProps): {
 
 export function Field({ label, optional, className, children, ...rest }: FieldProps): ReactNode {
   const t = useTranslations('ui')
-  const { control, notes } = useFieldNotes({ label, ...rest })
+  const [unit, setUnit] = useState<number>()
+  const { field, limit } = use(RefusalContext) ?? {}
+  const pastLimit =
+    unit && limit && field === rest.name ? t('timeLimit', { side: limit.side, ...inUnit(limit.seconds, unit) }) : null
+  const { control, notes } = useFieldNotes({ label, ...rest, error: pastLimit ?? rest.error })
   return (
     <div className={cn('flex min-w-0 flex-col gap-1.5', className)}>
       <div className="flex items-baseline gap-2 text-sm">
@@ -96,7 +109,9 @@ export function Field({ label, optional, className, children, ...rest }: FieldPr
         </label>
         {optional && <span className="text-muted text-xs">{t('optional')}</span>}
       </div>
-      <ControlContext value={control}>{children}</ControlContext>
+      <ControlContext value={control}>
+        <UnitContext value={setUnit}>{children}</UnitContext>
+      </ControlContext>
       {notes}
     </div>
   )

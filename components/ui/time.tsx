@@ -1,11 +1,12 @@
 'use client'
 
 import { type DateTimeFormatOptions, useFormatter, useTimeZone } from 'next-intl'
-import type { ReactNode } from 'react'
+import { createContext, type ReactNode, use } from 'react'
+import { currentZoneName } from '@/lib/cron/zone'
 import { cn } from './cn'
 import { useNow } from './now'
 
-const CLOCK = { hour: '2-digit', minute: '2-digit', hourCycle: 'h23', timeZoneName: 'short' } as const
+const CLOCK = { hour: '2-digit', minute: '2-digit', hourCycle: 'h23' } as const
 const DAY = { month: 'short', day: 'numeric' } as const
 
 const FORMATS = {
@@ -19,11 +20,14 @@ const FORMATS = {
 interface TimeProps {
   value: string | Date
   /** The reader's own when left out. */
-  zone?: string
+  zone?: string | null
   format?: keyof typeof FORMATS | 'relative'
   seconds?: boolean
   className?: string
 }
+
+/** The zone that the page, or a part of it, has stated. Only a time in another zone names its own. */
+export const StatedZone = createContext('')
 
 export function useReaderZone(): string {
   return useTimeZone() ?? 'UTC'
@@ -35,6 +39,7 @@ export function Time({ value, zone, format = 'dateTime', seconds, className }: T
   const now = useNow()
   const instant = new Date(value)
   const timeZone = zone ?? readerZone
+  const isStated = currentZoneName(use(StatedZone)) === currentZoneName(timeZone)
   const otherYear = format !== 'time' && instant.getUTCFullYear() !== now.getUTCFullYear()
   const text =
     format === 'relative'
@@ -42,6 +47,7 @@ export function Time({ value, zone, format = 'dateTime', seconds, className }: T
       : formatter.dateTime(instant, {
           ...FORMATS[format],
           ...(otherYear && { year: 'numeric' }),
+          ...(!isStated && format !== 'date' && { timeZoneName: 'short' }),
           ...(seconds && { second: '2-digit' }),
           timeZone,
         })

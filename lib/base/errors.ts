@@ -46,6 +46,8 @@ export interface ErrorBody {
   message: string
   field?: string
   conflicts?: Conflict[]
+  /** The limit that a length of time broke, so that a form can give it in the unit of its field. */
+  limit?: { side: 'least' | 'most'; seconds: number }
 }
 
 /** A refusal that the caller may read. Any other error is logged and hidden. */

@@ -1,7 +1,7 @@
 import { isPlainObject } from 'es-toolkit'
 import truncate from 'es-toolkit/compat/truncate'
 import type { z } from 'zod'
-import { StudioError } from './errors'
+import { type ErrorBody, type ErrorDetails, StudioError } from './errors'
 import { MAX_NESTING, tooDeep, tooLarge } from './input-limits'
 import type { MessageKey, Phrase, PhraseValues } from './phrase'
 
@@ -65,8 +65,17 @@ function explain(issue: Issue, parent: Path): StudioError {
     const closest = first.find((fault) => fault.code !== 'invalid_type' || fault.path.length > 0) ?? first[0]
     if (closest) return explain(closest, path)
   }
+  const limit = brokenTimeLimit(issue, path)
+  if (limit) return refusal(path, 'api.field.seconds', limit, { limit })
   const { key, values } = cause(issue)
   return refusal(path, key, values)
+}
+
+/** Every length of time in the API is in seconds, and its name says so. */
+function brokenTimeLimit(issue: Issue, path: Path): ErrorBody['limit'] {
+  if (!String(path.at(-1)).endsWith('Seconds')) return undefined
+  if (issue.code === 'too_small') return { side: 'least', seconds: Number(issue.minimum) }
+  return issue.code === 'too_big' ? { side: 'most', seconds: Number(issue.maximum) } : undefined
 }
 
 function cause(issue: Issue): Phrase {
@@ -95,9 +104,9 @@ function bound(key: MessageKey, origin: string, edge: number | bigint, inclusive
   return { key, values: { kind: inclusive ? origin : 'exclusive', limit: Number(edge) } }
 }
 
-function refusal(path: Path, key: MessageKey, values?: PhraseValues): StudioError {
+function refusal(path: Path, key: MessageKey, values?: PhraseValues, extra?: ErrorDetails['extra']): StudioError {
   const field = fieldOf(path)
-  return new StudioError('invalid_input', key, { field, values: { field: field ?? 'body', ...values } })
+  return new StudioError('invalid_input', key, { field, extra, values: { field: field ?? 'body', ...values } })
 }
 
 function fieldOf(path: Path): string | undefined {

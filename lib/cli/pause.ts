@@ -26,7 +26,7 @@ export async function resume(target: string, name: string | undefined, options: 
 
 /** Says how the schedule now stands, which is not always as asked: a pause that Studio made keeps its own terms. */
 function describe({ agent, name, state, pause, timezone, nextRunAt, nextSkip }: ScheduleView): string[] {
-  const until = pause?.until ? ` until ${wallTime(pause.until, timezone)}` : ''
+  const until = pause?.until ? ` until ${wallTime(pause.until, pause.untilZone ?? timezone)}` : ''
   return compact([
     `${agent}/${name} is ${state}${until}.`,
     pause?.message,

@@ -41,6 +41,11 @@ export function zoneNames(): string[] {
   return [...new Set(['UTC', ...Intl.supportedValuesOf('timeZone').map(currentZoneName).sort()])]
 }
 
+/** The zone, or null if it is not one that a picker offers. A browser may be set to a bare offset, such as Etc/GMT-9. */
+export function offeredZone(timezone: string): string | null {
+  return zoneNames().includes(timezone) ? timezone : null
+}
+
 // Only names that `readZone` gave come here, so this holds a few hundred entries at most.
 const offsetFormat = memoize(
   (timeZone: string) => new Intl.DateTimeFormat('en-US', { timeZone, timeZoneName: 'longOffset', year: 'numeric' }),

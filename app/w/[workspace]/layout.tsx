@@ -2,6 +2,7 @@ import type { ReactNode } from 'react'
 import { readOptions } from '@/app/(entry)/options'
 import { type PageProps, read } from '@/app/read'
 import { requireMembership, requireSession } from '@/app/session'
+import { PageZone } from '@/components/frame/page-zone'
 import { WorkspaceFrame } from '@/components/frame/workspace-frame'
 
 type LayoutProps = Pick<PageProps, 'params'> & { children: ReactNode }
@@ -13,7 +14,7 @@ export default async function WorkspaceLayout({ params, children }: LayoutProps)
   const [initial, { canEmail }] = await Promise.all([read(workspace, 'getWorkspace', {}), readOptions()])
   return (
     <WorkspaceFrame session={session} membership={membership} initial={initial} canEmail={canEmail}>
-      {children}
+      <PageZone>{children}</PageZone>
     </WorkspaceFrame>
   )
 }

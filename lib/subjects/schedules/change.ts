@@ -20,7 +20,14 @@ export interface ScheduleChange<Row = ScheduleRow> {
   timed?: boolean
 }
 
-export const NOT_PAUSED = { pauseReason: null, pausedAt: null, pausedBy: null, pauseNote: null, pausedUntil: null }
+export const NOT_PAUSED = {
+  pauseReason: null,
+  pausedAt: null,
+  pausedBy: null,
+  pauseNote: null,
+  pausedUntil: null,
+  pausedUntilZone: null,
+}
 
 export function pausedFor(pauseReason: PauseReason, now: Date): Partial<Schedule> {
   return { ...NOT_PAUSED, state: 'paused', pauseReason, pausedAt: now }

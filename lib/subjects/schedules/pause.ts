@@ -20,6 +20,7 @@ import { viewSchedule } from './view'
 export interface PauseTerms {
   note?: string
   until?: Date | null
+  untilZone?: string | null
 }
 
 export function requireEndAhead({ until }: PauseTerms, now: Date): void {
@@ -34,12 +35,15 @@ type StoredTerms = z.output<typeof pauseTermsSchema>
  */
 export function mergeTerms(
   name: 'pause' | 'freeze',
-  { note, until = null }: PauseTerms,
+  { note, until = null, untilZone }: PauseTerms,
   base: { pause?: StoredTerms; freeze?: StoredTerms } | undefined,
   stored: StoredTerms,
+  storedZone: string | null,
 ): PauseTerms | null {
   const terms = mergeEdit({ [name]: { note: note || null, until } }, base, { [name]: stored })[name]
-  return terms ? { note: terms.note ?? undefined, until: terms.until } : null
+  if (!terms) return null
+  const isRequestedEnd = terms.until?.getTime() === until?.getTime()
+  return { note: terms.note ?? undefined, until: terms.until, untilZone: isRequestedEnd ? untilZone : storedZone }
 }
 
 /** Studio's own pauses stay as they are. A person's can be given other terms, but only an owner may shorten it. */
@@ -59,8 +63,14 @@ export async function storePauses(
   terms: PauseTerms,
   now: Date,
 ): Promise<void> {
-  const { note, until = null } = terms
-  const patch = { ...pausedFor('manual', now), pausedBy: actor.name, pauseNote: note || null, pausedUntil: until }
+  const { note, until = null, untilZone = null } = terms
+  const patch = {
+    ...pausedFor('manual', now),
+    pausedBy: actor.name,
+    pauseNote: note || null,
+    pausedUntil: until,
+    pausedUntilZone: until && untilZone,
+  }
   await pauseSchedules(
     studio,
     tx,
@@ -102,8 +112,14 @@ export async function pauseSchedule(
     const { access, now } = await lockSchedule(studio, tx, actor, id)
     enforce(whyNotPause(access))
     requireEndAhead(requested, now)
-    const { pauseReason, pauseNote: note, pausedUntil: until } = access.schedule
-    const terms = mergeTerms('pause', requested, base, pauseReason === 'manual' ? { note, until } : null)
+    const { pauseReason, pauseNote: note, pausedUntil: until, pausedUntilZone } = access.schedule
+    const terms = mergeTerms(
+      'pause',
+      requested,
+      base,
+      pauseReason === 'manual' ? { note, until } : null,
+      pausedUntilZone,
+    )
     if (terms && changesPause(access, terms)) await storePauses(studio, tx, actor, [access.schedule], terms, now)
   })
   studio.wake()

@@ -12,6 +12,7 @@ import {
   pageQuery,
   pauseTermsSchema,
 } from '@/lib/base/schemas'
+import { untilZoneSchema } from '@/lib/cron/until-zone'
 import { agentNameSchema } from '@/lib/subjects/agents/schemas'
 import { WEBHOOK_FORMATS } from '@/lib/subjects/alerts/webhook-formats'
 import { runStateSchema } from '@/lib/subjects/runs/schemas'
@@ -79,7 +80,7 @@ export const updateScheduleSchema = createScheduleSchema
   .partial()
   .extend({ id: idSchema, base: baseSchema(createScheduleSchema.omit({ agent: true })) })
 
-const pauseFields = { note: noteSchema.optional(), until: instantSchema.nullish() }
+const pauseFields = { note: noteSchema.optional(), until: instantSchema.nullish(), untilZone: untilZoneSchema }
 
 export const pauseScheduleSchema = z.strictObject({
   id: idSchema,
@@ -158,7 +159,14 @@ export const scheduleSchema = z.object({
   state: scheduleStateSchema,
   pauseReason: pauseReasonSchema.nullable(),
   pause: z
-    .object({ message: z.string(), at: isoSchema.nullable(), by: why, note: why, until: isoSchema.nullable() })
+    .object({
+      message: z.string(),
+      at: isoSchema.nullable(),
+      by: why,
+      note: why,
+      until: isoSchema.nullable(),
+      untilZone: z.string().nullable(),
+    })
     .nullable(),
   nextRunAt: nextRunSchema,
   nextSkip: z

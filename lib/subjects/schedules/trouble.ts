@@ -43,12 +43,12 @@ export function describePause({ pauseReason, pausedBy, pauseNote }: Pause, local
 
 /** The present pause, with what will end it. */
 export function describeCurrentPause(schedule: Schedule, agentIsBack: boolean, locale: Locale): string {
-  const { withdrawnAt, timezone } = schedule
+  const { withdrawnAt, pausedUntilZone, timezone } = schedule
   const cause = describePause(schedule, locale)
   if (withdrawnAt) return `${cause} ${say(locale, agentIsBack ? 'reasons.agentIsBack' : 'reasons.agentIsAway')}`
   const end = resumesAt(schedule)
   if (!end) return cause
-  return `${cause} ${say(locale, 'reasons.resumesAt', { time: sayTime(locale, end, timezone) })}`
+  return `${cause} ${say(locale, 'reasons.resumesAt', { time: sayTime(locale, end, pausedUntilZone ?? timezone) })}`
 }
 
 /** The most pressing thing that needs an owner. */

@@ -96,6 +96,7 @@ export async function viewSchedules(studio: Studio, actor: Actor, schedules: Sch
               by: schedule.pausedBy,
               note: schedule.pauseNote,
               until: toIso(resumesAt(schedule)),
+              untilZone: schedule.pausedUntilZone,
             }
           : null,
       nextRunAt: toIso(nextRunOf(schedule, conditions, now)?.startAt),

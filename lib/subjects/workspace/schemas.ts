@@ -2,11 +2,13 @@ import { z } from 'zod'
 import { capSchema } from '@/lib/base/amount'
 import { baseSchema } from '@/lib/base/edit'
 import { instantSchema, isoSchema, nameSchema, noteSchema, pauseTermsSchema } from '@/lib/base/schemas'
+import { untilZoneSchema } from '@/lib/cron/until-zone'
 import { currencySchema } from './currency'
 
 export const freezeSchema = z.strictObject({
   note: noteSchema.optional(),
   until: instantSchema.nullish(),
+  untilZone: untilZoneSchema,
   base: baseSchema(z.strictObject({ freeze: pauseTermsSchema })),
 })
 
@@ -24,7 +26,13 @@ export const workspaceSchema = z.object({
   slug: z.string(),
   name: z.string(),
   freeze: z
-    .object({ at: isoSchema, by: z.string().nullable(), note: z.string().nullable(), until: isoSchema.nullable() })
+    .object({
+      at: isoSchema,
+      by: z.string().nullable(),
+      note: z.string().nullable(),
+      until: isoSchema.nullable(),
+      untilZone: z.string().nullable(),
+    })
     .nullable(),
   currency: currencySchema.nullable(),
   maxCostPerMonth: z.number().nullable(),

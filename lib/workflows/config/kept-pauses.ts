@@ -6,7 +6,15 @@ import { fold } from './problems'
 
 // A pause outlives its schedule's removal from a file, so that a file applied by mistake and put right resumes nothing.
 
-const PAUSE_COLUMNS = ['pauseReason', 'pausedAt', 'pausedBy', 'pauseNote', 'pausedUntil', 'withdrawnAt'] as const
+const PAUSE_COLUMNS = [
+  'pauseReason',
+  'pausedAt',
+  'pausedBy',
+  'pauseNote',
+  'pausedUntil',
+  'pausedUntilZone',
+  'withdrawnAt',
+] as const
 const ROWS_PER_STATEMENT = 500
 
 type Named = Pick<Schedule, 'agentId' | 'name'>

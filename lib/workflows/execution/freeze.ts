@@ -26,9 +26,9 @@ export async function getWorkspace(studio: Studio, actor: Actor): Promise<Worksp
     countRuns(db, { ...visible, outcomes: [{ states: ['pending_approval'] }] }),
     countRuns(db, { ...visible, outcomes: [{ states: ['running'], reason: 'awaiting' }] }),
   ])
-  const { slug, name, frozenAt, frozenBy: by, freezeNote: note, frozenUntil } = workspace
+  const { slug, name, frozenAt, frozenBy: by, freezeNote: note, frozenUntil, frozenUntilZone: untilZone } = workspace
   const freeze = frozenAt &&
-    isFrozen(workspace, clock.now()) && { at: frozenAt.toISOString(), by, note, until: toIso(frozenUntil) }
+    isFrozen(workspace, clock.now()) && { at: frozenAt.toISOString(), by, note, until: toIso(frozenUntil), untilZone }
   return {
     slug,
     name,
@@ -49,7 +49,7 @@ export function freezeWorkspace(
   return changeFreeze(studio, actor, async (tx, workspace, now) => {
     requireEndAhead(requested, now)
     const stored = isFrozen(workspace, now) ? { note: workspace.freezeNote, until: workspace.frozenUntil } : null
-    const terms = mergeTerms('freeze', requested, base, stored)
+    const terms = mergeTerms('freeze', requested, base, stored, workspace.frozenUntilZone)
     if (terms) await applyFreeze(tx, actor, workspace, terms, now)
   })
 }
@@ -59,7 +59,7 @@ export async function applyFreeze(
   tx: Tx,
   author: Author,
   workspace: Workspace,
-  { note, until = null, since }: PauseTerms & { since?: Date },
+  { note, until = null, untilZone = null, since }: PauseTerms & { since?: Date },
   now: Date,
 ): Promise<void> {
   const { id, name } = workspace
@@ -68,7 +68,13 @@ export async function applyFreeze(
   const frozenAt = prolongs ? workspace.frozenAt : (since ?? now)
   await tx.workspace.update({
     where: { id },
-    data: { frozenAt, frozenUntil: until, frozenBy: author.name, freezeNote: note || null },
+    data: {
+      frozenAt,
+      frozenUntil: until,
+      frozenUntilZone: until && untilZone,
+      frozenBy: author.name,
+      freezeNote: note || null,
+    },
   })
   const details = { note, until: until?.toISOString() }
   await audit(tx, author, now, [
