@@ -79,7 +79,7 @@ test('from an empty workspace to a formatted digest in a mailbox and in Slack', 
       await button('Add a provider').click()
       await choose(dialog, 'Kind', 'Anthropic')
       await add('provider', { 'API key': KEY, 'Base URL': model.baseUrl })
-      await step('Model').getByLabel('Model', { exact: true }).fill('stand-in')
+      await choose(step('Model'), 'Model', 'stand-in')
       // Enter must not save what is still being written.
       await page.keyboard.press('Enter')
 

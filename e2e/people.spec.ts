@@ -210,7 +210,7 @@ test.describe('on a server of its own', () => {
     await confirm(page, 'Freeze')
     const banner = page.getByText('This workspace is frozen.')
     await expect(banner).toBeVisible()
-    const freeze = { note: 'Database upgrade', until: '2099-07-01T16:00:00.000Z' }
+    const freeze = { note: 'Database upgrade', until: '2099-07-01T16:00:00.000Z', untilZone: 'Europe/Paris' }
     expect(await api('GET /api/workspace')).toMatchObject({ freeze })
     await expectAccessibleInBothThemes(page)
 

@@ -30,7 +30,7 @@ test('an admin adds a provider, finds its key wrong, mends it and deletes it', a
     await dialog.getByLabel('Base URL').fill(`${standIn.baseUrl}/messages`)
     await dialog.getByText('Extra options and prices').click()
     await dialog.getByRole('button', { name: 'Add a price' }).click()
-    await dialog.getByLabel('Model').fill('small')
+    await choose(dialog, 'Model', 'small')
     await dialog.getByLabel('Input', { exact: true }).fill('$0,5')
     await dialog.getByLabel('Output').fill('2')
     await expectAccessible(page)
@@ -48,8 +48,7 @@ test('an admin adds a provider, finds its key wrong, mends it and deletes it', a
     await dialog.getByRole('button', { name: 'Save' }).click()
 
     await row.getByRole('button', { name: 'Test “Research”' }).click()
-    await expect(dialog.locator('datalist option')).toHaveAttribute('value', 'small')
-    await dialog.getByLabel('Model').fill('small')
+    await choose(dialog, 'Model', 'small')
     await dialog.getByRole('button', { name: 'Test' }).click()
     await expect(dialog.getByRole('status')).toHaveText('The model small answered.')
     await dialog.getByRole('button', { name: 'Close' }).click()

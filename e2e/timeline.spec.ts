@@ -27,7 +27,7 @@ test('the timeline shows runs, pauses, coming runs and pile-ups, from a week dow
   await visit(page, '/w/acme/timeline?agent=charted&day=2099-06-02')
   await page.getByRole('button', { name: 'Next day' }).click()
   await expect(page.getByRole('heading', { name: 'Wednesday, Jun 3, 2099' })).toBeVisible()
-  await expect(page.getByText(/Biggest pile-up: 26 schedules on Wed, Jun 3, 2099, 09:00 UTC/)).toBeVisible()
+  await expect(page.getByText(/Biggest pile-up: 26 schedules on Wed, Jun 3, 2099, 09:00/)).toBeVisible()
   await page.getByRole('link', { name: 'Week', exact: true }).click()
   await expect(lane('Morning 10')).toHaveAccessibleName(/Coming: 7/)
   await expect(page.getByRole('img', { name: '182 scheduled runs in this period' })).toBeVisible()

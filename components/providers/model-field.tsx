@@ -1,8 +1,9 @@
+import { uniq } from 'es-toolkit'
 import { useTranslations } from 'next-intl'
-import { type ReactNode, useId } from 'react'
+import type { ReactNode } from 'react'
 import { useRead } from '@/components/data/use-read'
 import { Field } from '@/components/ui/field'
-import { Input } from '@/components/ui/input'
+import { Select } from '@/components/ui/select'
 import type { ProviderKind } from '@/lib/base/provider-kinds'
 
 interface ModelFieldProps {
@@ -16,9 +17,8 @@ interface ModelFieldProps {
 }
 
 /** Any name can be typed, since not every provider lists all that it serves. */
-export function ModelField({ name, provider, optional, onChange, ...input }: ModelFieldProps): ReactNode {
+export function ModelField({ name, provider, optional, value, placeholder, onChange }: ModelFieldProps): ReactNode {
   const t = useTranslations('providers.picker')
-  const listId = useId()
   const list = useRead('listProviderModels', { id: provider?.id ?? '' }, { enabled: Boolean(provider) })
   const models = provider && !list.isPlaceholderData ? list.data : undefined
 
@@ -31,18 +31,18 @@ export function ModelField({ name, provider, optional, onChange, ...input }: Mod
 
   return (
     <Field name={name} label={t('model')} hint={hint()} optional={optional}>
-      <Input
-        {...input}
-        list={listId}
-        onChange={({ target }) => onChange(target.value)}
-        autoComplete="off"
-        spellCheck={false}
+      <Select
+        value={value}
+        onChange={(model) => onChange(model)}
+        placeholder={placeholder}
+        loading={list.isFetching}
+        emptyText={t('typeModel')}
+        options={[
+          ...(optional && value ? [{ value: '', label: placeholder ?? t('noModel') }] : []),
+          ...uniq(models?.items.map(({ id }) => id) ?? []).map((id) => ({ value: id, label: id })),
+        ]}
+        otherOption={(typed) => ({ value: typed, label: typed })}
       />
-      <datalist id={listId}>
-        {models?.items.map(({ id }) => (
-          <option key={id} value={id} />
-        ))}
-      </datalist>
     </Field>
   )
 }

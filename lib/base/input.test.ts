@@ -1,6 +1,13 @@
 import { expect, test } from 'vitest'
+import { z } from 'zod'
 import { parseInput } from './input'
 import { jsonObjectSchema } from './schemas'
+
+test('a limit on a length of time names its unit', () => {
+  const schema = z.object({ spreadSeconds: z.int().min(1).max(3600) })
+  expect(() => parseInput(schema, { spreadSeconds: 5400 })).toThrow('must be at most 3,600 seconds.')
+  expect(() => parseInput(schema, { spreadSeconds: 0 })).toThrow('must be at least 1 second.')
+})
 
 // A server action's arguments are not JSON text: they may loop, share parts, and hold other kinds of value.
 
