@@ -100,16 +100,7 @@ export async function seedHistory(pool: pg.Pool, workspaceId: string, size: Size
     }
   })
   await pool.query('ANALYZE runs, schedules')
-  while ((await selectPending(db)).queued) {
-    await db.$transaction(
-      async (tx) => {
-        await tx.$executeRawUnsafe(sql.BULK_SETTINGS)
-        await lockIndex(tx)
-        await indexQueued(tx, INDEXED_AT_ONCE)
-      },
-      { timeout: HOUR },
-    )
-  }
+  await indexAll(pool, db)
   await query(sql.INSERT_TOKEN_DAYS)
   await query(sql.INSERT_AUDIT)
   await pool.query('VACUUM (ANALYZE)')
@@ -117,6 +108,21 @@ export async function seedHistory(pool: pg.Pool, workspaceId: string, size: Size
     missionIds: missions.map(({ id }) => id),
     agentSlugs: agents.map(({ slug }) => slug),
     scheduleIds: schedules.map(({ id }) => id),
+  }
+}
+
+async function indexAll(pool: pg.Pool, db: PrismaClient): Promise<void> {
+  for (let batches = 1; (await selectPending(db)).queued; batches++) {
+    await db.$transaction(
+      async (tx) => {
+        await lockIndex(tx)
+        await indexQueued(tx, INDEXED_AT_ONCE)
+      },
+      { timeout: HOUR },
+    )
+    if ((batches * INDEXED_AT_ONCE.runs) % RUNS_PER_BATCH > 0) continue
+    await pool.query('VACUUM search_queue')
+    await pool.query('CHECKPOINT')
   }
 }
 

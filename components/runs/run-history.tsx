@@ -13,6 +13,7 @@ import type { InputOf, OutputOf } from '@/lib/server/runtime'
 import { ShowRunContext } from './run-link'
 import { RunPanel } from './run-panel'
 import { RunsTable } from './runs-table'
+import { CappedNote, IndexingNotice } from './search-coverage'
 import { Totals } from './totals'
 import { useShownRun } from './use-shown-run'
 
@@ -49,8 +50,10 @@ export function RunHistory({ filter, cursor, timezone, ...initial }: RunHistoryP
     )
   return (
     <ShowRunContext value={shown.show}>
+      <IndexingNotice indexing={totals.indexing} />
       {items.length > 0 && (
         <div className="max-sm:order-last">
+          <CappedNote capped={totals.capped} />
           <Totals totals={totals} />
         </div>
       )}
