@@ -41,7 +41,7 @@ test('one screen says whether everything is fine, and each need leads to its fix
     ['Schedules in trouble', /Sweep.*stopped accepting/, 'Resume'],
     ['Awaiting approval', /Payout/, 'Approve'],
     ['Manual runs that failed', /Import.*No such folder/, 'Run again'],
-    ['Agents near their budget', /writer.*90%/, 'Start now'],
+    ['Agents near their budget', /writer.*90%/, 'Run now'],
   ] as const
   const link = (list: string, name: RegExp) => page.getByRole('list', { name: list }).getByRole('link', { name })
   for (const [list, name] of needs) await expect(link(list, name)).toBeVisible()

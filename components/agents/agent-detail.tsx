@@ -1,6 +1,6 @@
 'use client'
 
-import { Play, Plus } from 'lucide-react'
+import { Plus, Zap } from 'lucide-react'
 import { useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
 import { useLive } from '@/components/data/use-read'
@@ -43,7 +43,7 @@ export function AgentDetail({ initial, children }: AgentDetailProps): ReactNode 
         description={agent.description && <p className="line-clamp-3">{agent.description}</p>}
         actions={
           <>
-            <ButtonLink icon={<Play />} href={`${base}/agents/${name}/start`} disabledReason={agent.can.start.whyNot}>
+            <ButtonLink icon={<Zap />} href={`${base}/agents/${name}/start`} disabledReason={agent.can.start.whyNot}>
               {t('agents.runNow')}
             </ButtonLink>
             <ButtonLink

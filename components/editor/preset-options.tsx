@@ -23,7 +23,7 @@ export function OtherTimes({ preset, onChange }: PresetProps<Exclude<Preset, Fre
   const { hour, minute, otherHours = [] } = preset
   const timeOf = (each: number): string => `${twoDigits(each)}:${twoDigits(minute)}`
   return (
-    <div className="flex w-full flex-wrap items-center gap-2 text-sm">
+    <div className="flex flex-wrap items-center gap-2 self-end text-sm">
       {otherHours.length > 0 && t('alsoAt')}
       {otherHours.map((each) => (
         <Button

@@ -9,6 +9,7 @@ import { refuse } from '@/components/data/refuse'
 import { useAction } from '@/components/data/use-action'
 import { useKeptDraft } from '@/components/data/use-kept-draft'
 import { useWorkspace } from '@/components/data/use-workspace'
+import { Deliveries } from '@/components/results/deliveries'
 import { carriedOver, draftOf, type InputDraft, withEditsOnly } from '@/components/start-form/input-draft'
 import { StartInputEditor } from '@/components/start-form/start-input-editor'
 import { useAgent } from '@/components/start-form/use-agent'
@@ -31,6 +32,8 @@ import type { AgentView } from '@/lib/subjects/agents/schemas'
 import type { StartResult } from '@/lib/subjects/runs/schemas'
 import type { ScheduleView } from '@/lib/subjects/schedules/schemas'
 import { AgentField } from './agent-field'
+import { hasRecipients } from './deliver-draft'
+import { DeliverFields } from './deliver-fields'
 import { baseOf, type Draft, draftFrom, findUnreadable, NEW_DRAFT, plainTermsOf } from './draft'
 import { CancelLink, KeptNotice } from './keeping'
 import { type ChosenMission, MissionField } from './mission-field'
@@ -70,6 +73,7 @@ interface Edited {
 
 export function ScheduleEditor({ editing, ...initial }: ScheduleEditorProps): ReactNode {
   const t = useTranslations('editor')
+  const deliverTitle = useTranslations('agents.flow.deliver')('title')
   const workspace = useWorkspace()
   const readerZone = currentZoneName(useReaderZone())
   const kept = useKeptDraft<Edited>({
@@ -192,7 +196,7 @@ export function ScheduleEditor({ editing, ...initial }: ScheduleEditorProps): Re
             scheduleId={scheduleId}
           />
         </Part>
-        <div className="flex min-w-0 flex-col gap-6 xl:sticky xl:top-6 xl:col-start-2 xl:row-span-5 xl:row-start-1">
+        <div className="flex min-w-0 flex-col gap-6 xl:sticky xl:top-6 xl:col-start-2 xl:row-span-7 xl:row-start-1">
           <Section title={t('parts.preview')}>
             <PreviewCard {...previewing} kind={draft.kind} />
           </Section>
@@ -234,6 +238,13 @@ export function ScheduleEditor({ editing, ...initial }: ScheduleEditorProps): Re
             />
           )}
         </Part>
+        <Part title={deliverTitle}>
+          <DeliverFields
+            value={draft.deliver}
+            stored={source?.deliverWebhooks}
+            onChange={(deliver) => change({ deliver })}
+          />
+        </Part>
         <Part title={t('parts.policies')}>
           <PolicyFields
             comingSlots={preview?.next.map(({ slot }) => slot) ?? []}
@@ -244,6 +255,11 @@ export function ScheduleEditor({ editing, ...initial }: ScheduleEditorProps): Re
           />
         </Part>
         {trial && <Trial key={trial.runId} started={trial} />}
+        {trial && hasRecipients(draft.deliver) && (
+          <div className="xl:col-start-1 empty:hidden">
+            <Deliveries runId={trial.runId} trialRecipients={pick(draft.deliver, ['emails', 'webhookIds'])} />
+          </div>
+        )}
       </div>
     </Form>
   )

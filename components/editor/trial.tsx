@@ -10,7 +10,7 @@ import { RunStateBadge } from '@/components/ui/state-badge'
 import { SECOND } from '@/lib/base/time'
 import type { StartResult } from '@/lib/subjects/runs/schemas'
 
-/** Follows a trial run in place. Its page opens in another tab, since leaving would lose the draft. */
+/** Follows a trial run in place. Its page opens in another tab, so that the editor stays as it is. */
 export function Trial({ started }: { started: StartResult }): ReactNode {
   const t = useTranslations('editor.trial')
   const workspace = useWorkspace()

@@ -1,7 +1,7 @@
 'use client'
 
 import { pick } from 'es-toolkit'
-import { Play } from 'lucide-react'
+import { Zap } from 'lucide-react'
 import { useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
 import { perform } from '@/components/data/perform'
@@ -60,7 +60,7 @@ export function StartNowForm(initial: { agent: AgentView; mission?: MissionView 
       className="max-w-2xl"
       footer={
         <>
-          <Button type="submit" variant="primary" icon={<Play />} pending={start.pending} disabledReason={whyNotRun}>
+          <Button type="submit" variant="primary" icon={<Zap />} pending={start.pending} disabledReason={whyNotRun}>
             {t('editor.start.submit')}
           </Button>
           <CancelLink {...kept} href={`/w/${workspace}/agents/${encodeURIComponent(agent.name)}`} />
