@@ -75,12 +75,15 @@ export function Lead({ period, lastDay: totals, needs, outages }: Overview): Rea
             })}{' '}
         {cost !== null &&
           t.rich(unpricedRuns > 0 ? 'costAtLeast' : 'cost', {
+            count: unpricedRuns,
             amount: () => (
               <span className="font-medium text-ink">
                 <Money dollars={cost} />
               </span>
             ),
-          })}{' '}
+          })}
+      </p>
+      <p className="text-lg text-muted">
         {outages > 0 && t.rich('outages', { count: outages, link: linkTo(`${base}/status#outages`, 'text-warning') })}{' '}
         {needed > 0 ? t.rich('needs', { count: needed, link: linkTo('#needs', 'text-warning') }) : t('fine')}
       </p>

@@ -19,7 +19,7 @@ export function outageStart(due: DueTimes, now: Date): Date | null {
 }
 
 /** A process cannot tell a clock that jumped from a computer that slept, so both are `clock`. */
-export function causeOf({ endedAt, failed }: LastPass, stoppedCleanly: boolean, now: Date): Outage['cause'] {
+function causeOf({ endedAt, failed }: LastPass, stoppedCleanly: boolean, now: Date): Outage['cause'] {
   if (!endedAt) return stoppedCleanly ? 'stopped' : 'crashed'
   if (now.getTime() - endedAt.getTime() > MISSED_AFTER_MS) return 'clock'
   return failed ? 'database' : 'behind'

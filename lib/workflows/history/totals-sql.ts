@@ -79,6 +79,13 @@ async function subjectsOf(tx: Tx, selection: RunSelection): Promise<Subjects> {
   return minBy(ways, ({ added, subtracted }) => added.length + subtracted.length) as Subjects
 }
 
+/** How many missions' tallies a member's total reads. None if they own every mission, as the workspace's then serve. */
+export async function countMissionsRead(tx: Tx, selection: RunSelection): Promise<number> {
+  if (!selection.member) return 0
+  const { added, subtracted } = await subjectsOf(tx, selection)
+  return added[0] === selection.workspaceId ? subtracted.length : added.length
+}
+
 function tallySql(selection: RunSelection, subjectIds: string[], sign: '+' | '-'): Prisma.Sql {
   const { workspaceId, agentId, missionId, scheduleId, started } = selection
   const figures = eachFigure(

@@ -13,6 +13,7 @@ import type { RunSelection } from '@/lib/workflows/history/selection-sql'
 import type { Figure } from '@/lib/workflows/history/tally-sql'
 import {
   type CrossingStretch,
+  countMissionsRead,
   grainsOf,
   inOneSnapshot,
   type Span,
@@ -31,6 +32,8 @@ const FEW_DAYS = 4 * DAY
 const MAX_RUNS_READ = 5000
 /** The hits of a search have no tallies, so each one that is counted has to be read. */
 const MAX_HITS_COUNTED = 1000
+/** Past this many hours, counted once for each mission, a chart takes whole UTC days, which have their own tallies. */
+const MAX_MISSION_HOURS = 5000
 /** So that a single run is a bar in a chart, and not the whole of it. */
 const MIN_STEPS = 24
 
@@ -65,11 +68,15 @@ async function totalsOf(studio: Studio, selection: RunSelection, zone: string): 
     from: selection.from?.getTime() ?? ALL_TIME.from,
     to: selection.to ? selection.to.getTime() + 1 : ALL_TIME.to,
   }
-  const grainsMs = grainsOf(selection)
+  const missions = await countMissionsRead(studio.db, selection)
+  const grainsMs = grainsOf(missions > 0 ? selection : { ...selection, member: null })
   const extent = await inOneSnapshot(studio.db, (tx) => extentOf(tx, selection, period))
   // A tally of the present hour or day reaches into the future, where there is nothing to draw.
   const to = clamp(studio.clock.now().getTime(), extent.lastAt + 1, extent.to)
-  const steps = stepsOver({ ...extent, to }, zone, extent.runs > MAX_RUNS_READ ? Math.min(...grainsMs) : MINUTE)
+  const inUtcDays = missions > 1 && (missions * (to - extent.from)) / HOUR > MAX_MISSION_HOURS
+  const steps = inUtcDays
+    ? stepsOver({ ...extent, to }, 'UTC', DAY)
+    : stepsOver({ ...extent, to }, zone, extent.runs > MAX_RUNS_READ ? Math.min(...grainsMs) : MINUTE)
   if (extent.runs === 0) return summarise([], steps)
   // The first and last steps reach to the ends of the period, so the extent shapes the chart but hides no run.
   const bounds = [period.from, ...steps.numbers.slice(1).map(steps.startOf), period.to]
