@@ -119,7 +119,13 @@ async function inputsOf(site: Site, person: Person, subject: Subject, webhookId:
   const filters = runFilters(site, subject)
   const cursor = (await call(site, person, 'listRuns', { ...filters['old day'], limit: 1 })).nextCursor ?? undefined
   const timing = { cron: '*/5 9-17 * * MON-FRI', timezone: 'Europe/Paris' }
-  const spans = { day: {}, week: { span: 'week' }, search: { search: 'press' }, 'busy agent': { agent: name } } as const
+  const spans = {
+    day: {},
+    hour: { span: 'hour' },
+    week: { span: 'week' },
+    search: { search: 'press' },
+    'busy agent': { agent: name },
+  } as const
   return {
     listRuns: { ...filters, 'later page': { cursor } },
     getRunTotals: { ...filters, ...inZones({ '': {}, schedule: { scheduleId }, 'busy agent': { agent: name } }) },
@@ -191,6 +197,7 @@ function pagesOf({ keys, seeded }: Site, { id, scheduleId, missionId }: Subject)
     'runs?agent=[name]',
     'schedules?search=press',
     'timeline?span=week',
+    'timeline?span=hour',
     'usage?by=schedule',
     'usage?by=agent&period=last30Days',
   ]

@@ -22,6 +22,8 @@ test('an owner turns retry on, runs past slots again and spreads a pile-up', asy
   await visit(page, `/w/acme/schedules/${id}/edit`)
   await page.getByLabel('Try a failed run again').check()
   await page.getByLabel('Further tries').fill('3')
+  // It cannot be saved until the agent's form has loaded.
+  await expect(page.getByLabel('Input as JSON')).toBeVisible()
   await page.getByRole('button', { name: 'Save' }).click()
   await expect(page.getByText(/Up to 3 times, 5.* after a failure/)).toBeVisible()
 

@@ -29,6 +29,7 @@ interface MissionFieldProps {
 /** A mission, which the viewer can create without leaving the form. */
 export function MissionField({ among, value, placeholder, onChange }: MissionFieldProps): ReactNode {
   const t = useTranslations('editor.mission')
+  const missions = useTranslations('missions')
   const [search, setSearch] = useState('')
   const { data, isFetching } = useRead('listMissions', { mine: among === 'owned', search })
   const create = useOperation('createMission')
@@ -47,7 +48,7 @@ export function MissionField({ among, value, placeholder, onChange }: MissionFie
         />
         <FormDialog
           title={t('new')}
-          description={t('newHint')}
+          description={missions('newText')}
           trigger={<Button icon={<Plus />}>{t('new')}</Button>}
           submitLabel={t('create')}
           action={create}

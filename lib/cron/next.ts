@@ -2,7 +2,7 @@ import { sumBy } from 'es-toolkit'
 import { LRUCache } from 'lru-cache'
 import { DAY } from '@/lib/base/time'
 import { nextClockChange } from './clock-changes'
-import { countWallTimes, nextWallTime, type Pattern, patternOf } from './pattern'
+import { countWallTimes, type Pattern, patternOf, wallTimes } from './pattern'
 import type { CronTiming } from './read'
 import { offsetAt } from './zone'
 
@@ -40,7 +40,7 @@ function* legsOf(pattern: Pattern, timezone: string, after: number, through: num
     if (!pattern.fixedTime) continue
     // A fixed time that the clocks repeat runs only once. Fixed times that they skip share one run, as the gap ends.
     if (change.to < change.from) from = Math.max(from, change.at + change.from - change.to)
-    else if (from === change.at && nextWallTime(pattern, from + change.from, from + change.to - 1) !== null)
+    else if (from === change.at && countWallTimes(pattern, from + change.from, from + change.to - 1) > 0)
       yield { run: from++ }
   }
 }
@@ -56,8 +56,7 @@ export function* walkRuns(
       yield leg.run
       continue
     }
-    let wall = nextWallTime(pattern, leg.fromWall, leg.throughWall)
-    for (; wall !== null; wall = nextWallTime(pattern, wall + 1, leg.throughWall)) yield wall - leg.offset
+    for (const wall of wallTimes(pattern, leg.fromWall, leg.throughWall)) yield wall - leg.offset
   }
 }
 

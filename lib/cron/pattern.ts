@@ -76,20 +76,20 @@ function isRelativeWeekday(item: string, date: Date): boolean {
   )
 }
 
-/** The first wall time in [from, through] that the pattern matches. */
-export function nextWallTime(pattern: Pattern, from: number, through: number): number | null {
+/** The wall times in [from, through] that the pattern matches, in order. Each day is tested once. */
+export function* wallTimes(pattern: Pattern, from: number, through: number): Generator<number, undefined> {
   for (let midnight = Math.floor(from / DAY) * DAY; midnight <= through; midnight += DAY) {
     if (!firesOn(pattern, midnight)) continue
     for (const hour of pattern.hour.values) {
       const hourStart = midnight + hour * HOUR
       if (hourStart + HOUR <= from) continue
-      const minute = pattern.minute.values.find((value) => hourStart + value * MINUTE >= from)
-      if (minute === undefined) continue
-      const wall = hourStart + minute * MINUTE
-      return wall <= through ? wall : null
+      for (const minute of pattern.minute.values) {
+        const wall = hourStart + minute * MINUTE
+        if (wall > through) return
+        if (wall >= from) yield wall
+      }
     }
   }
-  return null
 }
 
 /** How many wall times in [from, through] the pattern matches. */

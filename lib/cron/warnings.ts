@@ -2,7 +2,7 @@ import type { Phrase } from '@/lib/base/phrase'
 import { DAY } from '@/lib/base/time'
 import { nextClockChange } from './clock-changes'
 import { type Field, type FieldRule, HOURS, MINUTES, MONTHS, shortName, sizeOf, WEEKDAYS } from './field'
-import { nextWallTime, type Pattern, patternOf } from './pattern'
+import { type Pattern, patternOf, wallTimes } from './pattern'
 import type { CronTiming } from './read'
 import { type Suggestion, suggestInterval } from './suggest'
 import type { ClockChange } from './zone'
@@ -107,7 +107,7 @@ function nextClockEffect(pattern: Pattern, timezone: string, now: number): Timin
 }
 
 function clockEffect(pattern: Pattern, { at, from, to }: ClockChange): TimingWarning | null {
-  const wall = nextWallTime(pattern, at + Math.min(from, to), at + Math.max(from, to) - 1)
+  const [wall = null] = wallTimes(pattern, at + Math.min(from, to), at + Math.max(from, to) - 1)
   if (wall === null) return null
 
   const values = { date: wall, time: timeOfDay(wall) }

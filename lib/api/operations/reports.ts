@@ -43,14 +43,14 @@ export const reportOperations = {
   }),
   getTimeline: operation({
     http: 'GET /api/timeline',
-    summary: "List schedules with a day's or a week's runs, coming slots and pauses",
+    summary: 'List schedules with their past runs, coming runs and pauses, over a week down to an hour',
     input: timelineQuerySchema,
     output: timelineSchema,
     run: getTimeline,
   }),
   getTimelineLoad: operation({
     http: 'GET /api/timeline/load',
-    summary: 'Count the slots of all active schedules over a day or a week',
+    summary: 'Count the scheduled runs of all active schedules, over a week down to an hour',
     input: timelineLoadQuerySchema,
     output: timelineLoadSchema,
     run: getTimelineLoad,

@@ -1,8 +1,10 @@
 import { expect, test } from 'vitest'
 import { HOUR, later } from '@/lib/base/time'
+import { applyAtStart } from '@/lib/workflows/config/at-start'
+import { readConfig } from '@/lib/workflows/config/read'
 import { createTestStudio } from '@/test/studio'
 
-test('no mission is given a name that another has, and those that already share one stay usable', async () => {
+test('missions get names of their own, those that share one stay usable, and a workspace is renamed', async () => {
   const t = await createTestStudio()
   const call = (name, input) => t.call(t.admin, name, input)
   const both = await Promise.allSettled(['Sales EU', 'sales   eu'].map((name) => call('createMission', { name })))
@@ -18,6 +20,10 @@ test('no mission is given a name that another has, and those that already share 
   expect((await call('getMission', { id })).scheduleCount).toBe(1)
   await call('applyConfig', { yaml: file('sales     EU') })
   expect((await call('listMissions', {})).items).toHaveLength(2)
+
+  const rename = (name) => call('updateWorkspace', { name, base: { name: 'acme' } })
+  expect(await rename('Команда')).toMatchObject({ name: 'Команда', slug: 'acme' })
+  await expect(rename('From a stale tab')).rejects.toMatchObject({ details: { field: 'name' } })
 })
 
 test('nothing is added, resumed or started in an archived mission, and restoring it starts nothing', async () => {
@@ -51,6 +57,10 @@ test('nothing is added, resumed or started in an archived mission, and restoring
   expect(await call('resumeSchedules', { which: [id, timed.id] })).toMatchObject({ changed: 0 })
   const yaml = JSON.stringify({ agents: [{ name: 'writer', mission: missionName, schedule: { cron: '0 9 * * *' } }] })
   await expect(call('applyConfig', { yaml })).rejects.toMatchObject({ message: expect.stringContaining('is archived') })
+  const now = t.studio.clock.now()
+  await applyAtStart(t.studio, readConfig(yaml, { now }), { digest: 'one', modifiedAt: now.toISOString() })
+  expect(await call('listSchedules', { missionId, state: 'paused' })).toMatchObject({ total: 3 })
+  expect(await call('applyConfig', { yaml })).toMatchObject({ applied: false, warnings: [{}] })
 
   await call('restoreMission', { id: missionId })
   await t.advance(2 * HOUR)
