@@ -64,7 +64,7 @@ export function slotsByCron(
     attempt(() =>
       slotsFor({ ...shared, cron }, daysOff)
         .between(later(from, -1), later(to, -1))
-        .map(Number),
+        .map((slot) => slot.getTime()),
     )[1] ?? []
   return (cron) => {
     // A calendar may change at any time, so what depends on one is not kept.
