@@ -30,7 +30,7 @@ test('an admin adds a provider, finds its key wrong, mends it and deletes it', a
     await dialog.getByLabel('Base URL').fill(`${standIn.baseUrl}/messages`)
     await dialog.getByText('Extra options and prices').click()
     await dialog.getByRole('button', { name: 'Add a price' }).click()
-    await choose(dialog, 'Model', 'small')
+    await dialog.getByLabel('Model').fill('small')
     await dialog.getByLabel('Input', { exact: true }).fill('$0,5')
     await dialog.getByLabel('Output').fill('2')
     await expectAccessible(page)
@@ -55,7 +55,7 @@ test('an admin adds a provider, finds its key wrong, mends it and deletes it', a
 
     await chooseAction('Delete')
     await dialog.getByRole('button', { name: 'Delete' }).click()
-    await expect(page.getByText('Provider deleted')).toBeVisible()
+    await expect(page.getByText('Provider deleted', { exact: true })).toBeVisible()
     await expect(row).toHaveCount(0)
   } finally {
     standIn.close()

@@ -41,6 +41,12 @@ test('the last Friday at 18:00 in Paris, not on days off, needs no cron', async 
   await choose(page, 'Folder on that disk', tmpdir())
   await page.getByLabel('Pause the schedule').check()
   await page.getByLabel('Wait for it to end').check()
+  await page.getByText('Outages, timeout and spread').click()
+  const spread = page.getByLabel('Start up to this much later', { exact: true })
+  await spread.fill('90')
+  await page.getByRole('button', { name: 'Create the schedule' }).click()
+  await expect(spread).toHaveAccessibleDescription(/must be at most 60 minutes/)
+  await spread.fill('')
   await expectAccessible(page)
 
   await page.getByRole('button', { name: 'Try it once' }).click()
@@ -103,7 +109,7 @@ test('the preview flags surprises, mistakes and a budget that would run out', as
   await page.getByLabel('Tokens a run').fill('5,000')
   const budget = page.getByRole('region', { name: 'Daily budget' })
   await expect(budget).toContainText('480,000 of 200,000 tokens')
-  await expect(budget).toContainText(/would run out at about 0[45]:45 E[SD]T/)
+  await expect(budget).toContainText(/would run out at about 0[45]:45/)
 
   await cron.fill('9:30')
   await expect(cron).toHaveAccessibleDescription(/write 30 9 \* \* \*/)

@@ -44,7 +44,7 @@ test('the page explains an instant, charts the runs and lists who changed what',
   await typeDate(page, 'Resume by itself on', '2099-06-01T12:00')
   await expectAccessible(page)
   await page.getByRole('dialog').getByRole('button', { name: 'Pause' }).click()
-  await expect(page.getByText(/It resumes on .*2099/)).toBeVisible()
+  await expect(page.getByText(/It resumes on Jun 1, 2099, 12:00 \(UTC\)/)).toBeVisible()
   await typeDate(explanation, 'Date and time (Europe/Paris)', '2098-01-01T07:00')
   await expect(explanation).toContainText(/falls in a pause.*Waiting for new figures/)
   await explanation.getByRole('link', { name: 'See who changed what' }).click()

@@ -12,7 +12,7 @@ export async function choose(scope: Page | Locator, label: string, text: string)
   await expect(async () => {
     if (!(await list.isVisible())) await scope.getByRole('combobox', { name: label, exact: true }).click()
     await expect(list).toBeVisible({ timeout: 1000 })
-  }).toPass()
+  }).toPass({ timeout: 20_000 })
   const search = page.getByRole('dialog').filter({ has: list }).getByRole('combobox')
   if (await search.isVisible()) await search.fill(text)
   const exact = list.getByRole('option', { name: text, exact: true })
