@@ -32,7 +32,7 @@ test('an owner turns retry on, runs past slots again and spreads a pile-up', asy
   await typeDate(dialog, 'First day', '2020-01-01')
   await typeDate(dialog, 'Last day', '2020-01-31')
   await expect(dialog.getByText('There is nothing to run again').first()).toBeVisible()
-  await dialog.getByLabel('Every slot').check()
+  await dialog.getByLabel('Every run').check()
   await dialog.getByLabel(/Jan 2, 2020/).uncheck()
   await expect(dialog.getByText('2 runs will start.')).toBeVisible()
   await expectAccessible(page)
