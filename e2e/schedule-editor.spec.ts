@@ -39,6 +39,7 @@ test('the last Friday at 18:00 in Paris, not on days off, needs no cron', async 
   await expect(page.getByText('There is a fixed date in title')).toBeVisible()
   await page.getByLabel('Also check a disk').check()
   await choose(page, 'Folder on that disk', tmpdir())
+  await page.getByLabel('Email addresses').fill('team@example.com')
   await page.getByLabel('Pause the schedule').check()
   await page.getByLabel('Wait for it to end').check()
   await page.getByText('Outages, timeout and spread').click()
@@ -64,6 +65,7 @@ test('the last Friday at 18:00 in Paris, not on days off, needs no cron', async 
 
   const terms = {
     ...timing,
+    deliver: { emails: ['team@example.com'] },
     overlap: 'wait',
     pauseAfterFailures: 3,
     calendarIds: [expect.any(String)],
