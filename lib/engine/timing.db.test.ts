@@ -49,6 +49,8 @@ test('an interval, a single time and a moved slot run when every page says that 
   const fifth = { cron: '0 9 5 * *', timezone: 'UTC', onDayOff: 'before' }
   const unticked = await t.addSchedule(late, { ...fifth, calendarIds: [other.id] })
   const ticked = await t.addSchedule(late, fifth)
+  const reruled = await t.addSchedule(late, { ...fifth, calendarIds: [other.id] })
+  const retimed = await t.addSchedule(late, { ...fifth, cron: '0 9 20 * *', calendarIds: [other.id] })
   await t.restart(Date.parse('2027-03-04T08:59:50Z') - t.clock.now().getTime())
   await t.advance(20 * SECOND)
   // Its slot has run, so giving the Friday back neither runs it again nor changes what is said of the Thursday.
@@ -59,7 +61,13 @@ test('an interval, a single time and a moved slot run when every page says that 
   const edited = await t.call(t.admin, 'updateSchedule', { id: unticked.id, calendarIds: [] })
   expect([edited.nextRunAt, preview.next[0].at]).toEqual(Array(2).fill('2027-04-05T09:00:00.000Z'))
   await t.call(t.admin, 'updateSchedule', { id: ticked.id, calendarIds: [other.id] })
+  // Nor does another rule for days off, unless the moved time had passed before the schedule was given it.
+  await t.call(t.admin, 'updateSchedule', { id: retimed.id, cron: fifth.cron })
+  const putOff = async ({ id }) => (await t.call(t.admin, 'updateSchedule', { id, onDayOff: 'after' })).nextRunAt
+  expect([await putOff(reruled), await putOff(retimed)]).toEqual([edited.nextRunAt, '2027-03-08T09:00:00.000Z'])
   await t.restart(4 * DAY)
+  expect(await historyOf(t, reruled.id)).toEqual(['succeeded'])
+  expect((await explain(reruled.id, '2027-03-05T09:00:00Z')).message).toContain('too late')
   expect([await historyOf(t, unticked.id), await historyOf(t, ticked.id)]).toEqual([['succeeded'], ['excluded']])
   expect(await explain(moved.id, '2027-03-05T09:00:00Z')).toMatchObject({
     isSlot: false,

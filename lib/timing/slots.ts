@@ -2,8 +2,9 @@ import { MINUTE } from '@/lib/base/time'
 import { HORIZON } from '@/lib/cron/next'
 import { cronSeries } from './cron-series'
 import { intervalSeries } from './interval-series'
+import { movesIn, withMoves } from './pinned-moves'
 import { LONGEST_GAP_MS, midnightOf, type Pace, type Series } from './series'
-import { dependsOnDaysOff, type Timing } from './timing'
+import { dependsOnDaysOff, type PinnedTiming } from './timing'
 import { shiftBetween, wallOf } from './wall-clock'
 import { type IsDayOff, workingDays } from './working-days'
 
@@ -23,7 +24,7 @@ export interface Slots {
 }
 
 /** The one source of slots, for the engine and for every page and command. It throws if the timing cannot be read. */
-export function slotsOf(timing: Timing, isDayOff?: IsDayOff): Slots {
+export function slotsOf(timing: PinnedTiming, isDayOff?: IsDayOff): Slots {
   const series = seriesOf(timing, isDayOff)
   const start = timing.startsAt ? timing.startsAt.getTime() - 1 : Number.NEGATIVE_INFINITY
   const end = timing.endsAt?.getTime() ?? Number.POSITIVE_INFINITY
@@ -53,9 +54,11 @@ export function slotsOf(timing: Timing, isDayOff?: IsDayOff): Slots {
   }
 }
 
-function seriesOf(timing: Timing, isDayOff?: IsDayOff): Series {
+function seriesOf(timing: PinnedTiming, isDayOff?: IsDayOff): Series {
   const { cron, every, at, after, timezone, startsAt } = timing
-  const working = dependsOnDaysOff(timing) ? workingDays(timing.onDayOff, isDayOff) : null
+  const ruled = dependsOnDaysOff(timing) ? workingDays(timing.onDayOff, isDayOff) : null
+  const moves = timing.pinnedDays?.length ? movesIn(timing.pinnedDays) : null
+  const working = moves?.size ? withMoves(ruled ?? workingDays(), moves) : ruled
   if (cron) return cronSeries({ cron, timezone }, working)
   if (every && startsAt) return intervalSeries(every, startsAt.getTime(), timezone, working)
   if (after) return UNTIMED

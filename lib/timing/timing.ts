@@ -19,6 +19,11 @@ export interface Timing {
   onDayOff?: OnDayOff
 }
 
+/** With the days that stay as they were, since a change came too late for them. */
+export interface PinnedTiming extends Timing {
+  pinnedDays?: string[]
+}
+
 /** Every field of a timing, as schedules and their periods store them. */
 export const TIMING_FIELDS = [...TIMING_KINDS, 'timezone', 'startsAt', 'endsAt', 'onDayOff'] as const
 
@@ -38,6 +43,6 @@ export function dependsOnDaysOff(timing: Pick<Timing, 'cron' | 'onDayOff'>): boo
 }
 
 /** The same for timings that have the same slots, given the same days off. */
-export function keyOf(timing: Timing): string {
-  return TIMING_FIELDS.map((field) => timing[field]?.valueOf()).join('|')
+export function keyOf(timing: PinnedTiming): string {
+  return [...TIMING_FIELDS.map((field) => timing[field]?.valueOf()), timing.pinnedDays].join('|')
 }

@@ -11,7 +11,7 @@ export interface WorkingDays {
   isWorking: DayTest
   /** The day on which this one's slots are due. */
   targetOf(day: number): number
-  /** The days whose slots are due on this one, itself first. None if its own are moved away. */
+  /** The days whose slots are due on this one. None if its own are moved away. */
   sourcesOf(day: number): number[]
 }
 

@@ -15,6 +15,7 @@ import type { RunRow } from '@/lib/subjects/runs/row'
 import { describeRun, describeWait } from '@/lib/subjects/runs/sentence'
 import { shownState } from '@/lib/subjects/runs/shown-state'
 import { isAdmitted, isWaiting } from '@/lib/subjects/runs/states'
+import { movesIn } from '@/lib/timing/pinned-moves'
 import { dependsOnDaysOff, isMoved } from '@/lib/timing/timing'
 import { loadConditions } from './conditions'
 import { type DaysOff, nameOfDayOff } from './days-off'
@@ -172,10 +173,14 @@ async function withoutRun(db: Db, question: Question): Promise<Finding> {
 /** Says why a minute that could be taken for a slot is none. */
 function describeNoSlot({ period, minute, locale, daysOff }: Question): string | null {
   if (period?.after) return say(locale, 'timing.explain.follows')
-  if (!period || !isMoved(period)) return null
-  const unmoved = { ...period, onDayOff: 'skip' as const }
+  if (!period) return null
+  const day = Date.parse(localDay(minute, period.timezone))
+  const pinnedTo = movesIn(period.pinnedDays).get(day) ?? day
+  if (!isMoved(period) && pinnedTo === day) return null
+  const unmoved = { ...period, onDayOff: 'skip' as const, pinnedDays: [] }
   const [, count] = attempt(() => slotsFor(unmoved, undefined).count(later(minute, -1), later(minute, MINUTE - 1)))
   if (!count || dependsOnDaysOff(unmoved)) return null
+  if (pinnedTo !== day) return say(locale, 'timing.explain.keptMove', { side: pinnedTo < day ? 'before' : 'after' })
   const isGivenBack = isPinnedOff(period.pinnedDays, localDay(minute, period.timezone))
   const moved = say(locale, `timing.explain.${isGivenBack ? 'movedAlready' : 'moved'}`, { onDayOff: period.onDayOff })
   const name = nameOfDayOff(daysOff, period, minute)

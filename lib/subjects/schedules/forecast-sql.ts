@@ -13,6 +13,21 @@ export function selectRunsAhead(tx: Tx, scheduleIds: string[], now: Date, limit:
     ORDER BY "dueAt" LIMIT ${limit}`
 }
 
+/** How many of a schedule's periods `selectLatestRhythms` reads. */
+const LATEST_PERIODS = 10
+
+type PastRhythm = Required<Rhythm> & { scheduleId: string; since: Date }
+
+/** Oldest first. Each schedule's first stands for those before it, so it begins when the schedule did. */
+export function selectLatestRhythms(tx: Tx, scheduleIds: string[]): Promise<PastRhythm[]> {
+  return tx.$queryRaw`
+    SELECT "scheduleId", ${columnList(RHYTHM_COLUMNS, 'period.')},
+      CASE WHEN number = min(number) OVER (PARTITION BY id) THEN "createdAt" ELSE since END AS since
+    FROM schedules, LATERAL (
+      SELECT * FROM schedule_periods WHERE "scheduleId" = schedules.id ORDER BY number DESC LIMIT ${LATEST_PERIODS}) period
+    WHERE id = ANY(${scheduleIds}::uuid[]) ORDER BY number`
+}
+
 /** With the rhythm that its schedule had then. */
 export interface SkippedStretch extends Required<Rhythm> {
   id: string

@@ -1,7 +1,9 @@
-import { attempt, isEqual, memoize, pick, xor } from 'es-toolkit'
+import { attempt, groupBy, isEqual, isUndefined, memoize, omitBy, pick, xor } from 'es-toolkit'
 import type { Tx } from '@/lib/db/client'
 import { dependsOnDaysOff, TIMING_KINDS } from '@/lib/timing/timing'
 import { type DaysOff, holdsDay, loadDaysOff } from './days-off'
+import { selectLatestRhythms } from './forecast-sql'
+import { pinsKeepingMoves } from './kept-moves'
 import { pinsAfter } from './pinned-days'
 import type { ScheduleRow } from './row'
 import { RHYTHM_COLUMNS, type Rhythm } from './slots'
@@ -31,26 +33,33 @@ export function createPinner(was: DaysOff, is: DaysOff, now: Date): Pinner {
     pinsOf([pick(rhythm, RHYTHM_COLUMNS), createdAt, calendarIds])
 }
 
-/**
- * The new pins of the schedules whose edits choose other calendars, by id. An edit that also replaces the timing gets
- * none, since its slots are new ones.
- */
+/** The new pins of the schedules whose edits may move a slot, by id. */
 export async function pinsAfterEdits(
   tx: Tx,
   edits: { schedule: ScheduleRow; terms: Partial<Rhythm> }[],
   now: Date,
 ): Promise<Map<string, string[]>> {
-  const moving = edits.filter(({ schedule, terms }) => {
-    const changes = (field: keyof Rhythm): boolean =>
-      terms[field] !== undefined && !isEqual(terms[field], schedule[field])
-    return dependsOnDaysOff(schedule) && changes('calendarIds') && !TIMING_KINDS.some(changes)
+  const moving = edits.flatMap(({ schedule: was, terms }) => {
+    const is = { ...was, ...omitBy(pick(terms, RHYTHM_COLUMNS), isUndefined) }
+    const changes = (field: keyof Rhythm): boolean => !isEqual(was[field], is[field])
+    const isPlaced = was.pinnedDays.length > 0 || [was, is].some(dependsOnDaysOff)
+    // A new timing has no use for the days off of the old one.
+    const keepsDays = dependsOnDaysOff(was) && changes('calendarIds') && !TIMING_KINDS.some(changes)
+    return isPlaced && RHYTHM_COLUMNS.some(changes) ? { was, is, keepsDays } : []
   })
-  const daysOff = await loadDaysOff(
+  if (moving.length === 0) return new Map()
+  const latest = await selectLatestRhythms(
     tx,
-    moving.flatMap(({ schedule, terms }) => [schedule, terms]),
+    moving.map(({ was }) => was.id),
   )
+  const periods = groupBy(latest, ({ scheduleId }) => scheduleId)
+  const daysOff = await loadDaysOff(tx, [...latest, ...moving.flatMap(({ was, is }) => [was, is])])
   const pin = createPinner(daysOff, daysOff, now)
   return new Map(
-    moving.map(({ schedule, terms }) => [schedule.id, pin(schedule, schedule.createdAt, terms.calendarIds)]),
+    moving.map(({ was, is, keepsDays }) => {
+      const pinnedDays = keepsDays ? pin(was, was.createdAt, is.calendarIds) : was.pinnedDays
+      const edit = { was, is: { ...is, pinnedDays }, periods: periods[was.id] ?? [] }
+      return [was.id, attempt(() => pinsKeepingMoves(edit, daysOff, now))[1] ?? pinnedDays]
+    }),
   )
 }
