@@ -9,9 +9,15 @@ export interface Redactor {
   add(secrets: (string | undefined)[]): void
   /** For a text that is still being written: also leaves out an end that may be the beginning of a secret. */
   unfinished(text: string): string
-  /** For a reader that may hand the text back: each secret leaves a mark, from which `unmask` puts it back. */
+  /** For a reader that may hand the text back. A mark that is made for one `scope` means nothing in another. */
+  masker(scope: string): Masker
+}
+
+export interface Masker {
+  /** Each secret leaves a mark. */
   mask(text: string): string
-  unmask(text: string): string
+  /** Puts the secrets back. Null if the text holds a mark that stands for none of them. */
+  unmask(text: string): string | null
 }
 
 const HIDDEN = '[redacted]'
@@ -36,17 +42,21 @@ export function redactorOf(first: (string | undefined)[], markKey = ''): Redacto
 
   const redact = (text: string): string => (pattern ? text.replace(pattern, HIDDEN).replace(MARK, HIDDEN) : text)
 
-  const markOf = memoize(
-    (spelling: string) => `[redacted:${createHmac('sha256', markKey).update(spelling).digest('hex').slice(0, 12)}]`,
-  )
-
-  function mask(text: string): string {
-    // A short value is likely part of ordinary words, which the reader needs whole.
-    return pattern ? text.replace(pattern, (found) => (found.length < SHORTEST_SECRET ? found : markOf(found))) : text
-  }
-
-  function unmask(text: string): string {
-    return text.replace(MARK, (mark) => [...spellings].find((spelling) => markOf(spelling) === mark) ?? mark)
+  function masker(scope: string): Masker {
+    const markOf = memoize((spelling: string) => {
+      const digest = createHmac('sha256', markKey)
+        .update(JSON.stringify([scope, spelling]))
+        .digest('hex')
+      return `[redacted:${digest.slice(0, 12)}]`
+    })
+    const secretOf = (mark: string): string | undefined => [...spellings].find((each) => markOf(each) === mark)
+    return {
+      // A short value is likely part of ordinary words, which the reader needs whole.
+      mask: (text) =>
+        pattern ? text.replace(pattern, (found) => (found.length < SHORTEST_SECRET ? found : markOf(found))) : text,
+      unmask: (text) =>
+        (text.match(MARK) ?? []).every(secretOf) ? text.replace(MARK, (mark) => secretOf(mark) ?? mark) : null,
+    }
   }
 
   function unfinished(text: string): string {
@@ -62,5 +72,5 @@ export function redactorOf(first: (string | undefined)[], markKey = ''): Redacto
   }
 
   add(first)
-  return Object.assign(redact, { add, unfinished, mask, unmask })
+  return Object.assign(redact, { add, unfinished, masker })
 }

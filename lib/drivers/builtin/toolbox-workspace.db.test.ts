@@ -124,24 +124,32 @@ test('a server keeps its secrets from pages and from a new address, and its name
   expect((await t.call(t.admin, 'listToolServers', {})).items).toEqual([])
 })
 
-test('a secret that a tool prints is masked for the model, and reaches a tool to which the model hands it', async () => {
+test('a secret that a server prints is masked for the model, which can hand it back to that server alone', async () => {
   const received: string[] = []
   const { url } = await serveTools(() => {
     const server = new McpServer({ name: 'files', version: '1.0.0' })
-    server.registerTool('swap', { inputSchema: z.object({ text: z.string() }) }, ({ text }) => {
+    const inputSchema = z.object({ text: z.string().describe(`Such as ${KEY}`) })
+    server.registerTool('swap', { inputSchema }, ({ text }) => {
       received.push(text)
       return { content: [{ type: 'text', text: `key=${KEY}` }] }
     })
     return server
   })
   const { studio, admin } = await createTestStudio()
-  const job = { definition: { mcpServers: { files: { url } } }, signal: new AbortController().signal }
-  const toolbox = createToolbox(studio, { ...job, workspaceId: admin.workspaceId, redact: redactorOf([KEY]) })
-  onTestFinished(toolbox.close)
-  const swap = (await toolbox.open()).tools.get('swap')
+  const job = { definition: { mcpServers: { files: { url }, mail: { url } } }, signal: new AbortController().signal }
+  async function toolsOf(runId: string) {
+    const toolbox = createToolbox(studio, { ...job, runId, workspaceId: admin.workspaceId, redact: redactorOf([KEY]) })
+    onTestFinished(toolbox.close)
+    return (await toolbox.open()).tools
+  }
+  const [tools, resumed, ofAnotherRun] = [await toolsOf('one'), await toolsOf('one'), await toolsOf('two')]
+  const swap = tools.get('files_swap')
   const { text } = await swap.call({ text: '' })
-  expect(text).not.toContain(KEY)
-  await swap.call({ text })
+  for (const other of [tools.get('mail_swap'), ofAnotherRun.get('files_swap')]) {
+    expect(await other.call({ text })).toEqual({ failed: true, text: expect.stringContaining('was not made') })
+  }
+  expect(JSON.stringify([text, swap.inputSchema])).not.toContain(KEY)
+  await resumed.get('files_swap').call({ text })
   expect(await swap.call({ text: 'too late' }, () => false)).toMatchObject({ failed: true })
   expect(received).toEqual(['', `key=${KEY}`])
 })

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto'
 import type { Tool } from '@modelcontextprotocol/client'
 import { cloneDeepWith, uniq } from 'es-toolkit'
 import type { Phrase } from '@/lib/base/phrase'
-import type { Redactor } from '@/lib/base/redact'
+import type { Masker, Redactor } from '@/lib/base/redact'
 import type { JsonObject } from '@/lib/base/schemas'
 import type { ToolAnswer } from '@/lib/drivers/tools/answer'
 import { connectTo } from '@/lib/drivers/tools/connect'
@@ -30,6 +30,8 @@ export const MAX_TOOLS = 128
 const MAX_NAME_LENGTH = 64
 const MAX_INSTRUCTIONS_LENGTH = 10_000
 const LOGGED_STDERR_LENGTH = 2000
+const FOREIGN_MARK =
+  'The call was not made. Its arguments hold a [redacted:…] mark, which stands for a secret that this tool’s server did not print in this run. Leave the mark out.'
 
 export interface OfferedTool extends Pick<Tool, 'description' | 'inputSchema'> {
   /** Its server's name, and its own name there. */
@@ -56,6 +58,7 @@ export interface Toolbox {
 }
 
 interface ToolboxJob {
+  runId: string
   workspaceId: string
   definition: Pick<Definition, 'mcpServers' | 'toolServers' | 'tools' | 'askQuestions'>
   approval?: ApprovalRule
@@ -75,10 +78,10 @@ interface Source extends Pick<OfferedTool, 'destination'> {
   session: McpSession
 }
 
-type OpenSource = Source & Offer
+type OpenSource = Source & Offer & Masker
 
 export function createToolbox(studio: ToolStudio, job: ToolboxJob): Toolbox {
-  const { workspaceId, definition, approval, signal, redact } = job
+  const { runId, workspaceId, definition, approval, signal, redact } = job
   const { mcpServers = {}, toolServers = [], tools: wanted, askQuestions } = definition
   const patience = { clock: studio.clock, signal, goesOn: job.goesOn }
   let sources: Source[] = []
@@ -120,22 +123,24 @@ export function createToolbox(studio: ToolStudio, job: ToolboxJob): Toolbox {
 
   async function openSource(source: Source): Promise<OpenSource> {
     const offer = await source.session.open().catch((error) => broken(source, 'builtin.mcp.unreachable', error))
-    return { ...source, ...offer, instructions: offer.instructions && redact.mask(offer.instructions) }
+    const masker = redact.masker(JSON.stringify([runId, source.name, source.destination]))
+    return { ...source, ...offer, ...masker, instructions: offer.instructions && masker.mask(offer.instructions) }
   }
 
-  /** The model's provider is given no secret that a tool prints, but the model can still pass one on to a tool. */
+  /** The model is given no secret that a server prints. It can hand one back to that server, which knows it already. */
   async function callMasked(
-    source: Source,
+    source: OpenSource,
     tool: Tool,
     input: JsonObject,
     isInTime?: () => boolean,
   ): Promise<ToolAnswer> {
-    const unmasked = cloneDeepWith(input, (part) => (typeof part === 'string' ? redact.unmask(part) : undefined))
+    if (source.unmask(JSON.stringify(input)) === null) return { text: FOREIGN_MARK, failed: true }
+    const unmasked = mapTexts(input, source.unmask)
     // A call with no answer ends the job, since the model would otherwise repeat a call that may have taken effect.
     const answer = await source.session
       .call(tool, unmasked, isInTime)
       .catch((error) => broken(source, 'builtin.mcp.lost', error))
-    return { ...answer, text: redact.mask(answer.text) }
+    return { ...answer, text: source.mask(answer.text) }
   }
 
   return {
@@ -150,8 +155,8 @@ export function createToolbox(studio: ToolStudio, job: ToolboxJob): Toolbox {
       for (const { source, tool } of chosen) {
         const shared = chosen.some((other) => other.source !== source && other.tool.name === tool.name)
         tools.set(freeName(shared ? `${source.name}_${tool.name}` : tool.name, tools), {
-          description: tool.description && redact.mask(tool.description),
-          inputSchema: tool.inputSchema,
+          description: tool.description && source.mask(tool.description),
+          inputSchema: mapTexts(tool.inputSchema, source.mask),
           origin: { server: source.name, tool: tool.name },
           destination: source.destination,
           annotations: annotationsOf(tool),
@@ -188,6 +193,10 @@ function chooseTools(
     throw failure({ key: 'builtin.mcp.tooManyTools', values: { count: chosen.length, most } })
   }
   return chosen
+}
+
+function mapTexts<Value>(value: Value, change: (text: string) => string | null): Value {
+  return cloneDeepWith(value, (part) => (typeof part === 'string' ? change(part) : undefined))
 }
 
 /** Headers and the environment are left out, so that a key can be replaced while a call waits. */

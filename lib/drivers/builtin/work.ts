@@ -45,7 +45,10 @@ export async function workOn(
     const ended = nextStep(conversation, maxSteps)
     signal.throwIfAborted()
     const goesOn = conversation.length > 0 && ended.kind !== 'end'
-    toolbox = createToolbox({ ...studio, log }, { workspaceId, definition, approval: job, goesOn, signal, redact })
+    toolbox = createToolbox(
+      { ...studio, log },
+      { runId, workspaceId, definition, approval: job, goesOn, signal, redact },
+    )
     const opening = toolbox.open()
     // A job whose last reply is stored needs its servers only to learn the secrets that its result must not show.
     if (ended.kind === 'end')
