@@ -131,7 +131,7 @@ describe('applying', () => {
   })
 
   test('never undoes a pause, nor a disabling that the file does not mention', async () => {
-    const { t, apply, schedule, agent } = await setUp()
+    const { t, apply, schedule, schedules, agent } = await setUp()
     await apply([digest])
     await t.call(t.admin, 'pauseSchedule', { id: (await schedule('digest')).id, note: 'Incident' })
     await t.call(t.admin, 'updateAgent', { name: 'digest', enabled: false })
@@ -149,6 +149,17 @@ describe('applying', () => {
     expect((await agent('digest')).enabled).toBe(false)
     await apply([{ ...digest, enabled: true }])
     expect((await agent('digest')).enabled).toBe(true)
+
+    // A pause follows a schedule that is renamed, even along with another change, or with its agent.
+    const states = async () => (await schedules()).map(({ name, state }) => `${name} ${state}`).sort()
+    const rename = (name: string, ...list: object[]) =>
+      apply([{ name, systemPrompt: digest.systemPrompt, schedules: list }], { allowRemovals: true })
+    const other = { name: 'other', cron: '0 6 * * *', taskPrompt: 'Count.' }
+    await rename('digest', other, { ...digest.schedule, name: 'morning', cron: '0 9 * * *' })
+    expect(await states()).toEqual(['morning paused', 'other active'])
+    await rename('summary', { ...digest.schedule, name: 'early', cron: '0 9 * * *' }, other)
+    expect(await states()).toEqual(['early paused', 'other active'])
+    expect((await schedule('early')).pause).toMatchObject({ note: 'Incident' })
   })
 
   test('is for admins, and for the workspace that the file names', async () => {

@@ -71,8 +71,8 @@ function scheduleChange(plan: SchedulePlan, now: Date): Change {
   return { action: stored ? 'change' : 'add', kind: 'schedule', name, fields, note: noteOn(plan, now) }
 }
 
-function noteOn({ agent, stored, terms, pause }: SchedulePlan, now: Date): MessageKey | undefined {
-  if (pause) return 'config.note.pauseKept'
+function noteOn({ agent, stored, terms, pause, renamed }: SchedulePlan, now: Date): MessageKey | undefined {
+  if (pause) return renamed ? 'config.note.pauseRenamed' : 'config.note.pauseKept'
   if (!stored) return agent.after.schedulable ? undefined : 'config.note.awaiting'
   if (reopens({ schedule: stored, terms }, now)) return 'config.note.reopened'
   const arrives = stored.pauseReason === 'awaiting_agent' && agent.after.schedulable

@@ -19,13 +19,15 @@ const ROWS_PER_STATEMENT = 500
 
 type Named = Pick<Schedule, 'agentId' | 'name'>
 
+export function keptPauseOf(schedule: Schedule): KeptPause | undefined {
+  const { agentId, name, pauseReason } = schedule
+  // Whether a schedule waits for its agent is worked out anew.
+  if (!pauseReason || pauseReason === 'awaiting_agent') return undefined
+  return { ...pick(schedule, PAUSE_COLUMNS), pauseReason, agentId, name: fold(name) }
+}
+
 export async function keepPauses(tx: Tx, removed: Schedule[]): Promise<void> {
-  const rows = removed.flatMap((schedule): KeptPause[] => {
-    const { agentId, name, pauseReason } = schedule
-    // Whether a schedule waits for its agent is worked out anew.
-    if (!pauseReason || pauseReason === 'awaiting_agent') return []
-    return [{ ...pick(schedule, PAUSE_COLUMNS), pauseReason, agentId, name: fold(name) }]
-  })
+  const rows = removed.flatMap((schedule) => keptPauseOf(schedule) ?? [])
   for (const data of chunk(rows, ROWS_PER_STATEMENT)) await tx.keptPause.createMany({ data })
 }
 

@@ -40,6 +40,7 @@ import {
 } from './plan-connections'
 import type { CurrencyChange } from './plan-currency'
 import { byName, didYouMean, type Fault, fault, fold, quoted } from './problems'
+import { withPausesOfRenamed } from './renames'
 import type { DeclaredTiming } from './rules'
 import type { ChangeView } from './schemas'
 import { isSecret, secretFaults } from './secrets'
@@ -58,6 +59,8 @@ export interface SchedulePlan {
   rejected: boolean
   /** For an addition, what is left of the pause that it had when a file removed it. */
   pause?: Pause
+  /** Whether that pause comes from a schedule of another name, whose place it takes. */
+  renamed?: boolean
   /** Whether its mission is archived. */
   archived: boolean
 }
@@ -266,5 +269,5 @@ export function planChanges(entries: DeclaredAgent[], stored: Stored, occasion: 
     planAgent(planDeclared(secrets, entry, before), entry)
   }
   for (const agent of unlisted.values()) planAgent(planUndeclared(agent))
-  return { ...plan, newMissions: [...newMissions.values()] }
+  return { ...plan, schedules: withPausesOfRenamed(plan, now), newMissions: [...newMissions.values()] }
 }
