@@ -35,7 +35,7 @@ export function DateSegment({ segment, state }: { segment: Segment; state: DateF
   function text(): string {
     if (segment.value == null) return t(part)
     if (part === 'month' && segment.value > 0) return monthName(segment.value, 'short')
-    return String(segment.value).padStart(part === 'hour' || part === 'minute' ? 2 : 1, '0')
+    return String(segment.value).padStart(part === 'year' ? 1 : 2, '0')
   }
 
   return (
@@ -50,7 +50,7 @@ export function DateSegment({ segment, state }: { segment: Segment; state: DateF
           letters.current = ''
         }}
         className={cn(
-          'rounded-sm px-0.5 tabular-nums focus:bg-accent/15 focus:text-ink focus-visible:outline-offset-0',
+          'min-w-6 rounded-sm px-0.5 text-center tabular-nums leading-6 focus:bg-accent/15 focus:text-ink focus-visible:outline-offset-0',
           part === 'hour' && 'ml-2',
           segment.value == null && 'text-muted',
         )}
