@@ -7,7 +7,8 @@ import type { Ticket } from '../tickets-server'
 export const STAND_IN_MODEL = 'stand-in-not-an-ai'
 
 const LABEL = '*Written by the demo’s stand-in model, which is a fixed script and not an AI.*'
-const NO_TICKETS = 'This stand-in can only summarise the example tickets. Add a provider in Settings for real answers.'
+const NO_TOOL =
+  '[TASK_FAILED] This stand-in can only summarise the example tickets, and needs the tool list_tickets for that. For any other task, add a provider in Settings.'
 /** Lines are sent one at a time, so that a run's page shows its result being written. */
 const LINE_PAUSE_MS = 60
 const CHARACTERS_A_TOKEN = 4
@@ -53,8 +54,9 @@ function replyTo({ messages, tools = [] }: ChatRequest): { deltas: object[]; fin
     const call = { index: 0, id: 'call_1', type: 'function', function: { name, arguments: JSON.stringify({ date }) } }
     return { deltas: [{ tool_calls: [call] }], finishReason: 'tool_calls' }
   }
-  const [, day] = attempt(() => JSON.parse(String(last?.content)))
-  const lines = last?.role === 'tool' && day?.tickets ? writeDigest(day.date, day.tickets) : [NO_TICKETS]
+  if (last?.role !== 'tool') return { deltas: [{ content: NO_TOOL }], finishReason: 'stop' }
+  const [, day] = attempt(() => JSON.parse(String(last.content)))
+  const lines = day?.tickets ? writeDigest(day.date, day.tickets) : ['The tickets could not be read.']
   return { deltas: [...lines, '', LABEL].map((line) => ({ content: `${line}\n` })), finishReason: 'stop' }
 }
 
