@@ -1,5 +1,6 @@
 import { parseEnv } from 'node:util'
 import { type ExampleAgents, startExampleAgents } from '@/examples/agents'
+import { startStandIn } from '@/examples/stand-in-provider/server'
 import { MINUTE } from '@/lib/base/time'
 import { type ActionRequest, settingsFromEnv } from '@/lib/kit'
 import { ADMIN, expect, expectAccessible, firstVisit as test } from './support'
@@ -7,23 +8,25 @@ import { choose } from './support/controls'
 import { openTerminal, type ReadmeStep, readmeSteps, type Terminal } from './support/readme'
 import { visit } from './support/schedules'
 
+const KEY = 'sk-test-0123456789'
+const PHRASE = 'Bonne journée'
+
 let terminal: Terminal | undefined
 let agents: ExampleAgents | undefined
 
 test.afterEach(() => Promise.all([terminal?.close(), agents?.close()]))
 
-test('a newcomer follows the README to a first run, and the agent then withdraws and returns', async ({
-  page,
-  studio,
-}) => {
+test('a newcomer follows the README, then connects an agent, which withdraws and returns', async ({ page, studio }) => {
   test.slow()
   const starts: ActionRequest[] = []
   const button = (name: string) => page.getByRole('button', { name, exact: true })
   const field = (label: string) => page.getByLabel(label, { exact: true })
   const open = (name: string) => page.getByRole('navigation').getByRole('link', { name }).click()
   const succeeded = page.getByRole('row', { name: /Succeeded/ })
-  const steps = readmeSteps()
-  const [setUp, connect, schedule] = steps as [ReadmeStep, ReadmeStep, ReadmeStep]
+  const first = readmeSteps() as [ReadmeStep, ReadmeStep, ReadmeStep, ReadmeStep]
+  const further = readmeSteps('docs/connecting-an-agent.md') as [ReadmeStep, ReadmeStep]
+  const [setUp, describe, provide, save] = first
+  const [connect, schedule] = further
 
   await test.step('README, step 1: set up Studio from the printed link', async () => {
     await visit(page, studio.setupLink as string)
@@ -31,26 +34,54 @@ test('a newcomer follows the README to a first run, and the agent then withdraws
     await button(setUp.next()).click()
   })
 
-  const settings = await test.step('README, step 2: paste the lines into a shell, and start the agents', async () => {
-    await open(connect.next())
-    await button(connect.next()).first().click()
-    await field(connect.next()).fill('Examples')
-    await button(connect.next()).click()
-    await expect(page.getByText('The new key is in the settings below')).toBeVisible()
-    await page.context().grantPermissions(['clipboard-read', 'clipboard-write'])
-    await page.getByRole('figure', { name: 'Agent settings' }).getByRole('button').click()
-    const copied = await page.evaluate(() => navigator.clipboard.readText())
-    terminal = openTerminal()
-    terminal.enter(copied)
-    terminal.enter(connect.next())
-    await expect.poll(terminal.output, { timeout: MINUTE }).toMatch(/register/)
-    expect(terminal.output()).toContain('are registered')
-    await page.getByRole('dialog').getByRole('button', { name: connect.next(), exact: true }).click()
-    await expect(page.getByRole('link', { name: 'Prime counter', exact: true })).toBeVisible()
-    return copied
+  await test.step('README, steps 2 to 4: schedule an agent from one sentence', async () => {
+    const model = await startStandIn({ kind: 'anthropic', apiKey: KEY, reply: () => ({ text: PHRASE }) })
+    const dialog = page.getByRole('dialog')
+    try {
+      await page.getByRole('link', { name: describe.next(), exact: true }).click()
+      await field(describe.next()).fill(describe.next())
+      await button(describe.next()).click()
+
+      await button(provide.next()).click()
+      await choose(dialog, provide.next(), 'Anthropic')
+      await field(provide.next()).fill(KEY)
+      // The one thing that the README does not ask for: it keeps the calls on this machine.
+      await field('Base URL').fill(model.baseUrl)
+      await button(provide.next()).click()
+      await expect(dialog).toBeHidden()
+      await choose(page, provide.next(), 'stand-in')
+
+      await button(save.next()).click()
+      await expect(page.getByRole('region', { name: 'Try it' }).getByRole('status')).toHaveText('Succeeded')
+      await expect(page.getByRole('region', { name: 'Result', exact: true })).toContainText(PHRASE)
+      await button(save.next()).click()
+      await expect(page.getByRole('region', { name: save.next() })).toContainText('08:00')
+    } finally {
+      await model.close()
+    }
   })
 
-  await test.step('README, step 3: create a schedule, and see it succeed at its slot', async () => {
+  const settings =
+    await test.step('Connecting, step 1: paste the lines into a shell, and start the agents', async () => {
+      await open(connect.next())
+      await button(connect.next()).first().click()
+      await field(connect.next()).fill('Examples')
+      await button(connect.next()).click()
+      await expect(page.getByText('The new key is in the settings below')).toBeVisible()
+      await page.context().grantPermissions(['clipboard-read', 'clipboard-write'])
+      await page.getByRole('figure', { name: 'Agent settings' }).getByRole('button').click()
+      const copied = await page.evaluate(() => navigator.clipboard.readText())
+      terminal = openTerminal()
+      terminal.enter(copied)
+      terminal.enter(connect.next())
+      await expect.poll(terminal.output, { timeout: MINUTE }).toMatch(/register/)
+      expect(terminal.output()).toContain('are registered')
+      await page.getByRole('dialog').getByRole('button', { name: connect.next(), exact: true }).click()
+      await expect(page.getByRole('link', { name: 'Prime counter', exact: true })).toBeVisible()
+      return copied
+    })
+
+  await test.step('Connecting, step 2: create a schedule, and see its first run succeed', async () => {
     await open(schedule.next())
     await page.getByRole('link', { name: schedule.next(), exact: true }).click()
     await choose(page, schedule.next(), schedule.next())
@@ -59,14 +90,14 @@ test('a newcomer follows the README to a first run, and the agent then withdraws
     await button(schedule.next()).click()
     await expect(page.getByRole('combobox', { name: 'Mission' })).toHaveText('Arithmetic')
     await field(schedule.next()).fill('Count primes')
-    const cron = schedule.next()
-    await field(schedule.next()).fill(cron)
+    await choose(page, schedule.next(), schedule.next())
+    await choose(page, schedule.next(), schedule.next())
     await expect(page.getByRole('region', { name: 'Next runs' })).toContainText('Every minute')
     await button(schedule.next()).click()
     await expect(page.getByRole('heading', { name: 'Count primes' })).toBeVisible()
     await expect(page.getByRole('row', { name: schedule.next() })).toBeVisible({ timeout: 1.5 * MINUTE })
     await expect(page.getByRole('region', { name: 'What happened at…' })).toContainText('Succeeded')
-    expect(steps.flatMap((step) => step.rest())).toEqual([])
+    expect([...first, ...further].flatMap((step) => step.rest())).toEqual([])
   })
 
   await test.step('restart the agents in this process, where their calls can be counted', async () => {

@@ -12,9 +12,9 @@ export interface ReadmeStep {
   rest(): string[]
 }
 
-/** The numbered steps of the README's quick start. */
-export function readmeSteps(): ReadmeStep[] {
-  const steps = readFileSync(join(PACKAGE_ROOT, 'README.md'), 'utf8').match(/^\d\. .*(\n {3}.*)*/gm) ?? []
+/** The numbered steps of the README, or of a page of the manual. */
+export function readmeSteps(page = 'README.md'): ReadmeStep[] {
+  const steps = readFileSync(join(PACKAGE_ROOT, page), 'utf8').match(/^\d\. .*(\n {3}.*)*/gm) ?? []
   return steps.map((step) => {
     const words = [...step.replace(/\s+/g, ' ').matchAll(/`(.+?)`|\*\*(.+?)\*\*/g)].map(
       ([, code, bold]) => code ?? bold,
@@ -22,7 +22,7 @@ export function readmeSteps(): ReadmeStep[] {
     return {
       next(): string {
         const word = words.shift()
-        if (!word) throw new Error(`The README says nothing more in this step:\n${step}`)
+        if (!word) throw new Error(`${page} says nothing more in this step:\n${step}`)
         return word
       },
       rest: () => words as string[],
