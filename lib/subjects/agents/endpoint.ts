@@ -5,10 +5,9 @@ import { invalid, StudioError } from '@/lib/base/errors'
 import { type Redactor, redactorOf } from '@/lib/base/redact'
 import type { SecretBox } from '@/lib/base/secret-box'
 import type { Agent } from '@/lib/db/client'
-import { readHttpUrl } from '@/lib/net/http-url'
 import { callbackToken } from '@/lib/protocol/callback'
 import { readHeaders } from '@/lib/subjects/tool-servers/headers'
-import { HIDDEN, shownUrl } from '@/lib/subjects/tool-servers/url'
+import { readUrl, shownUrl } from '@/lib/subjects/tool-servers/url'
 import type { EndpointKind } from './endpoint-schemas'
 import type { AgentView } from './schemas'
 
@@ -50,10 +49,7 @@ export function openEndpoint(secrets: SecretBox, { sealedEndpoint }: Pick<Agent,
 }
 
 export function readEndpointUrl(text: string, field: string): URL {
-  if (text.includes(HIDDEN)) throw invalid(field, 'toolServers.errors.hiddenQuery')
-  return readHttpUrl(text, (problem) =>
-    invalid(field, problem === 'notHttp' ? 'endpoints.errors.notHttp' : `toolServers.errors.${problem}`),
-  )
+  return readUrl(text, field, 'endpoints.errors.notHttp')
 }
 
 export function readEndpointHeaders(typed: Record<string, string>, field: string): Record<string, string> {

@@ -1,12 +1,16 @@
 import { invalid } from '@/lib/base/errors'
+import type { MessageKey } from '@/lib/base/phrase'
 import { readHttpUrl } from '@/lib/net/http-url'
 
 /** Stands for a value in an address's query. */
-export const HIDDEN = '…'
+const HIDDEN = '…'
 
-export function readUrl(text: string): URL {
-  if (text.includes(HIDDEN)) throw invalid('url', 'toolServers.errors.hiddenQuery')
-  return readHttpUrl(text, (problem) => invalid('url', `toolServers.errors.${problem}`))
+/** Reads an address that is shown with its query hidden. `notHttp` says what kind of address the field takes. */
+export function readUrl(text: string, field = 'url', notHttp: MessageKey = 'toolServers.errors.notHttp'): URL {
+  if (text.includes(HIDDEN)) throw invalid(field, 'toolServers.errors.hiddenQuery')
+  return readHttpUrl(text, (problem) =>
+    invalid(field, problem === 'notHttp' ? notHttp : `toolServers.errors.${problem}`),
+  )
 }
 
 /** A query often holds a key. */
