@@ -47,7 +47,7 @@ test('the data of version 0.1.0 opens, with its people, keys, secrets and histor
   expect(await studio.db.run.count({ where: { state: 'skipped', reason: 'frozen' } })).toBe(2)
 })
 
-test('the costs that version 0.1.0 stored count once, absurd ones as not reported, and its results become findable', async () => {
+test('the costs that version 0.1.0 stored count once, absurd ones as not reported, its stops are signed and its results become findable', async () => {
   const storage = await createEmptyStorage()
   const id = '00000000-0000-7000-8000-000000000000'
   const released = await connectDatabase(storage, silentLog, async (client) => {
@@ -61,6 +61,12 @@ test('the costs that version 0.1.0 stored count once, absurd ones as not reporte
         "finishedAt", result)
       SELECT md5(name)::uuid, '${id}', '${id}', '${id}', 'manual', '{}', now(), now(), 'succeeded', false, cost, now(), name
       FROM (VALUES ('absurd', 1e308), ('absurd too', 1e308), ('both', 2), ('records', NULL)) run(name, cost);
+      INSERT INTO audit_entries (id, "workspaceId", at, "authorName", via, action, "subjectId", "subjectName", details)
+      SELECT gen_random_uuid(), '${id}', at::timestamptz, author, 'api', action, subject, 'Writer', '{}' FROM (VALUES
+        ('2026-01-03Z', 'Second to stop', 'run.stopped', md5('both')::uuid::text),
+        ('2026-01-02Z', 'First to stop', 'run.stopped', md5('both')::uuid::text),
+        ('2026-01-01Z', 'Requester', 'run.requested', md5('records')::uuid::text),
+        ('2026-01-01Z', 'Admin', 'key.created', 'not a UUID')) entry(at, author, action, subject);
       INSERT INTO usage_records ("agentId", "idempotencyKey", "receivedAt", "runId", sku, quantity, unit, "costUsd", rejection)
       SELECT '${id}', name || cost, now(), md5(name)::uuid, 'call', '1', 'minute', cost, rejection FROM (VALUES
         ('both', '7', NULL), ('records', '0.25', NULL), ('records', '1E+1', NULL), ('records', '5', 'unknown_sku'),
@@ -73,6 +79,9 @@ test('the costs that version 0.1.0 stored count once, absurd ones as not reporte
   const studio = { db, clock: { now: () => new Date() } }
   const totals = await getRunTotals(studio, { workspaceId: id, role: 'admin' }, { timezone: 'UTC' })
   expect(totals).toMatchObject({ runs: 4, cost: 12.25, unpricedRuns: 2 })
+  expect(await db.run.findMany({ where: { stoppedBy: { not: null } } })).toMatchObject([
+    { result: 'both', stoppedBy: 'First to stop', stoppedAt: new Date('2026-01-02') },
+  ])
 
   const search = () =>
     getRunTotals(studio, { workspaceId: id, role: 'admin', locale: 'en' }, { timezone: 'UTC', search: 'absurd' })
