@@ -85,7 +85,7 @@ test('a file is applied, run, listed, exported and removed through a running Stu
 
   const [result, [failed], explained, empty] = await Promise.all([
     studio('result', 'writer', 'Good'),
-    studio('runs', '--state', 'failed', '--json').then(({ stdout }) => JSON.parse(stdout).items),
+    studio('runs', '--state', 'failed', '--search', 'TOPIC', '--json').then(({ stdout }) => JSON.parse(stdout).items),
     studio('explain', 'writer', 'good', '--at', '2199-01-01 01:00+01:00'),
     studio('pause', ' ', 'good'),
   ])

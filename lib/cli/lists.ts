@@ -25,8 +25,14 @@ export async function runs(options: ListOptions & { schedule?: string; from?: st
   const call = connect(options)
   const { agent, schedule: scheduleId, from, to, search } = options
   const filter = { agent, scheduleId, from, to, search, state: options.state?.toLowerCase() }
-  const list = await collect(options.limit, (page) => call('listRuns', { ...filter, ...page }))
+  let indexing = false
+  const list = await collect(options.limit, async (page) => {
+    const found = await call('listRuns', { ...filter, ...page })
+    indexing ||= found.indexing === true
+    return found
+  })
   show(options, list, ['ID', 'DUE', 'AGENT', 'SCHEDULE', 'ORIGIN', 'STATE', 'TOKENS', 'WHY'], runRow, 'No runs.')
+  if (indexing) tell('Studio is still preparing some runs for search, so they may be missing here. Try again shortly.')
 }
 
 export async function collect<Item>(
@@ -65,7 +71,7 @@ function scheduleRow(schedule: ScheduleView): string[] {
 function runRow(run: RunView): string[] {
   const { id, dueAt, missedThrough, slotCount, agent, scheduleName, origin, state, tokens, message, excerpt } = run
   const zone = run.timezone ?? 'UTC'
-  const stretch = missedThrough ? `${slotCount} slots, through ${wallTime(missedThrough, zone)}. ` : ''
+  const stretch = missedThrough ? `${slotCount} runs, through ${wallTime(missedThrough, zone)}. ` : ''
   const found = excerpt?.from === 'result' ? excerpt.before + excerpt.match + excerpt.after : null
   const why = stretch + [message, found].filter(Boolean).join(' ')
   return [id, wallTime(dueAt, zone), agent, scheduleName ?? '-', origin, state, String(tokens ?? '-'), why]

@@ -8,7 +8,7 @@ import { replayStart } from '@/lib/workflows/execution/request'
 import { executeAgent, rerun, triggerAgentSchedule, triggerSchedule } from '@/lib/workflows/execution/start'
 import { agentUsageSchema, getAgentUsage } from '@/lib/workflows/history/agent-usage'
 import { getRunOutput } from '@/lib/workflows/history/cases'
-import { getRun, listRuns } from '@/lib/workflows/history/list'
+import { getRun, listRuns, runPageSchema } from '@/lib/workflows/history/list'
 import { listRunSteps } from '@/lib/workflows/history/trace'
 import { creation, operation } from '../operation'
 
@@ -26,7 +26,7 @@ export const runOperations = {
     http: 'GET /api/runs',
     summary: 'List runs, newest first',
     input: schemas.listRunsSchema,
-    output: pageOf(schemas.runSchema),
+    output: runPageSchema,
     run: listRuns,
   }),
   getRun: operation({

@@ -1,10 +1,10 @@
 import { z } from 'zod'
 import type { Actor } from '@/lib/base/actor'
-import { type Page, readCursor, toPage } from '@/lib/base/paging'
-import { instantSchema } from '@/lib/base/schemas'
+import { readCursor, toPage } from '@/lib/base/paging'
+import { instantSchema, pageOf } from '@/lib/base/schemas'
 import type { Studio } from '@/lib/context/studio'
 import { anyOf } from '@/lib/db/rows'
-import type { listRunsSchema, RunDetail, RunView } from '@/lib/subjects/runs/schemas'
+import { type listRunsSchema, type RunDetail, runSchema } from '@/lib/subjects/runs/schemas'
 import { selectRunPage } from '@/lib/subjects/runs/sql'
 import { selectionOf } from './filter'
 import { findRun } from './find'
@@ -15,9 +15,17 @@ import { viewRunInFull, viewRuns } from './view'
 
 export const positionSchema = z.object({ dueAt: instantSchema, id: z.uuid() })
 
+export const runPageSchema = pageOf(runSchema).extend({
+  indexing: z
+    .literal(true)
+    .optional()
+    .describe('With a `search`: some runs cannot be found yet, as just after a large burst or an upgrade'),
+})
+
+type RunPage = z.output<typeof runPageSchema>
 type ListQuery = z.output<typeof listRunsSchema>
 
-export async function listRuns(studio: Studio, actor: Actor, query: ListQuery): Promise<Page<RunView>> {
+export async function listRuns(studio: Studio, actor: Actor, query: ListQuery): Promise<RunPage> {
   const page = await listRunsWithoutExcerpts(studio, actor, query)
   return query.search ? { ...page, items: await withExcerpts(studio.db, page.items, query.search) } : page
 }
@@ -26,25 +34,18 @@ export async function listRunsWithoutExcerpts(
   studio: Studio,
   actor: Actor,
   { limit, cursor, search, ...filter }: ListQuery,
-): Promise<Page<RunView>> {
+): Promise<RunPage> {
   const { db } = studio
   const before = readCursor(cursor, positionSchema)
   const selection = await selectionOf(studio, actor, filter)
-  const found =
-    search && (await searchRuns(studio, selection, { search, locale: actor.locale, before, limit: limit + 1 }))
-  const rows = found
-    ? await selectRunPage(
-        db,
-        anyOf(
-          'id',
-          found.hits.map(({ id }) => id),
-        ),
-        undefined,
-        limit + 1,
-      )
-    : await selectRunPage(db, await boundedSelectionSql(db, selection), before, limit + 1)
+  const found = search
+    ? await searchRuns(studio, selection, { search, locale: actor.locale, before, limit: limit + 1 })
+    : undefined
+  const ids = found?.hits.map(({ id }) => id)
+  const listed = ids ? anyOf('id', ids) : await boundedSelectionSql(db, selection)
+  const rows = await selectRunPage(db, listed, before, limit + 1)
   const { items, nextCursor } = toPage(rows, limit, ({ dueAt, id }) => ({ dueAt, id }))
-  return { items: await viewRuns(studio, actor, items), nextCursor }
+  return { items: await viewRuns(studio, actor, items), nextCursor, ...(found?.indexing && { indexing: true }) }
 }
 
 export async function getRun(studio: Studio, actor: Actor, { id }: { id: string }): Promise<RunDetail> {

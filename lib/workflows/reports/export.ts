@@ -6,6 +6,7 @@ import { listAudit } from '@/lib/subjects/audit/list'
 import type { AuditEntryView, AuditFilter } from '@/lib/subjects/audit/schemas'
 import type { RunFilter, RunView } from '@/lib/subjects/runs/schemas'
 import { listRunsWithoutExcerpts } from '@/lib/workflows/history/list'
+import { catchUpFully } from '@/lib/workflows/history/search/indexing'
 import type { UsageFilter, UsageItem } from './usage/schemas'
 import { listAllUsage } from './usage/usage'
 
@@ -52,7 +53,8 @@ const AUDIT_COLUMNS: (keyof AuditEntryView)[] = [
   'details',
 ]
 
-export function exportRuns(studio: Studio, actor: Actor, filter: RunFilter): Promise<AsyncIterable<string>> {
+export async function exportRuns(studio: Studio, actor: Actor, filter: RunFilter): Promise<AsyncIterable<string>> {
+  if (filter.search) await catchUpFully(studio, actor.workspaceId)
   return toCsv(RUN_COLUMNS, (cursor) =>
     listRunsWithoutExcerpts(studio, actor, { ...filter, cursor, limit: EXPORT_PAGE_SIZE }),
   )

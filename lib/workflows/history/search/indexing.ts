@@ -2,12 +2,13 @@ import { groupBy, pick } from 'es-toolkit'
 import { SECOND, startOfUtcDay } from '@/lib/base/time'
 import type { PeriodicTask } from '@/lib/context/periodic-task'
 import type { Studio } from '@/lib/context/studio'
-import type { Tx } from '@/lib/db/client'
+import type { Db, Tx } from '@/lib/db/client'
 import { SHORT_STEP_MS, waitForGap } from '@/lib/subjects/runs/gap'
 import {
   insertWords,
   lockIndex,
   mergeNewWords,
+  type Pending,
   type QueuedRun,
   queueBacklog,
   selectOpenBlock,
@@ -20,7 +21,8 @@ import { lexemesOf } from './lexemes'
 const RUNS_PER_BLOCK = 4000
 const BATCH = { runs: 125, bytes: 48 * 1024 }
 const BATCHES_PER_ROUND = 100
-const BATCHES_PER_SEARCH = 100
+const BATCHES_PER_SEARCH = 2
+const BATCHES_PER_EXPORT = 1000
 
 /** Puts some of the queued runs in the index. The caller holds its lock. */
 export async function indexQueued(tx: Tx, most = BATCH, workspaceId?: string): Promise<void> {
@@ -38,18 +40,25 @@ export async function indexQueued(tx: Tx, most = BATCH, workspaceId?: string): P
 }
 
 /**
- * Indexes the workspace's runs that have ended since the task's last round, so that a search finds them at once.
- * Returns whether the index then has every run.
+ * Indexes a few of the workspace's runs that have ended since the task's last round, so that a search finds them at
+ * once. A burst is left to the task. Returns what the index still lacks.
  */
-export async function catchUp(studio: Pick<Studio, 'db' | 'clock'>, workspaceId: string): Promise<boolean> {
+export async function catchUp(db: Db, workspaceId: string): Promise<Pending> {
   for (let batches = 0; ; batches++) {
-    const { queued, backlog } = await selectPending(studio.db, workspaceId)
-    if (!queued || batches === BATCHES_PER_SEARCH) return !queued && !backlog
-    if (batches > 0) await waitForGap(studio, SHORT_STEP_MS)
-    await studio.db.$transaction(async (tx) => {
+    const pending = await selectPending(db, workspaceId)
+    if (!pending.queued || batches === BATCHES_PER_SEARCH) return pending
+    await db.$transaction(async (tx) => {
       await lockIndex(tx)
       await indexQueued(tx, BATCH, workspaceId)
     })
+  }
+}
+
+/** For a reader who would rather wait than miss the runs of a burst. */
+export async function catchUpFully(studio: Pick<Studio, 'db' | 'clock'>, workspaceId: string): Promise<void> {
+  for (let batches = 0; batches < BATCHES_PER_EXPORT; batches += BATCHES_PER_SEARCH) {
+    if (!(await catchUp(studio.db, workspaceId)).queued) return
+    await waitForGap(studio, SHORT_STEP_MS)
   }
 }
 

@@ -26,11 +26,16 @@ async function setUp() {
   })
   const find = async (search: string, filter = {}, actor = t.admin) =>
     (await t.call(actor, 'listRuns', { search, ...filter })).items.map(({ id }) => id)
-  return { t, storage, db: t.studio.db, member, own, ended, find }
+  async function exported(search: string) {
+    const headers = { authorization: `Bearer ${t.apiKey}` }
+    const csv = await fetch(`${t.origin}/api/exports/runs?search=${search}`, { headers })
+    return parse(await csv.text(), { bom: true, columns: true })
+  }
+  return { t, storage, db: t.studio.db, member, own, ended, find, exported }
 }
 
 test('a run is found from its end until retention removes it, by those who may read it, and after a restore', async () => {
-  const { t, storage, db, member, own, ended, find } = await setUp()
+  const { t, storage, db, member, own, ended, find, exported } = await setUp()
   const ideographs = range(100_000).map((index) =>
     String.fromCodePoint(0x4e00 + ((index * index) % 20_011) + (index % 7)),
   )
@@ -68,10 +73,7 @@ test('a run is found from its end until retention removes it, by those who may r
   await db.run.update({ where: { id: running }, data: ended({ id: running, result: 'Reglement' }) })
   await db.run.update({ where: { id: paid }, data: { result: null } })
   expect(await find('regl')).toEqual([running])
-  const csv = await fetch(`${t.origin}/api/exports/runs?search=facture`, {
-    headers: { authorization: `Bearer ${t.apiKey}` },
-  })
-  expect(parse(await csv.text(), { bom: true, columns: true })).toMatchObject([{ id: long }, { id: failed }])
+  expect(await exported('facture')).toMatchObject([{ id: long }, { id: failed }])
 
   const { file } = await takeBackup(transferOf(storage, TEST_START), join(await createScratchFolder(), 'backup.gz'))
   const target = await createEmptyStorage()
@@ -85,21 +87,25 @@ test('a run is found from its end until retention removes it, by those who may r
 })
 
 test('runs from before the index are added behind the scenes, and hits come in order across its blocks', async () => {
-  const { t, db, ended, find } = await setUp()
+  const { t, db, ended, find, exported } = await setUp()
   const runs = range(1100).map((index) =>
     ended({ dueAt: later(TEST_START, -((index * 37) % 60) * HOUR), result: index % 50 ? 'plain' : 'plain rare' }),
   )
-  await insertRows(db, 'runs', runs.slice(0, 600))
+  await insertRows(db, 'runs', runs.slice(0, 300))
   await db.$executeRaw`DELETE FROM search_queue`
   await db.$executeRaw`INSERT INTO search_backlogs VALUES (${t.admin.workspaceId}::uuid, ${TEST_START}, ${MAX}::uuid)`
   expect(await t.call(t.admin, 'getRunTotals', { search: 'rare' })).toMatchObject({ runs: 0, indexing: true })
   // Two at once, as two nodes would.
   await Promise.all([indexRuns.run(t.studio), indexRuns.run(t.studio)])
-  expect(await t.call(t.admin, 'getRunTotals', { search: 'rare' })).toMatchObject({ runs: 12, indexing: false })
+  expect(await t.call(t.admin, 'getRunTotals', { search: 'rare' })).toMatchObject({ runs: 6, indexing: false })
 
   // With these blocks full, each day gets a second one that covers the same hours.
   await db.$executeRaw`UPDATE search_blocks SET runs = 1000000`
-  await insertRows(db, 'runs', runs.slice(600))
+  await insertRows(db, 'runs', runs.slice(300))
+  // A search does not wait for a burst to be indexed, and says so. An export has nowhere to say it, so it waits.
+  expect(await t.call(t.admin, 'listRuns', { search: 'rare' })).toMatchObject({ indexing: true })
+  expect(await exported('rare')).toHaveLength(22)
+  expect(await t.call(t.admin, 'listRuns', { search: 'rare' })).not.toHaveProperty('indexing')
   const newestFirst = orderBy(runs, [({ dueAt }) => +dueAt, 'id'], ['desc', 'desc'])
   const listed: string[] = []
   let cursor: string | undefined

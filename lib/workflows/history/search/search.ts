@@ -42,14 +42,13 @@ function reasonsWith(term: Term, locale: Locale): RunReason[] {
 
 /** The latest of the selected runs that have every word in their result, their error or the sentence of their reason. */
 export async function searchRuns(
-  studio: Pick<Studio, 'db' | 'clock'>,
+  { db }: Pick<Studio, 'db'>,
   selection: RunSelection,
   { search, locale, before, limit }: Search,
 ): Promise<Found> {
-  const { db } = studio
   const terms = termsOf(search)
   if (terms.length === 0) return { hits: [], indexing: false }
-  const indexing = !(await catchUp(studio, selection.workspaceId))
+  const { queued, backlog } = await catchUp(db, selection.workspaceId)
   const used = await selectUsedReasons(
     db,
     selection.workspaceId,
@@ -81,5 +80,5 @@ export async function searchRuns(
     if (found.length < limit) break
     blocks = blocks.slice(found.at(-1)?.read).filter(({ last }) => !range.since || last >= range.since)
   }
-  return { hits, indexing }
+  return { hits, indexing: queued || backlog }
 }
