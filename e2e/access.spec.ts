@@ -1,14 +1,24 @@
-import type { APIRequestContext, Page } from '@playwright/test'
+import type { APIRequestContext, Page, Request } from '@playwright/test'
 import { ADMIN, expect, test } from './support'
 
-/** The sign-in form's server action, as a request that can be sent again with other headers and passwords. */
-async function recordSignIn(page: Page, request: APIRequestContext) {
+const ELSEWHERE: Record<string, string>[] = [
+  { origin: 'https://elsewhere.example' },
+  { origin: 'null' },
+  { 'sec-fetch-site': 'same-site' },
+]
+
+async function sendSignIn(page: Page): Promise<Request> {
   await page.goto('/sign-in')
   await page.locator('input[name=email]').fill(ADMIN.email)
   await page.locator('input[name=password]').fill(ADMIN.password)
   const sending = page.waitForRequest((sent) => sent.method() === 'POST')
   await page.locator('form button[type=submit]').first().click()
-  const sent = await sending
+  return sending
+}
+
+/** The sign-in form's server action, as a request that can be sent again with other headers and passwords. */
+async function recordSignIn(page: Page, request: APIRequestContext) {
+  const sent = await sendSignIn(page)
   const action = { 'next-action': sent.headers()['next-action'] as string, 'content-type': 'text/plain' }
   return (headers: Record<string, string>, password = ADMIN.password) =>
     request.post(sent.url(), {
@@ -19,25 +29,42 @@ async function recordSignIn(page: Page, request: APIRequestContext) {
 
 test('a server action is refused when another site sends it', async ({ guestPage, request, studio }) => {
   const signIn = await recordSignIn(guestPage, request)
-  const elsewhere: Record<string, string>[] = [
-    { origin: 'https://elsewhere.example' },
-    { origin: 'null' },
-    { 'sec-fetch-site': 'same-site' },
-  ]
-  for (const headers of elsewhere) {
+  for (const headers of ELSEWHERE) {
     const response = await signIn(headers)
     expect([response.status(), response.headers()['set-cookie']]).toEqual([403, undefined])
   }
   expect((await signIn({ origin: studio.url })).headers()['set-cookie']).toMatch(/HttpOnly; SameSite=lax/i)
 })
 
-test('the dashboard’s routes refuse a guest, a change and unreadable input', async ({ page, request }) => {
+test('a page from before an upgrade asks to be reloaded', async ({ guestPage }) => {
+  await guestPage.route('**/sign-in', (route) => {
+    const headers = route.request().headers()
+    const older = headers['next-action'] && { 'next-action': `${headers['next-action'].slice(0, 2)}${'0'.repeat(40)}` }
+    return route.continue({ headers: { ...headers, ...older } })
+  })
+  await sendSignIn(guestPage)
+  await expect(guestPage.getByText('Studio has been updated since this page was opened')).toBeVisible()
+})
+
+test('the dashboard’s routes refuse a guest, another site, the wrong method and unreadable input', async ({
+  page,
+  request,
+}) => {
   expect((await request.get('/w/acme/read/getMe')).status()).toBe(401)
   expect((await request.get('/w/acme/download/exportAudit')).status()).toBe(401)
   expect((await page.request.get('/w/acme/read/getMe')).status()).toBe(200)
   expect((await page.request.get('/w/acme/read/freezeWorkspace')).status()).toBe(405)
   expect((await page.request.get('/w/acme/read/constructor')).status()).toBe(404)
   expect((await page.request.get('/w/acme/read/listRuns?input={"state"')).status()).toBe(400)
+
+  const change = '/w/acme/change/createMission'
+  const data = { name: 'Never made' }
+  expect((await request.post(change, { data })).status()).toBe(401)
+  for (const headers of ELSEWHERE) expect((await page.request.post(change, { data, headers })).status()).toBe(403)
+  expect((await page.request.get(change)).status()).toBe(405)
+  expect((await page.request.post(change, { data: { name: 'x'.repeat(4 * 1024 * 1024) } })).status()).toBe(413)
+  const list = await page.request.post(change, { data: ['Never made'], headers: { 'idempotency-key': 'a list' } })
+  expect((await list.json()).error.field).toBeUndefined()
 })
 
 test.describe('behind a TLS proxy', () => {

@@ -1,5 +1,5 @@
 import { useQueryClient } from '@tanstack/react-query'
-import { useRouter } from 'next/navigation'
+import { unstable_isUnrecognizedActionError as isFromOlderBuild, useRouter } from 'next/navigation'
 import { useTranslations } from 'next-intl'
 import { useRef, useState, useTransition } from 'react'
 import { type ToastMessage, useToast } from '@/components/ui/toast'
@@ -52,13 +52,17 @@ export function useAction<Input, Output>(
     void queries.invalidateQueries()
   }
 
+  /** Each build names its server actions anew, so trying again from an older page can never work. */
+  function unanswered(cause: unknown): Result<Output> {
+    const message = t(isFromOlderBuild(cause) ? 'outdatedPage' : 'noAnswer')
+    return { ok: false, status: 503, error: { code: 'unavailable', message } }
+  }
+
   async function submit(input: Input): Promise<Result<Output> | undefined> {
     if (underWay.current || showing) return undefined
     underWay.current = true
     setCalling(true)
-    const result = await call(withResolutions(input, resolutions.current)).catch(
-      (): Result<Output> => ({ ok: false, status: 503, error: { code: 'unavailable', message: t('noAnswer') } }),
-    )
+    const result = await call(withResolutions(input, resolutions.current)).catch(unanswered)
     underWay.current = false
     setCalling(false)
     if (result.ok) {

@@ -1,3 +1,4 @@
+import { isPlainObject } from 'es-toolkit'
 import { createAccountSteps } from '@/lib/api/account-steps'
 import { readJsonBody } from '@/lib/api/body'
 import { downloads } from '@/lib/api/downloads'
@@ -27,7 +28,8 @@ export function createRuntime(studio: ApiStudio): Runtime {
         if (readOnly && toRoute(operation.http).method !== 'GET') {
           throw new StudioError('method_not_allowed', 'api.notARead')
         }
-        const request = operation.idempotent && idempotencyKey ? { ...input, idempotencyKey } : input
+        const takesKey = operation.idempotent && idempotencyKey && isPlainObject(input)
+        const request = takesKey ? { ...input, idempotencyKey } : input
         return { ok: true, value: (await perform(studio, actor, operation, request)) as never }
       } catch (error) {
         return toFailure(studio, error, locale)
