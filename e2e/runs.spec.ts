@@ -86,6 +86,33 @@ test('a live update keeps focus and scroll, and a run opens beside the list', as
   const [tab] = await Promise.all([page.context().waitForEvent('page'), oldest.click({ modifiers: ['ControlOrMeta'] })])
   await expect(tab).toHaveURL(new RegExp(`${RUNS}/${runId}$`))
   await expect(panel).toBeHidden()
+
+  // With pages of two runs, the panel turns the list's page in both directions.
+  await page.route('**/read/listRuns?*', (route) => {
+    const url = new URL(route.request().url())
+    url.searchParams.set('input', JSON.stringify({ ...JSON.parse(url.searchParams.get('input') ?? ''), limit: 2 }))
+    return route.continue({ url: url.href })
+  })
+  await page.bringToFront()
+  await expect(rowOf(page, 'Lively')).toHaveCount(2)
+  const shownRow = page.locator('[data-run][aria-current]')
+  await page.locator(`[data-run="${items[1]?.id}"]`).click()
+  for (const [button, index] of [
+    ['Next run', 2],
+    ['Previous run', 1],
+    ['Next run', 2],
+  ] as const) {
+    await panel.getByRole('button', { name: button }).click()
+    await expect(shownRow).toHaveAttribute('data-run', items[index]?.id as string)
+  }
+
+  // One Escape closes the panel, even under a toast.
+  await page.route('**/change/rerun', (route) => route.abort())
+  await panel.getByRole('button', { name: 'Run again' }).click()
+  await expect(page.getByRole('button', { name: 'Dismiss' })).toBeVisible()
+  await page.keyboard.press('Escape')
+  await expect(panel).toBeHidden()
+  await expect(page.locator(`[data-run="${items[2]?.id}"]`)).toBeFocused()
 })
 
 test("a run's page tells its story, runs it again and stops it", async ({ page, api, host, addSchedule }) => {

@@ -15,6 +15,7 @@ import { RunPanel } from './run-panel'
 import { RunsTable } from './runs-table'
 import { CappedNote, IndexingNotice } from './search-coverage'
 import { Totals } from './totals'
+import { useNearbyPages } from './use-nearby-pages'
 import { useShownRun } from './use-shown-run'
 
 /** Totals read many more rows than a page does. */
@@ -34,6 +35,14 @@ export function RunHistory({ filter, cursor, timezone, ...initial }: RunHistoryP
   const { items, nextCursor } = useLive('listRuns', { ...filter, cursor }, initial.runs)
   const totals = useLive('getRunTotals', { ...filter, timezone }, initial.totals, TOTALS_EVERY_MS)
   const shown = useShownRun()
+  const pages = useNearbyPages(filter, { items, nextCursor, cursor }, shown.id !== null)
+
+  function showNearby(id: string): void {
+    const page = pages.find((each) => each.items.some((run) => run.id === id))
+    if (page?.cursor === cursor) shown.show(id)
+    else shown.showOnPage(id, page?.cursor)
+  }
+
   const empty =
     Object.keys(filter).length > 0 || cursor ? (
       <EmptyState icon={<SearchX />} title={t('filtered')}>
@@ -61,7 +70,9 @@ export function RunHistory({ filter, cursor, timezone, ...initial }: RunHistoryP
         <RunsTable runs={items} shownId={shown.id} empty={empty} />
       </div>
       <Pager nextCursor={nextCursor} />
-      {shown.id && <RunPanel id={shown.id} runs={items} onShow={shown.show} onClose={shown.close} />}
+      {shown.id && (
+        <RunPanel id={shown.id} runs={pages.flatMap((page) => page.items)} onShow={showNearby} onClose={shown.close} />
+      )}
     </ShowRunContext>
   )
 }

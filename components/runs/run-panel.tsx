@@ -1,5 +1,6 @@
 'use client'
 
+import { orderBy } from 'es-toolkit'
 import { ChevronDown, ChevronUp, Maximize2, X } from 'lucide-react'
 import { useTranslations } from 'next-intl'
 import { Dialog } from 'radix-ui'
@@ -25,7 +26,7 @@ type Direction = (typeof DIRECTIONS)[number]
 
 interface RunPanelProps {
   id: string
-  /** The list behind the panel, newest first. */
+  /** Those of the list behind the panel and of the pages beside it, in any order. */
   runs: RunView[]
   onShow(id: string): void
   onClose(): void
@@ -35,9 +36,10 @@ interface RunPanelProps {
 function neighboursOf(run: RunView | undefined, runs: RunView[]): Partial<Record<Direction, RunView>> {
   if (!run) return {}
   const placeOf = ({ dueAt, id }: RunView): string => dueAt + id
+  const newestFirst = orderBy(runs, [placeOf], ['desc'])
   return {
-    previous: runs.findLast((other) => placeOf(other) > placeOf(run)),
-    next: runs.find((other) => placeOf(other) < placeOf(run)),
+    previous: newestFirst.findLast((other) => placeOf(other) > placeOf(run)),
+    next: newestFirst.find((other) => placeOf(other) < placeOf(run)),
   }
 }
 

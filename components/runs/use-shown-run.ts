@@ -1,4 +1,4 @@
-import { useSearchParams } from 'next/navigation'
+import { useRouter, useSearchParams } from 'next/navigation'
 import { startTransition, useCallback, useOptimistic, useRef } from 'react'
 
 const PARAMETER = 'run'
@@ -6,6 +6,8 @@ const PARAMETER = 'run'
 interface ShownRun {
   id: string | null
   show(id: string): void
+  /** Also turns the list to the page that this cursor begins, or to the first. */
+  showOnPage(id: string, cursor: string | undefined): void
   close(): void
 }
 
@@ -21,6 +23,7 @@ function addressWith(id: string | null): URL {
  * however many runs were read in it. Next follows the browser's own history calls without asking the server again.
  */
 export function useShownRun(): ShownRun {
+  const router = useRouter()
   const addedEntry = useRef(false)
   // Next takes a moment to follow, and a key pressed meanwhile must act on the new run.
   const [id, showAtOnce] = useOptimistic(useSearchParams().get(PARAMETER))
@@ -37,6 +40,18 @@ export function useShownRun(): ShownRun {
     [showAtOnce],
   )
 
+  function showOnPage(next: string, cursor: string | undefined): void {
+    const address = addressWith(next)
+    if (cursor) address.searchParams.set('cursor', cursor)
+    else address.searchParams.delete('cursor')
+    // Closing must now stay on the new page, and not go back to the one where the panel was opened.
+    addedEntry.current = false
+    startTransition(() => {
+      showAtOnce(next)
+      router.replace(address.pathname + address.search, { scroll: false })
+    })
+  }
+
   function close(): void {
     if (addedEntry.current) history.back()
     else history.replaceState(null, '', addressWith(null))
@@ -44,5 +59,5 @@ export function useShownRun(): ShownRun {
     addedEntry.current = false
   }
 
-  return { id, show, close }
+  return { id, show, showOnPage, close }
 }

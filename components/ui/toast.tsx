@@ -3,7 +3,8 @@
 import { X } from 'lucide-react'
 import { useTranslations } from 'next-intl'
 import { Toast } from 'radix-ui'
-import { createContext, type ReactNode, use, useCallback, useRef, useState } from 'react'
+import { createContext, type ReactNode, use, useCallback, useEffect, useRef, useState } from 'react'
+import { flushSync } from 'react-dom'
 import { Button } from './button'
 import { cn } from './cn'
 import { TextLink } from './link'
@@ -55,6 +56,18 @@ export function Toaster({ children }: { children: ReactNode }): ReactNode {
     const id = ++lastId.current
     setShown((earlier) => [...earlier, { ...message, id }].slice(-MAX_SHOWN))
   }, [])
+  const viewport = useRef<HTMLOListElement>(null)
+
+  // Radix gives Escape only to what opened last. The toasts go before it looks, so the key reaches the panel or dialog.
+  useEffect(() => {
+    function giveWay({ key, isComposing }: KeyboardEvent): void {
+      if (key !== 'Escape' || isComposing || viewport.current?.contains(document.activeElement)) return
+      flushSync(() => setShown([]))
+    }
+    window.addEventListener('keydown', giveWay, { capture: true })
+    return () => window.removeEventListener('keydown', giveWay, { capture: true })
+  }, [])
+
   return (
     <Toast.Provider label={t('notification')}>
       <ToastContext value={show}>{children}</ToastContext>
@@ -62,6 +75,7 @@ export function Toaster({ children }: { children: ReactNode }): ReactNode {
         <Message key={id} {...message} onGone={() => setShown((all) => all.filter((other) => other.id !== id))} />
       ))}
       <Toast.Viewport
+        ref={viewport}
         label={t('notifications')}
         className="fixed right-3 bottom-3 z-42 flex w-96 max-w-[calc(100vw-1.5rem)] flex-col gap-2 outline-none"
       />
