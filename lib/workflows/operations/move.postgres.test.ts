@@ -5,6 +5,7 @@ import { Prisma } from '@/lib/db/client'
 import type { Database } from '@/lib/db/database'
 import { openDatabase } from '@/lib/db/open'
 import { silentLog } from '@/test/database'
+import { fillEmptyTables } from '@/test/fill-tables'
 import { runStudio } from '@/test/process'
 import { createEmptyStorage, createScratchFolder, fillStudio, reopen } from '@/test/stored-data'
 import { createTestStudio } from '@/test/studio'
@@ -29,7 +30,12 @@ test('the commands move a running embedded Studio to PostgreSQL and back, whole'
   const [first, postgres, last] = [await embedded(), await createEmptyStorage(), await embedded()]
   const t = await createTestStudio({ database: await openDatabase(first, silentLog) })
   await fillStudio(t, t.origin)
+  for (const kind of ['a2a', 'http']) await t.addAgent(kind, { kind })
+  await fillEmptyTables(t.database.pool)
+  // A restore ends built-in jobs, so this one is as it leaves them.
+  await t.studio.db.builtinJob.updateMany({ data: { waiting: false } })
   const original = await contentOf(t.database)
+  expect(Object.keys(original).filter((model) => original[model].length === 0)).toEqual([])
   const cwd = await createScratchFolder()
 
   for (const [from, to] of [
