@@ -8,7 +8,7 @@ const IN_ANY_WORKSPACE = Prisma.sql`"workspaceId" = ANY(ARRAY(SELECT id FROM wor
 type PeriodToRestore = Pick<
   SchedulePeriod,
   'scheduleId' | 'since' | 'state' | 'pauseReason' | 'pausedBy' | 'pauseNote' | 'pausedUntil'
-> & { schedulable: boolean }
+> & { schedulable: boolean; archived: boolean; archivedBy: string | null }
 
 /**
  * Finds the schedules whose pause or life was ended at a time that is now in the future again, and returns the period
@@ -17,13 +17,15 @@ type PeriodToRestore = Pick<
 export function selectPeriodsToRestore(tx: Tx, now: Date): Promise<PeriodToRestore[]> {
   return tx.$queryRaw`
     SELECT p."scheduleId", least(p.since, ${now}) AS since, p.state, p."pauseReason", p."pausedBy", p."pauseNote",
-      p."pausedUntil", agents.schedulable OR p."pauseReason" IS NOT DISTINCT FROM 'awaiting_agent' AS schedulable
+      p."pausedUntil", agents.schedulable OR p."pauseReason" IS NOT DISTINCT FROM 'awaiting_agent' AS schedulable,
+      "archivedAt" IS NOT NULL AS archived, "archivedBy"
     FROM (
       SELECT "scheduleId", min(number) AS number FROM schedule_periods WHERE timed AND since > ${now} GROUP BY 1
     ) early
     JOIN schedule_periods p ON (p."scheduleId", p.number) = (early."scheduleId", early.number - 1)
     JOIN schedules ON schedules.id = p."scheduleId"
     JOIN agents ON agents.id = schedules."agentId"
+    JOIN missions ON missions.id = schedules."missionId"
     WHERE NOT EXISTS (
       SELECT FROM schedule_periods later
       JOIN schedule_periods earlier ON (earlier."scheduleId", earlier.number) = (later."scheduleId", later.number - 1)
@@ -71,6 +73,7 @@ export async function forgetTheFuture(tx: Tx, now: Date): Promise<void> {
     UPDATE runs SET state = 'queued', reason = NULL, open = true, "finishedAt" = NULL
     WHERE ${skippedTooSoon(now)} AND "dueAt" <= ${now} AND "waitingSince" IS NOT NULL
       AND reason IN ('approval_expired', 'no_capacity', 'missed', 'frozen')
+      AND (SELECT "archivedAt" IS NULL FROM missions WHERE id = runs."missionId")
       AND (origin = 'manual'
         OR EXISTS (SELECT FROM schedules WHERE id = "scheduleId" AND "deletedAt" IS NULL AND state <> 'paused'))`
   // Setting `slotCount` to 0 makes the `countStretches` task count the shortened stretch again.

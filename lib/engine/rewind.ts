@@ -72,11 +72,13 @@ async function planFromNow(tx: Tx, now: Date): Promise<void> {
 async function findRestorations(tx: Tx, now: Date): Promise<Map<string, Partial<Schedule>>> {
   const periods = await selectPeriodsToRestore(tx, now)
   return new Map(
-    periods.map(({ scheduleId, since, schedulable, ...pause }) => {
+    periods.map(({ scheduleId, since, schedulable, archived, archivedBy, ...pause }) => {
       const paused = pause.state === 'paused'
       // If the agent was withdrawn while the schedule was ended, the withdrawal missed it, so it is applied now.
       const withdrawn = !schedulable && { withdrawnAt: now, ...(!paused && pausedFor('capability_withdrawn', now)) }
-      return [scheduleId, { ...pause, pausedAt: paused ? since : null, ...withdrawn }]
+      // So did the archiving of its mission.
+      const shelved = archived && { ...pausedFor('manual', now), pausedBy: archivedBy }
+      return [scheduleId, { ...pause, pausedAt: paused ? since : null, ...withdrawn, ...shelved }]
     }),
   )
 }

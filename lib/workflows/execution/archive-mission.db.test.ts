@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { HOUR, later } from '@/lib/base/time'
+import { DAY, HOUR, later, MINUTE, SECOND } from '@/lib/base/time'
 import { applyAtStart } from '@/lib/workflows/config/at-start'
 import { readConfig } from '@/lib/workflows/config/read'
 import { createTestStudio } from '@/test/studio'
@@ -68,4 +68,19 @@ test('nothing is added, resumed or started in an archived mission, and restoring
   expect((await call('resumeSchedule', { id })).state).toBe('active')
   const entries = await t.studio.db.auditEntry.findMany({ where: { subjectId: missionId }, orderBy: { id: 'asc' } })
   expect(entries.map(({ action }) => action)).toEqual(['mission.created', 'mission.archived', 'mission.restored'])
+})
+
+test('what a wrong clock ended does not come back to life in a mission that was archived meanwhile', async () => {
+  const t = await createTestStudio()
+  const endsAt = later(t.clock.now(), DAY).toISOString()
+  const { id, missionId } = await t.addSchedule(await t.addAgent('writer'), { cron: '0 9 * * *', endsAt })
+  await t.addAgent('gated', { approvalMode: 'all' })
+  const { runId } = await t.call(t.admin, 'executeAgent', { name: 'gated', missionId })
+  await t.stepClock(30 * DAY)
+  await t.advance(20 * SECOND)
+  await t.call(t.admin, 'archiveMission', { id: missionId })
+  await t.stepClock(-30 * DAY)
+  await t.advance(MINUTE / 2)
+  const states = [await t.call(t.admin, 'getSchedule', { id }), await t.call(t.admin, 'getRun', { id: runId })]
+  expect(states).toMatchObject([{ state: 'paused', pauseReason: 'manual' }, { state: 'skipped' }])
 })
