@@ -85,7 +85,7 @@ function BackfillDialog({ from, to, onClose, ...schedules }: Scope & { onClose()
       submitLabel={t('submit', { count: ticked.length })}
       disabledReason={ticked.length > 0 ? null : whyNone}
       action={action}
-      input={{ slots: ticked.map(({ scheduleId, slot }) => ({ scheduleId, slot })) }}
+      input={{ include, slots: ticked.map(({ scheduleId, slot }) => ({ scheduleId, slot })) }}
     >
       <div className="grid gap-4 sm:grid-cols-2">
         {(['from', 'to'] as const).map((name) => (

@@ -74,6 +74,8 @@ test('a retry meets the guards, and the failure counts once it cannot happen', a
   await t.call(t.admin, 'pauseSchedule', { id: schedules.paused.id })
   await t.call(t.admin, 'updateSchedule', { id: schedules.edited.id, retry: null })
   await t.call(t.admin, 'stopRun', { id: (await runOf('stopped', 2)).id })
+  // Run again beside the retry would do the work twice.
+  await expect(t.call(t.admin, 'rerun', { id: (await runOf('once', 1)).id })).rejects.toThrow('another try')
   await t.call(t.admin, 'updateAgent', { name: 'disabled', enabled: false })
   await t.call(t.admin, 'updateAgent', { name: 'gated', approval: { mode: 'all' } })
   // This agent answers a stop by saying that the job failed.

@@ -24,6 +24,7 @@ import { whyNotRunNow } from '@/lib/subjects/schedules/rules'
 import { requireUsableSecrets } from '@/lib/subjects/secrets/usable'
 import { findAndLockRun } from '@/lib/workflows/history/find'
 import { findScheduleOf } from '@/lib/workflows/history/offers'
+import { isTriedAgain } from './recovery/slot-sql'
 import { type Order, requestRun } from './request'
 
 // Each way of asking for a run says what is to run, once the caller's permission is known. `requestRun` does the rest.
@@ -107,6 +108,10 @@ export function rerun(
     enforce(whyNotRerun(access))
     const { missionId, scheduleId, timeoutSeconds, timezone } = run
     const repeat = { retryOfId: id, repeatedSlot: run.scheduledFor ?? run.repeatedSlot, timezone }
+    const { repeatedSlot: slot } = repeat
+    if (scheduleId && slot && (await isTriedAgain(tx, { scheduleId, slot }))) {
+      throw new StudioError('conflict', 'recovery.errors.triedAgain')
+    }
     if (inputFrom !== 'schedule') {
       await requireUsableSecrets(tx, actor, agent, missionId, run.input)
       return { agent, missionId, scheduleId, timeoutSeconds, ...sameInputAs(run), ...repeat, name: agent.displayName }

@@ -113,7 +113,7 @@ export async function previewBackfill(studio: Studio, actor: Actor, range: SlotR
 export async function createBackfill(
   studio: Studio,
   actor: Actor,
-  { slots: picked, range }: z.output<typeof createBackfillSchema>,
+  { slots: picked, range, include }: z.output<typeof createBackfillSchema>,
   commit: Commit,
 ): Promise<Backfill> {
   requireWriter(actor)
@@ -123,8 +123,10 @@ export async function createBackfill(
     const slots = range ? await slotsOfRange(tx, actor, range, studio.clock.now()) : (picked ?? [])
     const where = { ...visibleTo(actor), id: { in: scheduleIdsOf(slots) } }
     const { accesses, now } = await lockSchedules(studio, tx, actor, where)
-    // Read under the locks, so that two requests for one slot cannot both find it idle.
-    const records = await selectSlotRecords(tx, slots)
+    // Read under the locks, so that a second request for a slot finds it under way or done.
+    const repeatsAll = (range?.include ?? include) === 'all'
+    const records = (await selectSlotRecords(tx, slots)).filter(({ done }) => repeatsAll || !done)
+    if (picked && records.length === 0) throw new StudioError('conflict', 'recovery.errors.done')
     const { runnable, refusals, underWay, gates } = await sortSlots(studio, tx, accesses, records, now)
     // A range leaves out what its preview did. A slot that was asked for by name is not dropped in silence.
     if (refusals[0] && (picked || runnable.length === 0)) throw refusals[0]

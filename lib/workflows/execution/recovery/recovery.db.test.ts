@@ -46,6 +46,12 @@ test('failed and missed slots run again in order, each with its own date, and on
   expect(days()).toEqual(['2027-03-01', '2027-03-02', '2027-03-03', '2027-03-09'])
   expect((await preview()).jobs).toBe(7)
 
+  // A dialog that was opened before these were made good does not run them a second time.
+  const slots = ['01', '02'].map((day) => ({ scheduleId, slot: `2027-03-${day}T08:01:00Z` }))
+  await expect(create({ slots: [slots[0]] })).rejects.toThrow('made good')
+  expect((await create({ slots })).runs).toMatchObject([{ slot: '2027-03-02T08:01:00.000Z' }])
+  expect((await create({ slots, include: 'all' })).runs).toMatchObject([{ slot: '2027-03-01T08:01:00.000Z' }])
+
   const second = await create({ range })
   await t.call(t.admin, 'pauseSchedule', { id: scheduleId })
   expect((await t.call(t.admin, 'getBackfill', { id: second.id })).waiting).toBe(0)

@@ -11,13 +11,14 @@ export const LEAST_SPREAD_SECONDS = 60
 const chosenSchedules = scheduleFilterSchema.pick({ search: true, agent: true, missionId: true }).shape
 const refusedSchema = z.array(z.object({ message: z.string(), count: z.int() }))
 
+const includeSchema = z.enum(['failed', 'all']).default('failed')
+
 export const slotRangeSchema = z.strictObject({
   from: instantSchema.describe('Slots at or after this instant'),
   to: instantSchema.describe('Slots at or before this instant. Those still ahead are left out'),
-  include: z
-    .enum(['failed', 'all'])
-    .default('failed')
-    .describe('Only the failed or missed slots that no later run made good, or every slot of one schedule'),
+  include: includeSchema.describe(
+    'Only the failed or missed slots that no later run made good, or every slot of one schedule',
+  ),
   scheduleId: idSchema.optional(),
   ...chosenSchedules,
 })
@@ -26,6 +27,7 @@ const pickedSlotSchema = z.strictObject({ scheduleId: idSchema, slot: instantSch
 
 export const createBackfillSchema = z.strictObject({
   slots: z.array(pickedSlotSchema).min(1).max(MAX_BACKFILL_JOBS).optional().describe('Give these, or a range'),
+  include: includeSchema.describe('For `slots`: only `all` repeats one that has succeeded, or whose end is unknown'),
   range: slotRangeSchema.optional(),
 })
 

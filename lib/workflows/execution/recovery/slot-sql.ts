@@ -27,8 +27,10 @@ function ofChosen({ workspaceId, scheduleId, chosen }: Search): Prisma.Sql {
     AND coalesce(reason, '') <> ALL(${[...NO_WORK, 'rejected']}::text[])`
 }
 
+/** Of a run that has done its slot's work, or may have. */
+const DONE = `state IN ('succeeded', 'unknown')`
 /** A repeat that has done its slot's work, may have, or is at it. */
-const SEEN_TO = `(repeat.open OR repeat.state IN ('succeeded', 'unknown'))`
+const SEEN_TO = `(repeat.open OR repeat.${DONE})`
 
 /** Whether a slot has such a repeat. The first two are columns of the outer query. */
 function repeatsOf(scheduleId: string, slot: string, condition: string): Prisma.Sql {
@@ -90,6 +92,8 @@ export interface SlotRecord extends PickedSlot, Pick<RunRow, 'reason' | 'upstrea
   /** Null unless it has a run to itself. */
   runId: string | null
   underWay: boolean
+  /** Whether a run of it has done its work, or may have. */
+  done: boolean
 }
 
 /** What has become of each of these slots so far, oldest first. */
@@ -97,7 +101,8 @@ export function selectSlotRecords(tx: Tx, slots: PickedSlot[]): Promise<SlotReco
   return tx.$queryRaw`
     SELECT given.*, run.state, run.reason, run."upstreamRunId",
       CASE WHEN run."scheduledFor" = slot THEN run.id END AS "runId",
-      run.open IS TRUE OR ${repeatsOf('given."scheduleId"', 'slot', 'repeat.open')} AS "underWay"
+      run.open IS TRUE OR ${repeatsOf('given."scheduleId"', 'slot', 'repeat.open')} AS "underWay",
+      run.${Prisma.raw(DONE)} IS TRUE OR ${repeatsOf('given."scheduleId"', 'slot', `repeat.${DONE}`)} AS done
     FROM (
       SELECT DISTINCT * FROM json_to_recordset(${JSON.stringify(slots)}::json) AS listed ("scheduleId" uuid, slot timestamptz)
     ) given LEFT JOIN LATERAL (
@@ -105,4 +110,10 @@ export function selectSlotRecords(tx: Tx, slots: PickedSlot[]): Promise<SlotReco
       WHERE "scheduleId" = given."scheduleId" AND "scheduledFor" <= slot ORDER BY "scheduledFor" DESC LIMIT 1
     ) run ON coalesce(run."missedThrough", run."scheduledFor") >= slot
     ORDER BY slot, given."scheduleId"`
+}
+
+/** Whether a retry or a backfill is about to do a slot's work, or is at it. */
+export async function isTriedAgain(tx: Tx, { scheduleId, slot }: PickedSlot): Promise<boolean> {
+  const OR = [{ tryNumber: { gt: 1 } }, { backfillId: { not: null } }]
+  return (await tx.run.count({ where: { scheduleId, repeatedSlot: slot, open: true, OR } })) > 0
 }
