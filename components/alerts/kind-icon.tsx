@@ -52,6 +52,7 @@ const LOOKS: Record<AlertKind, [LucideIcon, Tone]> = {
   calendar_ending: [CalendarOff, 'warning'],
   authorization_lost: [KeyRound, 'danger'],
   webhook_gone: [WebhookOff, 'warning'],
+  file_not_applied: [FileX, 'warning'],
   declared_removed: [FileX, 'warning'],
   guard_loosened: [ShieldOff, 'warning'],
 }

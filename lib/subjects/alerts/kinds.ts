@@ -17,6 +17,7 @@ export const ALERT_KINDS = [
   'slot_skipped',
   'workspace_frozen',
   'webhook_gone',
+  'file_not_applied',
   'guard_loosened',
   'declared_removed',
   'cap_near',

@@ -1,7 +1,9 @@
 import { countBy, isEqual } from 'es-toolkit'
 import type { Actor } from '@/lib/base/actor'
+import { earliest } from '@/lib/base/time'
 import type { Studio } from '@/lib/context/studio'
 import type { Tx, Workspace } from '@/lib/db/client'
+import { raiseAlerts } from '@/lib/subjects/alerts/raise'
 import { OPERATOR } from '@/lib/subjects/people/users'
 import { newCaps } from './cap-entries'
 import { keptDifferences } from './kept-differences'
@@ -28,10 +30,13 @@ const MAX_LOGGED = 100
  * Applies what has changed in the file of `studio start --config` since a start last applied it. The file is the
  * operator's: it may declare MCP servers, and removes unasked.
  */
-export async function applyAtStart(studio: Studio, config: Config, given?: FileVersion): Promise<void> {
-  const { secrets, log } = studio
+export async function applyAtStart(studio: Studio, config: Config, file?: FileVersion): Promise<void> {
+  const { db, clock, secrets, log } = studio
+  // A time in the future would make every later edit look older.
+  const given = file && { ...file, modifiedAt: earliest(new Date(file.modifiedAt), clock.now()).toISOString() }
   const { id: workspaceId, slug: workspace } = await chooseWorkspace(studio, config)
   if (given && (await isLeftBehind(studio, workspaceId, given))) {
+    await raiseAlerts(db, clock.now(), [{ kind: 'file_not_applied', workspaceId }])
     const advice = 'Give this node the newer file. To roll back, touch this one and restart, or run studio apply'
     return log.warn({ workspace }, `Config file: not applied, since a running node has applied a newer one. ${advice}`)
   }

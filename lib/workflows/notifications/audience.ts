@@ -13,7 +13,13 @@ export interface Recipient {
 }
 
 /** Only admins can apply a configuration file or sign in to a tool server, and an escalation is meant for them. */
-const ONLY_FOR_ADMINS: AlertKind[] = ['declared_removed', 'guard_loosened', 'authorization_lost', 'request_escalated']
+const ONLY_FOR_ADMINS: AlertKind[] = [
+  'file_not_applied',
+  'declared_removed',
+  'guard_loosened',
+  'authorization_lost',
+  'request_escalated',
+]
 /** Only admins can raise a budget or edit any calendar, and some runs can be approved by nobody else. */
 const FOR_ADMINS: AlertKind[] = [
   ...ONLY_FOR_ADMINS,

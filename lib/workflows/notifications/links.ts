@@ -50,6 +50,7 @@ const LISTS: Record<AlertKind, Link> = {
   cap_spent: CAPS,
   declared_removed: AUDIT,
   guard_loosened: AUDIT,
+  file_not_applied: { target: 'status', path: '/status' },
   workspace_frozen: { target: 'status', path: '/status' },
   authorization_lost: { target: 'toolServers', path: '/settings/tool-servers' },
   calendar_ending: { target: 'calendars', path: '/calendars' },

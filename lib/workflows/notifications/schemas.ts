@@ -23,7 +23,9 @@ const itemSchema = z.object({
   agent: z
     .string()
     .nullable()
-    .describe('Null only for `workspace_frozen`, `webhook_gone`, `authorization_lost` and `calendar_ending`'),
+    .describe(
+      'Null only for `workspace_frozen`, `file_not_applied`, `webhook_gone`, `authorization_lost` and `calendar_ending`',
+    ),
   missionId: z.uuid().nullable(),
   scheduleId: z.uuid().nullable(),
   runId: z.uuid().nullable(),

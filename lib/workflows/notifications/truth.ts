@@ -72,6 +72,7 @@ const CONDITIONS: Record<AlertKind, Condition | null> = {
   delivery_failed: null,
   run_unfinished: null,
   slot_skipped: null,
+  file_not_applied: null,
   guard_loosened: null,
   declared_removed: null,
 }
