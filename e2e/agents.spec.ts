@@ -15,12 +15,12 @@ test.describe('in a new workspace', () => {
 
   test('an agent registers with the pasted settings, and is found among a thousand', async ({ page, host }) => {
     await visit(page, '/w/acme/agents')
-    await expect(page.getByText('No agent yet')).toBeVisible()
+    await expect(page.getByText('No agents yet')).toBeVisible()
     await page.getByRole('button', { name: 'Connect an agent' }).first().click()
-    await confirm(page, 'Make the key')
+    await confirm(page, 'Create the key')
     await expect(page.getByRole('dialog').getByRole('alert')).toHaveText('“Key name” is required.')
     await page.getByLabel('Key name').fill('Production')
-    await confirm(page, 'Make the key')
+    await confirm(page, 'Create the key')
     await expect(page.getByText('it is shown only once')).toBeVisible()
     await expectAccessibleInBothThemes(page)
     const lines = await page.getByRole('dialog').locator('pre').innerText()
@@ -30,7 +30,7 @@ test.describe('in a new workspace', () => {
     const controller = await startController({ studio, agents: [agent('manual', { scheduledStart: false })] })
     await controller.close()
     await expect(rowOf(page, 'manual')).toContainText('does not declare scheduled_start')
-    await expect(page.getByText('No agent accepts scheduling yet')).toBeVisible()
+    await expect(page.getByText('No agent accepts schedules yet')).toBeVisible()
     await expectAccessibleInBothThemes(page)
 
     await host(...range(1000, 2000).map((number) => agent(`fleet-${number}`)))
@@ -98,7 +98,7 @@ test('an admin sets limits and guards, and a member is told why they cannot', as
   await host(agent('guarded'))
   await visit(page, '/w/acme/agents/guarded')
   const guards = page.getByRole('region', { name: 'Limits and guards' })
-  await expect(guards).toContainText('200,000 system default')
+  await expect(guards).toContainText('200,000 default')
   await guards.getByRole('button', { name: 'Edit' }).click()
   await page.getByLabel('Tokens a day').fill('1.5k')
   await page.getByLabel('Runs at once').fill('0')

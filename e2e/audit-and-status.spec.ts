@@ -13,7 +13,7 @@ test('the audit log lists changes and starts, with filters and an export', async
   await api(`PATCH /api/schedules/${schedule.id}`, { timezone: 'Europe/Paris' })
   await expect(rowOf(page, 'Audited digest')).toHaveText([
     /Schedule edited.*Time zone UTC → Europe\/Paris/,
-    /Start asked for/,
+    /Run asked for/,
     /Schedule created/,
   ])
   await expectAccessible(page)
@@ -29,7 +29,7 @@ test('the audit log lists changes and starts, with filters and an export', async
 test('the status page follows the heartbeat and the freeze', async ({ page, api }) => {
   await visit(page, '/w/acme/status')
   await expect(page.getByRole('main').getByRole('status')).toHaveText('Studio is running')
-  const heartbeat = rowOf(page, 'Alive').locator('time').last()
+  const heartbeat = rowOf(page, 'Running').locator('time').last()
   await expect(heartbeat).not.toHaveText(await heartbeat.innerText())
 
   await api('POST /api/workspace/freeze', { note: 'Moving the database' })

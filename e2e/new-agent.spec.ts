@@ -173,14 +173,14 @@ test('from an empty workspace to a formatted digest in a mailbox and in Slack', 
       await expect(page.getByRole('figure', { name: 'System prompt' })).toContainText('You work for a busy team')
       await expectAccessible(page)
 
-      await chooseAction('Copy')
+      await chooseAction('Duplicate')
       await button('Create the copy').click()
       await expect(page.getByRole('heading', { name: 'Copy of Morning digest' })).toBeVisible()
       await expect(step('Prompt and tools')).toContainText('Help desk/echo')
       await chooseAction('Retire')
       await dialog.getByRole('button', { name: 'Retire' }).click()
       await expect(button('Run now')).toBeDisabled()
-      await button('Bring back').click()
+      await button('Restore').click()
       await expect(page.getByRole('link', { name: 'Run now' })).toBeVisible()
     })
   } finally {

@@ -38,7 +38,7 @@ test('one screen says whether everything is fine, and each need leads to its fix
   await controller.register([worker('writer'), worker('careful')])
 
   const needs = [
-    ['Schedules in trouble', /Sweep.*stopped accepting/, 'Resume'],
+    ['Schedules that need attention', /Sweep.*stopped accepting/, 'Resume'],
     ['Awaiting approval', /Payout/, 'Approve'],
     ['Manual runs that failed', /Import.*No such folder/, 'Run again'],
     ['Agents near their budget', /writer.*90%/, 'Run now'],

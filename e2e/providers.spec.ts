@@ -55,7 +55,7 @@ test('an admin adds a provider, finds its key wrong, mends it and deletes it', a
 
     await chooseAction('Delete')
     await dialog.getByRole('button', { name: 'Delete' }).click()
-    await expect(page.getByText('Provider deleted', { exact: true })).toBeVisible()
+    await expect(page.getByText('Provider deleted.', { exact: true })).toBeVisible()
     await expect(row).toHaveCount(0)
   } finally {
     standIn.close()

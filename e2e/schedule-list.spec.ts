@@ -20,7 +20,7 @@ test.describe('in a new workspace', () => {
 
     const controller = await host(agent('writer', false))
     await page.reload()
-    await expect(page.getByText('No agent accepts scheduling')).toBeVisible()
+    await expect(page.getByText('No agent accepts schedules')).toBeVisible()
 
     await controller.register([agent('writer')])
     await page.reload()

@@ -34,3 +34,47 @@ test('a message has the same placeholders and tags in both languages', () => {
 test.each([english, french])('no message is blank (%#)', (messages) => {
   expect(pickBy(messages, (message) => !message.trim())).toEqual({})
 })
+
+/** What a person reads of a message: neither its placeholders nor the names of its branches. */
+function wordsIn(elements: MessageFormatElement[]): string {
+  return elements
+    .map((element) => {
+      if (element.type === TYPE.literal) return element.value
+      if (element.type === TYPE.tag) return wordsIn(element.children)
+      const branches = 'options' in element ? Object.values(element.options) : []
+      return `…${branches.map(({ value }) => wordsIn(value)).join('…')}…`
+    })
+    .join('')
+}
+
+const languages = {
+  en: mapValues(english, (message) => wordsIn(parse(message))),
+  fr: mapValues(french, (message) => wordsIn(parse(message))),
+}
+
+// Each row has a language, what to write, what not to write, and the messages that have a reason to.
+const RETIRED: [keyof typeof languages, string, RegExp, string[]?][] = [
+  // Those two name the API's field "slots".
+  ['en', 'run or scheduled time', /\bslots?\b/i, ['recovery.errors.slotsOrRange', 'recovery.errors.tooMany']],
+  // The agent's own ID is a job's, and job.start and job.stop are names in its protocol.
+  ['en', 'run', /\bjobs?\b(?!\.(start|stop))/i, ['runs.run.jobId']],
+  ['en', 'Repeat', /rhythm/i],
+  ['en', 'Run now', /\bStart now/],
+  ['en', 'redo', /backfill/i],
+  ['en', 'accepts schedules', /accepts? scheduling|agent withdrew/i],
+  ['en', 'the words of an owner', /\b(mend(s|ed)?|admitted|admission|engine|upstream|heartbeat)\b/i],
+  ['en', 'a curly apostrophe', /'/],
+  ['fr', 'exécution ou heure prévue', /créneau|\bjobs?\b(?!\.(start|stop))/i],
+  ['fr', 'prompt', /consigne|instructions système/i],
+  ['fr', 'jour non travaillé', /chômé|jour exclu/i],
+  ['fr', 'responsable', /propriétaire/i],
+  ['fr', 'refuser', /rejet/i],
+  ['fr', 'Studio', /moteur/i],
+  ['fr', 'a curly apostrophe', /'/],
+  // That one is about the character "!" itself.
+  ['fr', 'a no-break space', / [:;?!»%]|« /, ['config.yaml.tag']],
+]
+
+test.each(RETIRED)('%s says %s, not %s', (language, _, retired, excepted = []) => {
+  expect(Object.keys(pickBy(languages[language], (words) => retired.test(words)))).toEqual(excepted)
+})

@@ -60,7 +60,7 @@ test.each([
   [
     { cron: '0 9 L * *', onDayOff: 'before' },
     'At 09:00, on the last day of the month; a weekend or day off moves it to the working day before',
-    'À 09:00, le dernier jour du mois\u00a0; un week-end ou un jour chômé la déplace au jour ouvré précédent',
+    'À 09:00, le dernier jour du mois\u00a0; un week-end ou un jour non travaillé la déplace au jour ouvré précédent',
   ],
 ])('%j in words', (typed, english, french) => {
   expect(['en', 'fr'].map((locale) => describeTiming(read(typed), locale))).toEqual([english, french])
