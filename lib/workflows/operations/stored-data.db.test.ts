@@ -4,6 +4,7 @@ import { later, MINUTE } from '@/lib/base/time'
 import { migrate } from '@/lib/db/migrate'
 import { connectDatabase, openDatabase } from '@/lib/db/open'
 import type { OutputOf } from '@/lib/server/runtime'
+import { openSecrets } from '@/lib/subjects/secrets/open'
 import { indexRuns } from '@/lib/workflows/history/search/indexing'
 import { getRunTotals } from '@/lib/workflows/reports/totals'
 import { silentLog } from '@/test/database'
@@ -11,9 +12,10 @@ import { AWKWARD_INPUT, createEmptyStorage, reopen, transferOf } from '@/test/st
 import { TEST_PASSWORD } from '@/test/studio'
 import { createVisitor, unwrap } from '@/test/visitor'
 import known from './fixtures/0.1.0.json'
+import second from './fixtures/0.2.0.json'
 import { restoreBackup } from './restore'
 
-// The fixture is never made again. If this fails, mend the code or add a migration.
+// A fixture is never made again. If its test fails, mend the code or add a migration.
 test('the data of version 0.1.0 opens, with its people, keys, secrets and history', async () => {
   const storage = await createEmptyStorage()
   const now = later(new Date(known.takenAt), MINUTE)
@@ -45,6 +47,44 @@ test('the data of version 0.1.0 opens, with its people, keys, secrets and histor
   await startEngine()
   await advance(MINUTE)
   expect(await studio.db.run.count({ where: { state: 'skipped', reason: 'frozen' } })).toBe(2)
+})
+
+test('the data of version 0.2.0 opens, with its connections, timings, caps, traces and costs', async () => {
+  const storage = await createEmptyStorage()
+  const now = later(new Date(second.takenAt), MINUTE)
+  await restoreBackup(transferOf(storage, now), join(import.meta.dirname, 'fixtures/0.2.0.backup.gz'))
+  const { studio, get } = await reopen(storage, now)
+  const { db, secrets } = studio
+  const list = async (path) => (await get(path, second.apiKey)).items
+
+  unwrap(await createVisitor(studio).step('signIn', { email: 'admin@example.com', password: TEST_PASSWORD }))
+  expect(studio.signer.jwks).toEqual(second.jwks)
+  expect(secrets.open((await db.provider.findFirstOrThrow()).sealedKey)).toBe('sk-test-0123456789')
+  expect(secrets.open((await db.toolServer.findFirstOrThrow()).sealedHeaders)).toContain('the key of the tool server')
+  const service = await db.agent.findFirstOrThrow({ where: { kind: 'http' } })
+  expect(secrets.open(service.sealedEndpoint)).toContain('/service')
+
+  const support = (await list('/api/missions')).find(({ name }) => name === 'Support')
+  expect(support).toMatchObject({ maxCostPerMonth: 25 })
+  expect((await openSecrets(studio, support.id)).inUse).toEqual({ CRM_KEY: 'the secret of the mission' })
+  expect(await db.mission.findMany({ where: { archivedAt: { not: null } } })).toMatchObject([{ name: 'Last year' }])
+  const [follower, fortnightly] = await list(`/api/schedules?missionId=${support.id}`)
+  expect(follower).toMatchObject({ after: fortnightly.id })
+  expect(fortnightly).toMatchObject({
+    every: '2w',
+    onDayOff: 'after',
+    deliver: { emails: ['team@example.com'] },
+    retry: { times: 2, afterSeconds: 60 },
+  })
+  expect(await list('/api/calendars')).toMatchObject([{ holidays: { country: 'FR' } }, { name: 'Holidays' }])
+
+  const { id, cost, tokens } = second.builtinRun
+  expect(await get(`/api/runs/${id}`, second.apiKey)).toMatchObject({ result: 'Three tickets came from Zürich.', cost })
+  expect(JSON.stringify(await list(`/api/runs/${id}/steps`))).toContain('echo')
+  expect(await list('/api/runs?search=zurich')).toMatchObject([{ id }])
+  // The run that waited for a person is ended by the restore, and what its one step used still counts.
+  const usage = await list(`/api/usage?by=model&missionId=${support.id}`)
+  expect(usage).toMatchObject([{ runs: 2, tokens: tokens * 1.5, unpricedRuns: 0 }])
 })
 
 test('the costs that version 0.1.0 stored count once, absurd ones as not reported, its stops are signed and its results become findable', async () => {
