@@ -19,7 +19,7 @@ import { RefusedKey } from './refused-key'
 
 interface AgentDetailProps {
   initial: AgentView
-  /** The sections under today's use. */
+  /** The sections above today's use. */
   children: ReactNode
 }
 
@@ -77,9 +77,9 @@ export function AgentDetail({ initial, children }: AgentDetailProps): ReactNode 
       <RefusedKey agent={agent} />
       <div className="grid items-start gap-6 xl:grid-cols-[minmax(0,1fr)_24rem]">
         <div className="flex min-w-0 flex-col gap-6">
-          <AgentBudget agent={agent} />
           {children}
           {agent.kind === 'a2a' && <AgentCard agent={agent} />}
+          <AgentBudget agent={agent} />
           <UsageBySchedule agent={agent} />
         </div>
         <div className="flex min-w-0 flex-col gap-6">

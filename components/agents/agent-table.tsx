@@ -7,6 +7,11 @@ import type { AgentView } from '@/lib/subjects/agents/schemas'
 import { CapabilityBadge, Reachability, WarningBadges } from './agent-badges'
 import { BudgetMeter } from './budget-meter'
 
+/** "Lead scorer" and "lead-scorer" are one name. */
+function lettersOf(name: string): string {
+  return name.toLowerCase().replace(/[\s_-]/g, '')
+}
+
 export function AgentTable({ agents }: { agents: AgentView[] }): ReactNode {
   const t = useTranslations('agents')
   const nav = useTranslations('ui.nav')
@@ -17,7 +22,7 @@ export function AgentTable({ agents }: { agents: AgentView[] }): ReactNode {
       cell: ({ name, displayName }) => (
         <>
           <NameLink href={`/w/${workspace}/agents/${encodeURIComponent(name)}`}>{displayName}</NameLink>
-          {name !== displayName && <CellNote>{name}</CellNote>}
+          {lettersOf(name) !== lettersOf(displayName) && <CellNote>{name}</CellNote>}
         </>
       ),
     },

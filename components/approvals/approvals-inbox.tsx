@@ -38,7 +38,7 @@ export function ApprovalsInbox({ input, initial }: ApprovalsInboxProps): ReactNo
     run.requests.length > 0 ? run.requests.map((request) => ({ run, request })) : [{ run }],
   )
   const columns: Column<Row>[] = [
-    { header: t('runs.table.run'), width: 'w-52', cell: ({ run }) => <RunTitle run={run} /> },
+    { header: t('runs.table.run'), width: 'w-1/4', cell: ({ run }) => <RunTitle run={run} /> },
     {
       header: t('approvals.what'),
       cell: ({ run, request }) => <RequestTitle kind={run.state === 'pending_approval' ? 'run' : 'job'} {...request} />,

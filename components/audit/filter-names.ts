@@ -1,1 +1,1 @@
-export const AUDIT_FILTERS = ['action', 'authorId', 'subjectId', 'from', 'to'] as const
+export const AUDIT_FILTERS = ['action', 'authorId', 'subjectId', 'period', 'from', 'to'] as const

@@ -8,7 +8,7 @@ import { Button } from '@/components/ui/button'
 import { CARD_STYLE } from '@/components/ui/card'
 import { cn } from '@/components/ui/cn'
 import { Skeleton } from '@/components/ui/skeleton'
-import { useReaderZone } from '@/components/ui/time'
+import { useOtherZone } from '@/components/ui/time'
 import { TONE_SOLID } from '@/components/ui/tone'
 import { DAY } from '@/lib/base/time'
 import { Legend, LegendItem } from './legend'
@@ -35,21 +35,19 @@ interface ChartProps extends Pick<PlotProps, 'kind' | 'series' | 'points' | 'dec
 export function Chart({ title, className, formatValue, utcStep, ...data }: ChartProps): ReactNode {
   const t = useTranslations('runs.chart')
   const format = useFormatter()
-  const zone = useReaderZone()
+  const ui = useTranslations('ui')
+  const otherZone = useOtherZone()
   const [asTable, setAsTable] = useState(false)
   const { points, series } = data
   const spanMs = Date.parse(points.at(-1)?.at ?? '') - Date.parse(points[0]?.at ?? '')
   const tick = spanMs > 7 * DAY ? DATE : { ...(spanMs > DAY && DATE), ...CLOCK }
   const whole = utcStep && UTC_STEPS[utcStep]
+  const zone = whole && otherZone(whole.timeZone)
   const plot: PlotProps = {
     ...data,
     formatValue: formatValue ?? ((value) => format.number(value)),
     formatTick: (at) => format.dateTime(new Date(at), whole ?? tick),
-    formatTime: (at) =>
-      format.dateTime(
-        new Date(at),
-        whole ? { ...whole, year: 'numeric' } : { ...DATE, ...CLOCK, timeZoneName: 'short' },
-      ),
+    formatTime: (at) => format.dateTime(new Date(at), whole ? { ...whole, year: 'numeric' } : { ...DATE, ...CLOCK }),
   }
   return (
     <figure aria-label={title} className={cn(CARD_STYLE, 'flex flex-col gap-2 px-4 pt-2.5 pb-3', className)}>
@@ -80,7 +78,7 @@ export function Chart({ title, className, formatValue, utcStep, ...data }: Chart
             </LegendItem>
           ))}
         </Legend>
-        {t('zone', { zone: whole?.timeZone ?? zone })}
+        {zone && ui('zone', { zone })}
       </div>
     </figure>
   )

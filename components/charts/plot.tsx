@@ -43,7 +43,7 @@ export default function Plot(props: PlotProps): ReactNode {
         data={points}
         accessibilityLayer={false}
         barCategoryGap="12%"
-        margin={{ top: 6, right: 4, bottom: 0, left: 0 }}
+        margin={{ top: 10, right: 4, bottom: 0, left: 0 }}
       >
         <CartesianGrid vertical={false} stroke="var(--color-line)" />
         <XAxis {...AXIS} dataKey="at" tickFormatter={formatTick} minTickGap={40} height={22} />

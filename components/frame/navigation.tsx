@@ -11,7 +11,7 @@ import { areasFor, isInArea, type Place } from './places'
 import { useViewer } from './viewer'
 
 function usePathInWorkspace(): string {
-  return usePathname().replace(/^\/w\/[^/]+/, '')
+  return usePathname().replace(/^\/w\/[^/]+|\/$/g, '')
 }
 
 function countWaiting({ pendingApprovals, awaitingRuns }: WorkspaceView): number {

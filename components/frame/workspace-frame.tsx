@@ -13,6 +13,7 @@ import type { Membership, SignedIn } from '@/lib/server/runtime'
 import type { WorkspaceView } from '@/lib/subjects/workspace/schemas'
 import { Banners } from './banners'
 import { AreaTabs, Navigation } from './navigation'
+import { SidebarZone } from './page-zone'
 import { remember } from './preferences'
 import { SearchButton } from './search-button'
 import { usePalette } from './use-palette'
@@ -46,6 +47,7 @@ export function WorkspaceFrame({ session, membership, initial, canEmail, childre
       <WorkspaceSwitcher current={membership} workspaces={session.workspaces} />
       {!unfolded && <SearchButton onClick={show} />}
       <Navigation workspace={workspace} onNavigate={() => setUnfolded(false)} />
+      <SidebarZone />
       <UserMenu user={session.user} />
     </>
   )

@@ -5,6 +5,7 @@ import { useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
 import { useLive } from '@/components/data/use-read'
 import { useWorkspace } from '@/components/data/use-workspace'
+import { RepeatCell } from '@/components/schedules/repeat'
 import { ButtonLink } from '@/components/ui/button'
 import { Section } from '@/components/ui/card'
 import { EmptyState } from '@/components/ui/empty-state'
@@ -34,17 +35,7 @@ export function BriefSchedules({ of, initial }: { of: ScheduleScope; initial: Ou
       ),
     },
     { header: t('state'), width: 'w-28', cell: ({ state }) => <ScheduleStateBadge state={state} /> },
-    {
-      header: t('repeat'),
-      cell: ({ description, timezone }) => (
-        <>
-          <span title={description} className="line-clamp-2 whitespace-normal">
-            {description}
-          </span>
-          <CellNote>{timezone}</CellNote>
-        </>
-      ),
-    },
+    { header: t('repeat'), cell: (schedule) => <RepeatCell {...schedule} /> },
     {
       header: t('next'),
       width: 'w-36',

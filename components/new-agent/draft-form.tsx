@@ -14,6 +14,7 @@ import { MissionField } from '@/components/editor/mission-field'
 import { termsOf } from '@/components/editor/timing-draft'
 import { usePreview } from '@/components/editor/use-preview'
 import { Deliveries } from '@/components/results/deliveries'
+import { useAgent } from '@/components/start-form/use-agent'
 import { Button, ButtonLink } from '@/components/ui/button'
 import { Checkbox } from '@/components/ui/choice'
 import { Dialog } from '@/components/ui/dialog'
@@ -43,6 +44,7 @@ export function DraftForm({ draft, change, onDiscard, onSaved }: DraftFormProps)
   const zone = draft.schedule.timezone ?? readerZone
   const { tryIt, save } = useDraftActions(draft, zone)
   const { values, scheduled, runId } = draft
+  const { whyNotRun } = useAgent(null, (scheduled && draft.mission?.id) || null)
   const { calendarIds, deliver } = draft.schedule
   const previewing = usePreview({ ...termsOf(draft.schedule, zone), calendarIds })
   const agentProps: AgentValuesProps = {
@@ -134,7 +136,7 @@ export function DraftForm({ draft, change, onDiscard, onSaved }: DraftFormProps)
       <FormStep number={scheduled ? 6 : 5} title={t('flow.try.title')} description={t('flow.try.text')}>
         {lacksTools && <Notice tone="neutral">{t('flow.needsTools')}</Notice>}
         <div className="flex flex-wrap items-center gap-x-3 gap-y-2">
-          <Button icon={<FlaskConical />} pending={tryIt.pending} onClick={startTry}>
+          <Button icon={<FlaskConical />} pending={tryIt.pending} disabledReason={whyNotRun} onClick={startTry}>
             {t(runId ? 'flow.try.again' : 'flow.try.start')}
           </Button>
           <p className="min-w-0 flex-1 basis-64 text-muted text-sm">{t('flow.try.hint')}</p>

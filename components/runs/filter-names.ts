@@ -8,6 +8,7 @@ export const RUN_FILTERS = [
   'origin',
   'need',
   'started',
+  'period',
   'from',
   'to',
 ] as const

@@ -20,7 +20,7 @@ interface RunFiltersProps {
 }
 
 /** The parameters of each filter that a phone folds away. */
-const FOLDED = [['scheduleId'], ['state'], ['from', 'to'], ['agent'], ['missionId'], ['reason'], ['origin']]
+const FOLDED = [['scheduleId'], ['state'], ['period', 'from', 'to'], ['agent'], ['missionId'], ['reason'], ['origin']]
 
 /** One line, with the filters that are used most and any that is set. On a phone it has only the search box. */
 export function RunFilters({ reasons, scheduleName, need }: RunFiltersProps): ReactNode {

@@ -14,6 +14,7 @@ import { useSpending } from '@/components/usage/use-spending'
 import type { ScheduleView } from '@/lib/subjects/schedules/schemas'
 import { FromFileBadge } from './from-file-badge'
 import { OutcomeStrip } from './outcome-strip'
+import { RepeatCell, useRepeatText } from './repeat'
 import { ScheduleActions } from './schedule-actions'
 
 interface ScheduleTableProps {
@@ -32,14 +33,7 @@ export function ScheduleTable({ schedules, selection, empty }: ScheduleTableProp
       header: t('columns.repeat'),
       width: 'w-1/5',
       hideBelow: 'lg',
-      cell: ({ description, timezone }) => (
-        <>
-          <div className="line-clamp-2 whitespace-normal" title={description}>
-            {description}
-          </div>
-          <CellNote>{timezone.replaceAll('_', ' ')}</CellNote>
-        </>
-      ),
+      cell: (schedule) => <RepeatCell {...schedule} />,
     },
     { header: t('columns.next'), width: 'w-44', hideBelow: 'md', cell: (schedule) => <NextRun {...schedule} /> },
     {
@@ -78,7 +72,8 @@ export function ScheduleTable({ schedules, selection, empty }: ScheduleTableProp
 }
 
 function Name(schedule: ScheduleView): ReactNode {
-  const { id, name, source, agentDisplayName, missionName, description, timezone, nextRunAt, trouble, pause } = schedule
+  const { id, name, source, agentDisplayName, missionName, nextRunAt, trouble, pause } = schedule
+  const repeat = useRepeatText(schedule)
   // The pause's own message also says what will end it.
   const problem = trouble?.code === 'paused_by_studio' ? pause?.message : trouble?.message
   return (
@@ -91,7 +86,7 @@ function Name(schedule: ScheduleView): ReactNode {
       {/* Stands in for the columns that a table of middling width leaves out. */}
       <div className="@lg:@max-[60rem]:block hidden">
         <CellNote wrap>
-          {description} · {timezone.replaceAll('_', ' ')}
+          {repeat}
           {nextRunAt && (
             <span className="@3xl:hidden">
               {' · '}

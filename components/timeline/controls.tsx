@@ -4,7 +4,7 @@ import { ChevronLeft, ChevronRight, ZoomIn, ZoomOut } from 'lucide-react'
 import { useFormatter, useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
 import { Button } from '@/components/ui/button'
-import { Tabs } from '@/components/ui/tabs'
+import { Segments } from '@/components/ui/segments'
 import { SPAN_NAMES } from '@/lib/workflows/reports/timeline-spans'
 import { CLOCK } from './axis'
 import { type Period, shiftDay } from './scale'
@@ -32,11 +32,10 @@ export function Controls({ period, navigation }: { period: Period; navigation: N
       <h2 suppressHydrationWarning aria-live="polite" className="ml-1.5 flex-1 basis-44 font-semibold">
         {titleOf(period)}
       </h2>
-      <div className="flex items-center gap-2">
-        <Tabs
+      <div className="flex min-w-0 items-center gap-2">
+        <Segments
           label={t('span.label')}
-          className="mr-2"
-          tabs={SPAN_NAMES.toReversed().map((choice) => ({
+          segments={SPAN_NAMES.toReversed().map((choice) => ({
             href: hrefOfSpan(choice),
             label: t(`span.${choice}`),
             current: choice === span,

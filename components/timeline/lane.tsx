@@ -5,6 +5,7 @@ import { useRouter } from 'next/navigation'
 import { useFormatter, useTranslations } from 'next-intl'
 import type { MouseEvent, ReactNode } from 'react'
 import { useWorkspace } from '@/components/data/use-workspace'
+import { useRepeatText } from '@/components/schedules/repeat'
 import { cn } from '@/components/ui/cn'
 import { Link, NameLink } from '@/components/ui/link'
 import { ScheduleStateBadge } from '@/components/ui/state-badge'
@@ -74,6 +75,7 @@ export function Lane({ lane, period, columns, navigation }: LaneProps): ReactNod
     else router.push(runId ? runsHref(timeAt(0), timeAt(1)) : `${base}/schedules/${id}`)
   }
 
+  const repeat = useRepeatText(lane)
   // Marks are counted before they are worded, since wording is the slow part.
   const alike = Object.values(groupBy(marks, ({ kind, reason }) => `${kind} ${reason}`))
   const summary = [
@@ -87,7 +89,7 @@ export function Lane({ lane, period, columns, navigation }: LaneProps): ReactNod
       <div className={cn(NAME_STYLE, 'flex items-center gap-2 pt-0.5 @2xl:pb-1.5 text-sm')}>
         <div className="min-w-0 flex-1">
           <NameLink href={`${base}/schedules/${id}`}>{name}</NameLink>
-          <CellNote>{`${lane.description} · ${lane.timezone}`}</CellNote>
+          <CellNote>{repeat}</CellNote>
         </div>
         {lane.state !== 'active' && <ScheduleStateBadge state={lane.state} />}
       </div>

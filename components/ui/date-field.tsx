@@ -8,9 +8,9 @@ import {
   Time,
   toCalendarDateTime,
 } from '@internationalized/date'
-import { attempt } from 'es-toolkit'
+import { attempt, noop } from 'es-toolkit'
 import { CalendarDays } from 'lucide-react'
-import { useLocale, useTranslations } from 'next-intl'
+import { useFormatter, useLocale, useTranslations } from 'next-intl'
 import { type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from 'react'
 import { I18nProvider } from 'react-aria/I18nProvider'
 import { useDateField } from 'react-aria/useDateField'
@@ -18,8 +18,8 @@ import { useDateFieldState } from 'react-stately/useDateFieldState'
 import { Button } from './button'
 import { DateCalendar } from './date-calendar'
 import { DateSegment } from './date-segment'
-import { INCOMPLETE_DATE, textOfParts } from './date-text'
-import { labelIdOf, useControl } from './field'
+import { findShortMonth, INCOMPLETE_DATE, textOfParts } from './date-text'
+import { labelIdOf, useControl, useFaultReport } from './field'
 import { Popup } from './popup'
 
 export interface DateFieldProps {
@@ -33,6 +33,8 @@ export interface DateFieldProps {
   defaultTime?: string
   /** For a field that has no label around it. */
   'aria-label'?: string
+  /** For such a field too: hears why the date does not exist, and null once it does. */
+  onFault?(message: string | null): void
 }
 
 const createCalendar = (): GregorianCalendar => new GregorianCalendar()
@@ -48,6 +50,7 @@ export function DateField(props: DateFieldProps): ReactNode {
 function LocalDateField(props: DateFieldProps): ReactNode {
   const { type = 'date', value, defaultValue = value ?? '', defaultTime = '00:00', onChange } = props
   const t = useTranslations('ui.date')
+  const format = useFormatter()
   const { id, 'aria-describedby': describedBy, 'aria-invalid': invalid } = useControl()
   const box = useRef<HTMLDivElement>(null)
   const group = useRef<HTMLDivElement>(null)
@@ -67,7 +70,8 @@ function LocalDateField(props: DateFieldProps): ReactNode {
   const labelId = labelIdOf(id)
   const { fieldProps } = useDateField(
     { 'aria-label': props['aria-label'], 'aria-labelledby': labelId, 'aria-describedby': describedBy },
-    state,
+    // On blur the library would turn 30 February into the month's last day, without a word.
+    { ...state, confirmPlaceholder: noop },
     group,
   )
 
@@ -81,6 +85,20 @@ function LocalDateField(props: DateFieldProps): ReactNode {
     reported.current = text
     report(text)
   }, [text])
+
+  const short = findShortMonth(parts)
+  const fault =
+    short &&
+    t('shortMonth', {
+      month: format.dateTime(short.month, { month: 'long', year: 'numeric', timeZone: 'UTC' }),
+      days: short.days,
+    })
+  const tellField = useFaultReport()
+  const reportFault = props.onFault ?? tellField
+  useEffect(() => {
+    reportFault?.(fault)
+    return () => reportFault?.(null)
+  }, [reportFault, fault])
 
   const follow = useEffectEvent((given: string) => {
     if (given === text || group.current?.contains(document.activeElement)) return

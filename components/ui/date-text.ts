@@ -7,6 +7,14 @@ export interface DatePart {
   value?: number | null
 }
 
+/** The typed month, in UTC, and its length, if it is too short for the typed day. */
+export function findShortMonth(parts: DatePart[]): { month: Date; days: number } | null {
+  const [year, month, day] = ['year', 'month', 'day'].map((name) => parts.find(({ type }) => type === name)?.value)
+  if (!year || year < 1000 || !month || !day) return null
+  const last = new Date(Date.UTC(year, month, 0))
+  return day > last.getUTCDate() ? { month: last, days: last.getUTCDate() } : null
+}
+
 /** The parts as `YYYY-MM-DD`, or as `YYYY-MM-DDTHH:mm` if they include a time. Empty only if every part is. */
 export function textOfParts(parts: DatePart[]): string {
   if (parts.every(({ value }) => value == null)) return ''

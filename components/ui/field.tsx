@@ -39,6 +39,13 @@ export function useShownUnit(seconds: number): void {
   useLayoutEffect(() => show?.(seconds), [show, seconds])
 }
 
+const FaultContext = createContext<((message: string | null) => void) | null>(null)
+
+/** Lets a control say what is wrong with its own value. The field around it shows that before any other error. */
+export function useFaultReport(): ((message: string | null) => void) | null {
+  return use(FaultContext)
+}
+
 /** What ties a control to the label, hint and error of the field around it. */
 export function useControl(): ControlProps {
   return use(ControlContext)
@@ -97,10 +104,11 @@ export function useFieldNotes({ name, label, hint, error }: NotesProps): {
 export function Field({ label, optional, className, children, ...rest }: FieldProps): ReactNode {
   const t = useTranslations('ui')
   const [unit, setUnit] = useState<number>()
+  const [fault, setFault] = useState<string | null>(null)
   const { field, limit } = use(RefusalContext) ?? {}
   const pastLimit =
     unit && limit && field === rest.name ? t('timeLimit', { side: limit.side, ...inUnit(limit.seconds, unit) }) : null
-  const { control, notes } = useFieldNotes({ label, ...rest, error: pastLimit ?? rest.error })
+  const { control, notes } = useFieldNotes({ label, ...rest, error: fault ?? pastLimit ?? rest.error })
   return (
     <div className={cn('flex min-w-0 flex-col gap-1.5', className)}>
       <div className="flex items-baseline gap-2 text-sm">
@@ -110,7 +118,9 @@ export function Field({ label, optional, className, children, ...rest }: FieldPr
         {optional && <span className="text-muted text-xs">{t('optional')}</span>}
       </div>
       <ControlContext value={control}>
-        <UnitContext value={setUnit}>{children}</UnitContext>
+        <UnitContext value={setUnit}>
+          <FaultContext value={setFault}>{children}</FaultContext>
+        </UnitContext>
       </ControlContext>
       {notes}
     </div>

@@ -4,15 +4,15 @@ import { useTranslations } from 'next-intl'
 import { type ReactNode, useState } from 'react'
 import { DateInput } from './date-input'
 import { INCOMPLETE_DATE } from './date-text'
+import { useFieldNotes } from './field'
 import { useNow } from './now'
-import { type Dates, datesOf, PERIODS, type Period } from './periods'
+import { DAY_EDGES, type Dates, datesOf, PERIODS, type Period, timesOf } from './periods'
 import { Select } from './select'
 import { useDebounced } from './use-debounced'
 
-const EDGES = { from: '00:00', to: '23:59' }
-
 interface PeriodPickerProps {
-  value: Dates
+  /** Without a `period`, the first preset that fits the dates is shown. */
+  value: Dates & { period?: Period }
   /** The zone whose calendar the presets follow. */
   zone: string
   type: 'date' | 'dateTime'
@@ -33,11 +33,10 @@ export function PeriodPicker({ value, zone, type, onChange }: PeriodPickerProps)
   const choice =
     last && isSame(last.dates, value)
       ? last.choice
-      : (PERIODS.find((period) => isSame(presetOf(period), value)) ?? 'custom')
+      : (value.period ?? PERIODS.find((period) => isSame(presetOf(period), value)) ?? 'custom')
 
   function presetOf(period: Period): Dates {
-    const { from, to } = datesOf(period, now, zone)
-    return from && type === 'dateTime' ? { from: `${from}T${EDGES.from}`, to: `${to}T${EDGES.to}` } : { from, to }
+    return (type === 'date' ? datesOf : timesOf)(period, now, zone)
   }
 
   function choose(next: Period | 'custom'): void {
@@ -77,14 +76,24 @@ interface EndProps extends Pick<PeriodPickerProps, 'type'> {
 
 function End({ end, onChange, ...props }: EndProps): ReactNode {
   const t = useTranslations('ui.period')
+  const [fault, setFault] = useState<string | null>(null)
+  const { notes } = useFieldNotes({ error: fault })
   // The period stays as it was while a date is half typed.
   const apply = useDebounced((text: string) => text !== INCOMPLETE_DATE && onChange(text))
   return (
-    <div className="flex items-center gap-1.5 text-muted text-sm max-sm:w-full">
+    <div className="flex flex-wrap items-center gap-1.5 text-muted text-sm max-sm:w-full">
       <span aria-hidden className="max-sm:w-10">
         {t(end)}
       </span>
-      <DateInput {...props} aria-label={t(end)} defaultTime={EDGES[end]} onChange={apply} className="w-auto flex-1" />
+      <DateInput
+        {...props}
+        aria-label={t(end)}
+        defaultTime={DAY_EDGES[end]}
+        onChange={apply}
+        onFault={setFault}
+        className="w-auto flex-1"
+      />
+      {notes}
     </div>
   )
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { datesOf } from './periods'
+import { datesOf, resolvePeriod } from './periods'
 
 // It is already 1 April in Tokyo. Paris changed its clocks three days ago.
 const NOW = new Date('2027-03-31T16:00Z')
@@ -14,4 +14,14 @@ test.each([
   ['thisYear', 'UTC', '2027-01-01', '2027-12-31'],
 ] as const)('%s in %s is from %s to %s', (period, zone, from, to) => {
   expect(datesOf(period, NOW, zone)).toEqual({ from, to })
+})
+
+test.each([
+  [{ period: 'today' }, { from: '2027-03-30T22:00:00.000Z', to: '2027-03-31T21:59:59.999Z' }],
+  [{ period: 'last7Days' }, { from: '2027-03-24T23:00:00.000Z', to: '2027-03-31T21:59:59.999Z' }],
+  [{ period: 'today', to: '2020-01-01T00:00Z' }, { to: '2020-01-01T00:00Z' }],
+  [{ period: 'allTime' }, {}],
+  [{ period: 'someday' }, {}],
+])('in Paris, the address %j asks for %j', (address, filters) => {
+  expect(resolvePeriod(address, NOW, 'Europe/Paris')).toStrictEqual(filters)
 })

@@ -1,6 +1,6 @@
 import { utcMonthOf } from '@/lib/base/month'
-import { DAY, later } from '@/lib/base/time'
-import { localDay } from '@/lib/cron/zone'
+import { DAY, later, MINUTE } from '@/lib/base/time'
+import { instantOf, localDay } from '@/lib/cron/zone'
 
 /** Wall-clock dates or times, both included. One that is left out sets no bound. */
 export interface Dates {
@@ -39,4 +39,35 @@ export const PERIODS = Object.keys(PRESETS) as Period[]
 /** The period's first and last day on the zone's calendar. */
 export function datesOf(period: Period, now: Date, zone: string): Dates {
   return PRESETS[period](new Date(localDay(now, zone)))
+}
+
+export function periodNamed(name?: string | null): Period | undefined {
+  return PERIODS.find((period) => period === name)
+}
+
+/** The first and last minute of a day. */
+export const DAY_EDGES = { from: '00:00', to: '23:59' }
+
+/** The period's first and last minute on the zone's clock. */
+export function timesOf(period: Period, now: Date, zone: string): Dates {
+  const { from, to } = datesOf(period, now, zone)
+  return from ? { from: `${from}T${DAY_EDGES.from}`, to: `${to}T${DAY_EDGES.to}` } : {}
+}
+
+/** Wall-clock times as instants, up to the end of the last minute. */
+export function instantsOf({ from, to }: Dates, zone: string): Dates {
+  return {
+    ...(from && { from: instantOf(from, zone).toJSON() }),
+    ...(to && { to: later(instantOf(to, zone), MINUTE - 1).toJSON() }),
+  }
+}
+
+/** An address's filters, with its named period turned into today's instants. Typed times win over it. */
+export function resolvePeriod<Filters extends Dates & { period?: string }>(
+  { period, ...filters }: Filters,
+  now: Date,
+  zone: string,
+): Omit<Filters, 'period'> {
+  const named = filters.from || filters.to ? undefined : periodNamed(period)
+  return named ? { ...filters, ...instantsOf(timesOf(named, now, zone), zone) } : filters
 }

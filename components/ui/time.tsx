@@ -33,13 +33,23 @@ export function useReaderZone(): string {
   return useTimeZone() ?? 'UTC'
 }
 
+export function zoneLabel(zone: string): string {
+  return currentZoneName(zone).replaceAll('_', ' ')
+}
+
+/** Names a zone, unless it is the stated one. */
+export function useOtherZone(): (zone: string) => string | null {
+  const stated = currentZoneName(use(StatedZone))
+  return (zone) => (currentZoneName(zone) === stated ? null : zoneLabel(zone))
+}
+
 export function Time({ value, zone, format = 'dateTime', seconds, className }: TimeProps): ReactNode {
   const formatter = useFormatter()
   const readerZone = useReaderZone()
   const now = useNow()
   const instant = new Date(value)
   const timeZone = zone ?? readerZone
-  const isStated = currentZoneName(use(StatedZone)) === currentZoneName(timeZone)
+  const isStated = !useOtherZone()(timeZone)
   const otherYear = format !== 'time' && instant.getUTCFullYear() !== now.getUTCFullYear()
   const text =
     format === 'relative'

@@ -19,15 +19,15 @@ export function Spending({ runs, cost, unpricedRuns }: Omit<UsageFigures, 'token
   )
 }
 
-/** This month's spending, under a row's recent runs. */
+/** This month's spending, under a row's recent runs, if any of it is known. */
 export function SpendingNote({ figures }: { figures?: UsageFigures }): ReactNode {
   const t = useTranslations('usage')
-  if (!figures || (figures.runs === 0 && !figures.cost)) return null
+  if (!figures || figures.cost === null || (figures.runs === 0 && !figures.cost)) return null
   const { cost, unpricedRuns } = figures
   return (
     <CellNote wrap>
-      {cost === null ? <Money dollars={null} /> : t.rich('thisMonth', { cost: () => <Money dollars={cost} /> })}
-      {cost !== null && unpricedRuns > 0 && ` ${t('plusUnpriced', { count: unpricedRuns })}`}
+      {t.rich('thisMonth', { cost: () => <Money dollars={cost} /> })}
+      {unpricedRuns > 0 && ` ${t('plusUnpriced', { count: unpricedRuns })}`}
     </CellNote>
   )
 }

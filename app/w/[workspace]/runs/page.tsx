@@ -10,6 +10,7 @@ import { RefusedFilter } from '@/components/runs/refused-filter'
 import { RunFilters } from '@/components/runs/run-filters'
 import { RunHistory } from '@/components/runs/run-history'
 import { PageHeader } from '@/components/ui/page-header'
+import { resolvePeriod } from '@/components/ui/periods'
 import type { InputOf } from '@/lib/server/runtime'
 import { RUN_REASONS } from '@/lib/subjects/runs/states'
 
@@ -18,9 +19,10 @@ export const generateMetadata = titled('runs.title')
 export default async function RunsPage({ params, searchParams }: PageProps): Promise<ReactNode> {
   const { workspace } = await params
   const t = await getTranslations()
-  const { cursor, ...given } = await filtersOf(searchParams, [...RUN_FILTERS, 'cursor'])
-  const filter = given as InputOf<'listRuns'>
   const timezone = await getTimeZone()
+  const { cursor, ...asked } = await filtersOf(searchParams, [...RUN_FILTERS, 'cursor'])
+  const given = resolvePeriod(asked, new Date(), timezone)
+  const filter = given as InputOf<'listRuns'>
   const [runs, totals] = await Promise.all([
     tryRead(workspace, 'listRuns', { ...filter, cursor }),
     tryRead(workspace, 'getRunTotals', { ...filter, timezone }),

@@ -22,7 +22,7 @@ export default async function TimelinePage({ params, searchParams }: PageProps):
     <>
       <PageHeader
         title={t('title')}
-        description={t('description', { zone: input.timezone })}
+        description={t('description')}
         actions={
           timeline.ok && (
             <BackfillButton
