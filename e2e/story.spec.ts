@@ -84,6 +84,8 @@ test('a newcomer follows the README, then connects an agent, which withdraws and
   await test.step('Connecting, step 2: create a schedule, and see its first run succeed', async () => {
     await open(schedule.next())
     await page.getByRole('link', { name: schedule.next(), exact: true }).click()
+    // The list has a filter with the same label as the editor's first field.
+    await expect(page).toHaveURL(/schedules\/new/)
     await choose(page, schedule.next(), schedule.next())
     await button(schedule.next()).click()
     await field(schedule.next()).fill('Arithmetic')
