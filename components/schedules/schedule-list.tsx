@@ -8,6 +8,7 @@ import { useLive } from '@/components/data/use-read'
 import { useRoleLimits } from '@/components/frame/viewer'
 import { Button } from '@/components/ui/button'
 import { Checkbox } from '@/components/ui/choice'
+import { cn } from '@/components/ui/cn'
 import { Pager } from '@/components/ui/pager'
 import { SECOND } from '@/lib/base/time'
 import type { InputOf, OutputOf } from '@/lib/server/runtime'
@@ -61,7 +62,7 @@ export function ScheduleList({ query, initial, empty }: ScheduleListProps): Reac
               {t('select.all', { count: total })}
             </Button>
           )}
-          <div className="ml-auto flex gap-2">
+          <div className={cn('ml-auto flex gap-2', count === 0 && 'max-sm:hidden')}>
             {(['pause', 'resume'] as const).map((verb) => (
               <Button
                 key={verb}

@@ -12,7 +12,7 @@ import { ButtonLink } from '@/components/ui/button'
 import { CARD_STYLE } from '@/components/ui/card'
 import { cn } from '@/components/ui/cn'
 import { EmptyState } from '@/components/ui/empty-state'
-import { FilterBar, SearchFilter } from '@/components/ui/filters'
+import { FilterBar, FoldedFilters, SearchFilter } from '@/components/ui/filters'
 import { Pager } from '@/components/ui/pager'
 import { MINUTE, SECOND } from '@/lib/base/time'
 import type { InputOf } from '@/lib/server/runtime'
@@ -60,9 +60,10 @@ export function TimelineBoard({ input, initial }: TimelineBoardProps): ReactNode
   return (
     <>
       <FilterBar names={[...FILTERS]}>
-        <SearchFilter name="search" label={t('search')} />
-        <AgentFilter />
-        <MissionFilter />
+        <FoldedFilters folded={[['agent'], ['missionId']]} search={<SearchFilter name="search" label={t('search')} />}>
+          <AgentFilter />
+          <MissionFilter />
+        </FoldedFilters>
       </FilterBar>
       {total === 0 ? (
         <EmptyState icon={<SearchX />} title={t('empty.filtered')} />

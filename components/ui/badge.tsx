@@ -13,7 +13,7 @@ export function Badge({ tone = 'neutral', icon, className, children }: BadgeProp
   return (
     <span
       className={cn(
-        'inline-flex h-5 max-w-full shrink-0 items-center gap-1 rounded-full px-2 align-middle font-medium text-xs tracking-normal',
+        'inline-flex h-5 max-w-full shrink-0 items-center gap-1 rounded-full px-2 font-medium text-xs tracking-normal',
         '[&>svg]:-ml-0.5 [&>svg]:size-3 [&>svg]:shrink-0 [&>svg]:stroke-[2.5]',
         TONE_SOFT[tone],
         TONE_TEXT[tone],
@@ -21,7 +21,8 @@ export function Badge({ tone = 'neutral', icon, className, children }: BadgeProp
       )}
     >
       {icon}
-      <span className="truncate">{children}</span>
+      {/* The badge takes its baseline from this text, not from the icon, and so lines up with the words beside it. */}
+      <span className="self-baseline truncate leading-5">{children}</span>
     </span>
   )
 }

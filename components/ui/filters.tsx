@@ -1,9 +1,10 @@
 'use client'
 
-import { Search, X } from 'lucide-react'
+import { ListFilter, Search, X } from 'lucide-react'
 import { useTranslations } from 'next-intl'
-import { type ReactNode, useEffect, useRef } from 'react'
+import { type ReactNode, useEffect, useRef, useState } from 'react'
 import { Button } from './button'
+import { cn } from './cn'
 import { Input } from './input'
 import { Navigating } from './link'
 import { Select } from './select'
@@ -23,6 +24,40 @@ export function FilterBar({ names, children }: { names: string[]; children: Reac
         </Button>
       )}
     </search>
+  )
+}
+
+interface FoldedFiltersProps {
+  /** The parameters of each filter that is folded away, to count those that are set. */
+  folded: string[][]
+  search: ReactNode
+  /** The filters that a wide screen shows from the start. */
+  children: ReactNode
+  /** Rarer filters, which a wide screen too shows only once unfolded. */
+  more?(unfolded: boolean): ReactNode
+}
+
+/** On a phone only the search box and a button stay, so that the list comes before its filters. */
+export function FoldedFilters({ folded, search, children, more }: FoldedFiltersProps): ReactNode {
+  const t = useTranslations('ui')
+  const { params } = useUrlFilters()
+  const [unfolded, setUnfolded] = useState(false)
+  const count = folded.filter((names) => names.some((name) => params.has(name))).length
+  const toggle = (className: string): ReactNode => (
+    <Button icon={<ListFilter />} aria-expanded={unfolded} onClick={() => setUnfolded(!unfolded)} className={className}>
+      {t('filters', { count })}
+    </Button>
+  )
+  return (
+    <>
+      <div className="min-w-0 max-sm:flex-1 max-sm:basis-48">{search}</div>
+      {toggle('sm:hidden')}
+      <div className={cn('contents', !unfolded && 'max-sm:hidden')}>
+        {children}
+        {more && toggle('max-sm:hidden')}
+        {more?.(unfolded)}
+      </div>
+    </>
   )
 }
 

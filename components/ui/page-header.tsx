@@ -1,6 +1,7 @@
 import { ChevronRight } from 'lucide-react'
 import { useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
+import { cn } from './cn'
 import { Link } from './link'
 
 interface PageHeaderProps {
@@ -29,7 +30,7 @@ export function PageHeader({ title, breadcrumbs, badges, description, actions }:
         </nav>
       )}
       <div className="flex flex-wrap items-start justify-between gap-x-6 gap-y-3">
-        <div className="flex min-w-0 flex-1 basis-72 flex-col gap-0.5">
+        <div className={cn('flex min-w-0 flex-1 basis-72 flex-col gap-0.5', !description && 'max-sm:basis-auto')}>
           <div className="flex min-h-8 flex-wrap items-center gap-x-2.5 gap-y-1">
             <h1 title={title} className="line-clamp-2 min-w-0 font-semibold text-2xl tracking-tight">
               {title}

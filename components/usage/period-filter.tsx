@@ -20,7 +20,6 @@ export function PeriodFilter(): ReactNode {
           set(period ? { period, from: null, to: null } : { from, to, period: from || to ? null : 'allTime' })
         }
       />
-      <span className="text-muted text-xs">UTC</span>
       {pending && <Navigating />}
     </search>
   )

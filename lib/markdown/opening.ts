@@ -20,6 +20,7 @@ function spansText(spans: Span[]): string {
 function linesOf(block: Block): string[] {
   switch (block.type) {
     case 'paragraph':
+      return spansText(block.spans).split('\n')
     case 'heading':
       return [spansText(block.spans)]
     case 'code':
