@@ -59,7 +59,7 @@ function LocalDateField(props: DateFieldProps): ReactNode {
   const parse = (text: string): DateValue | null =>
     attempt(() => (type === 'date' ? parseDate : parseDateTime)(text))[1]
   const [initial] = useState(() => parse(defaultValue))
-  const state = useDateFieldState({
+  const libraryState = useDateFieldState({
     locale: useLocale(),
     createCalendar,
     defaultValue: initial,
@@ -67,11 +67,12 @@ function LocalDateField(props: DateFieldProps): ReactNode {
     hourCycle: 24,
     isInvalid: invalid,
   })
+  // On blur the library would turn 30 February into the month's last day, without a word.
+  const state = { ...libraryState, confirmPlaceholder: noop }
   const labelId = labelIdOf(id)
   const { fieldProps } = useDateField(
     { 'aria-label': props['aria-label'], 'aria-labelledby': labelId, 'aria-describedby': describedBy },
-    // On blur the library would turn 30 February into the month's last day, without a word.
-    { ...state, confirmPlaceholder: noop },
+    state,
     group,
   )
 
