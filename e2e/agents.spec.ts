@@ -89,7 +89,7 @@ test.describe('for a reader in Tokyo', () => {
   })
 })
 
-test('an admin sets limits and guards, and a member is told why they cannot', async ({
+test('an admin sets limits and guards, which a member can only read', async ({
   page,
   guestPage,
   api,
@@ -125,10 +125,8 @@ test('an admin sets limits and guards, and a member is told why they cannot', as
 
   await join(api, guestPage, 'Guarded member', 'member')
   await visit(guestPage, '/w/acme/agents/guarded')
-  await guestPage.getByRole('button', { name: 'Edit' }).focus()
-  await guestPage.keyboard.press('Enter')
-  await expect(guestPage.getByRole('tooltip')).toHaveText('Only an admin can do this.')
-  await expect(guestPage.getByRole('dialog')).toHaveCount(0)
+  await expect(guestPage.getByRole('region', { name: 'Limits and guards' })).toContainText('150,000')
+  await expect(guestPage.getByRole('button', { name: 'Edit' })).toHaveCount(0)
 })
 
 test('a second key is refused visibly, until an admin hands the agent over', async ({ page, api, studio, host }) => {

@@ -81,7 +81,7 @@ test('from an empty workspace to a formatted digest in a mailbox and in Slack', 
       await add('provider', { 'API key': KEY, 'Base URL': model.baseUrl })
       await choose(step('Model'), 'Model', 'stand-in')
       // Enter must not save what is still being written.
-      await page.keyboard.press('Enter')
+      await page.getByLabel('Email addresses').press('Enter')
 
       await button('Add a tool server').click()
       await add('tool server', { Name: 'Help desk', Address: helpDesk.url })
