@@ -68,6 +68,10 @@ function runFilters({ seeded }: Site, { scheduleId }: Subject): Record<string, I
     'search, one character': { search: '1' },
     'search, several words': { search: 'invoice northwind 482' },
     'search, common words that never meet': { search: 'report refund escalated' },
+    'search, sixteen that never meet': {
+      search:
+        'report revenue rose against forecast order shipped late warehouse lyon closed renewals quarter owner discount refund',
+    },
     'search, a pasted error': { search: 'The CRM answered 503 Service Unavailable for account 4821' },
     'search, a reason': { search: 'could not be reached' },
     'search, Japanese': { search: '東京の倉庫' },

@@ -1,4 +1,4 @@
-import { groupBy, pick } from 'es-toolkit'
+import { delay, groupBy, pick } from 'es-toolkit'
 import { SECOND, startOfUtcDay } from '@/lib/base/time'
 import type { PeriodicTask } from '@/lib/context/periodic-task'
 import type { Studio } from '@/lib/context/studio'
@@ -71,11 +71,14 @@ export const indexRuns: PeriodicTask = {
       const { queued, backlog } = await selectPending(studio.db)
       if (stopping?.aborted || !(queued || backlog)) return undefined
       await waitForGap(studio, SHORT_STEP_MS, stopping)
+      const began = performance.now()
       await studio.db.$transaction(async (tx) => {
         await lockIndex(tx)
         if (!queued) await queueBacklog(tx, BATCH.runs)
         await indexQueued(tx)
       })
+      // It rests as long as it worked. Otherwise each statement of a page would wait for a batch on the embedded database.
+      await delay(Math.min(performance.now() - began, SHORT_STEP_MS))
     }
     return { pauseMs: SECOND }
   },

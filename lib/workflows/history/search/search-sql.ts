@@ -35,11 +35,11 @@ function hasMatchSql(clauses: string[], block: Prisma.Sql): Prisma.Sql {
   return Prisma.sql`(SELECT count(*) > 0 FROM run_words WHERE ${matchesSql(clauses, block)})`
 }
 
-/** The clauses that no run of the block matches. */
-export async function selectUnmatched(tx: Tx, clauses: string[], { id }: SearchedBlock): Promise<string[]> {
-  const tests = clauses.map((clause) => hasMatchSql([clause], Prisma.sql`${String(id)}`))
+/** For each set of clauses, whether one run of the block matches them all. */
+export async function selectMatched(tx: Tx, sets: string[][], { id }: SearchedBlock): Promise<boolean[]> {
+  const tests = sets.map((clauses) => hasMatchSql(clauses, Prisma.sql`${String(id)}`))
   const [{ matched }] = await tx.$queryRaw<[{ matched: boolean[] }]>`SELECT ARRAY[${Prisma.join(tests)}] AS matched`
-  return clauses.filter((_, index) => !matched[index])
+  return matched
 }
 
 function inRange({ to }: RunSelection, { since, before }: Range): Prisma.Sql {

@@ -6,13 +6,14 @@ import { RUN_REASONS, type RunReason } from '@/lib/subjects/runs/states'
 import { type RunSelection, selectReach } from '../selection-sql'
 import { catchUp } from './indexing'
 import { clausesOfFilters, clausesOfTerms } from './lexemes'
+import { findRare } from './rare'
 import {
   type Position,
   type Range,
   selectBlocks,
   selectEndedFor,
   selectHits,
-  selectUnmatched,
+  selectMatched,
   selectUsedReasons,
 } from './search-sql'
 import { keysOf, meets, type Term, termsOf } from './words'
@@ -71,8 +72,8 @@ export async function searchRuns(
   }
   let blocks = await selectBlocks(db, selection, range)
   const all = uniq([...clausesOfTerms(sought), ...clausesOfFilters(selection)])
-  // Every common word costs a look at its runs in each block, even beside a word that is not there.
-  const query = { all, rare: blocks[0] && all.length > 1 ? await selectUnmatched(db, all, blocks[0]) : [] }
+  const [latest] = blocks
+  const query = { all, rare: latest ? await findRare(all, (sets) => selectMatched(db, sets, latest)) : [] }
   // The blocks of one day can overlap in time, so those that follow may still hold later runs.
   while (blocks.length > 0) {
     const found = await selectHits(db, selection, query, blocks, range)
