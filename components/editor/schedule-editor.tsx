@@ -7,13 +7,10 @@ import { type ReactNode, useState } from 'react'
 import { perform } from '@/components/data/perform'
 import { refuse } from '@/components/data/refuse'
 import { useAction } from '@/components/data/use-action'
-import { useKeptDraft } from '@/components/data/use-kept-draft'
 import { useWorkspace } from '@/components/data/use-workspace'
 import { Deliveries } from '@/components/results/deliveries'
-import { carriedOver, draftOf, type InputDraft, withEditsOnly } from '@/components/start-form/input-draft'
+import { withEditsOnly } from '@/components/start-form/input-draft'
 import { StartInputEditor } from '@/components/start-form/start-input-editor'
-import { useAgent } from '@/components/start-form/use-agent'
-import { useStartForm, useStartInput } from '@/components/start-form/use-start-input'
 import { Button } from '@/components/ui/button'
 import { Card, Section } from '@/components/ui/card'
 import { Checkbox } from '@/components/ui/choice'
@@ -28,29 +25,25 @@ import type { JsonObject } from '@/lib/base/schemas'
 import { currentZoneName } from '@/lib/cron/zone'
 import { findFixedDates } from '@/lib/forms/values'
 import type { InputOf } from '@/lib/server/runtime'
-import type { AgentView } from '@/lib/subjects/agents/schemas'
 import type { StartResult } from '@/lib/subjects/runs/schemas'
 import type { ScheduleView } from '@/lib/subjects/schedules/schemas'
 import { AgentField } from './agent-field'
 import { hasRecipients } from './deliver-draft'
 import { DeliverFields } from './deliver-fields'
-import { baseOf, type Draft, draftFrom, findUnreadable, NEW_DRAFT, plainTermsOf } from './draft'
+import { baseOf, findUnreadable, plainTermsOf } from './draft'
 import { CancelLink, KeptNotice } from './keeping'
-import { type ChosenMission, MissionField } from './mission-field'
+import { MissionField } from './mission-field'
 import { PolicyFields } from './policy-fields'
 import { PreviewCard } from './preview-card'
 import { SizingCard } from './sizing-card'
 import { termsOf } from './timing-draft'
 import { TimingFields } from './timing-fields'
 import { Trial } from './trial'
+import { type StartingPoint, useEditedSchedule } from './use-edited-schedule'
 import { usePreview } from './use-preview'
 
-interface ScheduleEditorProps {
-  /** What the editor starts from: the schedule being edited, or the one being duplicated. */
-  source?: ScheduleView
+interface ScheduleEditorProps extends StartingPoint {
   editing?: boolean
-  agent?: AgentView
-  mission?: ChosenMission
 }
 
 type Submission = Pick<InputOf<'updateSchedule'>, 'base'>
@@ -61,42 +54,16 @@ interface Start {
   input: JsonObject
 }
 
-interface Edited {
-  /** Kept with the changes, so that a later save is merged with what others have changed since. */
-  source?: ScheduleView
-  agentName: string | null
-  mission: ChosenMission | null
-  draft: Draft
-  /** By agent, so that each agent shows its own form, and going back to one loses nothing. */
-  inputs: Record<string, InputDraft>
-}
-
 export function ScheduleEditor({ editing, ...initial }: ScheduleEditorProps): ReactNode {
   const t = useTranslations('editor')
   const deliverTitle = useTranslations('agents.flow.deliver')('title')
   const workspace = useWorkspace()
   const readerZone = currentZoneName(useReaderZone())
-  const kept = useKeptDraft<Edited>({
-    source: initial.source,
-    agentName: initial.agent?.name ?? null,
-    mission: initial.mission ? pick(initial.mission, ['id', 'name']) : null,
-    draft: initial.source ? draftFrom(initial.source) : NEW_DRAFT,
-    inputs: {},
-  })
-  const { source, agentName, mission, draft, inputs } = kept.draft
+  const { kept, change, agent, chooseAgent, whyNotRun, input } = useEditedSchedule(initial)
+  const { source, mission, draft } = kept.draft
   const missionId = mission?.id ?? null
-  const [picked, setPicked] = useState(initial.agent)
-  const { agent, whyNotRun } = useAgent(agentName, missionId, picked)
   const [trial, setTrial] = useState<StartResult & { agent?: string }>()
-  const view = useStartForm(agentName, missionId)
-  const stored = source?.agent === agentName ? source.input : carriedOver(view?.form ?? null, source?.input ?? {})
-  const input = useStartInput({
-    view,
-    draft: agentName && Object.hasOwn(inputs, agentName) ? (inputs[agentName] as InputDraft) : draftOf(stored),
-    setDraft: (typed) => kept.change((old) => ({ inputs: { ...old.inputs, [agentName ?? '']: typed } })),
-  })
 
-  const change = (changes: Partial<Draft>): void => kept.change((old) => ({ draft: { ...old.draft, ...changes } }))
   const scheduleId = editing ? source?.id : undefined
   const timezone = draft.timezone ?? readerZone
   const timing = termsOf(draft, timezone, source)
@@ -145,12 +112,6 @@ export function ScheduleEditor({ editing, ...initial }: ScheduleEditorProps): Re
     save.reset()
     const result = await tryOnce.submit(undefined)
     if (result?.ok) setTrial({ ...result.value, agent: agent?.name })
-  }
-
-  function chooseAgent(chosen: AgentView): void {
-    if (chosen.kind !== 'builtin') change({ includePreviousResult: false })
-    setPicked(chosen)
-    kept.change({ agentName: chosen.name })
   }
 
   return (
