@@ -37,6 +37,7 @@ test('a calendar takes a region’s holidays, and the ticked days of a file', as
   await page.getByRole('button', { name: 'Create the calendar' }).click()
   const row = page.getByRole('row', { name: /Munich office/ })
   await expect(row).toContainText('Germany (BY) + 1 day')
+  await expectAccessible(page)
 
   await row.getByRole('button', { name: 'Edit' }).click()
   await expect(page.getByLabel('Dates', { exact: true })).toHaveValue('2090-01-13 # Office move')

@@ -1,11 +1,12 @@
 import type { APIRequestContext } from '@playwright/test'
-import { ADMIN, expect, expectAccessibleInBothThemes, firstVisit, signIn, test } from './support'
+import { ADMIN, expect, expectAccessible, expectAccessibleInBothThemes, firstVisit, signIn, test } from './support'
 import { join, personNamed } from './support/people'
 import { visit } from './support/schedules'
 
 firstVisit('the printed link creates the first admin, once', async ({ page, studio }) => {
   await page.goto('/')
   await expect(page.getByRole('heading', { name: 'Studio is not set up yet' })).toBeVisible()
+  await expectAccessible(page)
   await visit(page, studio.setupLink as string)
   await page.getByLabel('Your name').fill('Admin')
   await page.getByLabel('Email').fill(ADMIN.email)
@@ -19,6 +20,9 @@ firstVisit('the printed link creates the first admin, once', async ({ page, stud
   await expect(page).toHaveURL('/w/acme-support')
   await page.goto(studio.setupLink as string)
   await expect(page.getByRole('heading', { name: 'This link cannot be used' })).toBeVisible()
+  await page.goto('/nowhere')
+  await expect(page.getByRole('heading', { name: 'Page not found' })).toBeVisible()
+  await expectAccessible(page)
 })
 
 test('signing in keeps what was typed, and returns to the page that was asked for', async ({ guestPage: page }) => {
@@ -36,6 +40,10 @@ test('signing in keeps what was typed, and returns to the page that was asked fo
   await page.getByRole('menuitem', { name: 'Sign out' }).click()
   await expect(page).toHaveURL(/\/sign-in/)
   expect((await page.request.get('/w/acme/read/getMe')).status()).toBe(401)
+
+  await visit(page, '/sign-in/link?token=spent')
+  await expect(page.getByRole('heading', { name: 'This link cannot be used' })).toBeVisible()
+  await expectAccessible(page)
 })
 
 test('an invitation says who invites, and as what', async ({ guestPage: page, api }) => {
@@ -66,6 +74,10 @@ test('a person changes their name and password', async ({ guestPage: page, api }
   await expect(page).toHaveURL(/\/sign-in/)
   await signIn(page, { ...person, password: 'a brand new password' })
   await expect(page.getByRole('button', { name: 'Your menu' })).toContainText('Renamed member')
+
+  await visit(page, '/w/acme/audit')
+  await expect(page.getByRole('heading', { name: 'Your role cannot open this page' })).toBeVisible()
+  await expectAccessible(page)
 })
 
 async function startDeviceLogin(request: APIRequestContext) {

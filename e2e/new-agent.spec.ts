@@ -165,6 +165,7 @@ test('from an empty workspace to a formatted digest in a mailbox and in Slack', 
       await page.getByRole('textbox', { name: 'System prompt' }).fill('Write haiku.')
       await page.reload()
       await expect(page.getByRole('textbox', { name: 'System prompt' })).toHaveValue('Write haiku.')
+      await expectAccessible(page)
       await button('Save the changes').click()
       await button('Show version 1').click()
       await expect(dialog.getByRole('deletion').last()).toContainText('haiku')
@@ -174,6 +175,8 @@ test('from an empty workspace to a formatted digest in a mailbox and in Slack', 
       await expectAccessible(page)
 
       await chooseAction('Duplicate')
+      await expect(button('Create the copy')).toBeVisible()
+      await expectAccessible(page)
       await button('Create the copy').click()
       await expect(page.getByRole('heading', { name: 'Copy of Morning digest' })).toBeVisible()
       await expect(step('Prompt and tools')).toContainText('Help desk/echo')

@@ -1,6 +1,6 @@
 import type { Page } from '@playwright/test'
 import { createRest } from '@/test/rest'
-import { ADMIN, expect, expectAccessibleInBothThemes } from './support'
+import { ADMIN, expect, expectAccessible, expectAccessibleInBothThemes } from './support'
 import { choose, typeDate } from './support/controls'
 import { accept, confirm, join, personNamed, rowOf, takeSecret } from './support/people'
 import { test, visit } from './support/schedules'
@@ -130,6 +130,7 @@ test('an admin’s reset link sets a new password once, and brings back a former
   await guestPage.context().clearCookies()
   await visit(guestPage, '/reset')
   await expect(guestPage.getByText('Ask an admin of your workspace')).toBeVisible()
+  await expectAccessible(guestPage)
 
   await visit(page, '/w/acme/settings/people?search=forgetful')
   await chooseAction(page, 'Forgetful', 'Create a password reset link')

@@ -40,6 +40,7 @@ test('an admin adds a provider, finds its key wrong, mends it and deletes it', a
     await dialog.getByRole('button', { name: 'Test' }).click()
     await expect(dialog.getByRole('status')).toContainText('HTTP 401: Incorrect API key provided: [redacted]')
     await dialog.getByRole('button', { name: 'Close' }).click()
+    await expectAccessible(page)
 
     await chooseAction('Edit')
     await expect(dialog.getByLabel('API key')).toHaveValue('')

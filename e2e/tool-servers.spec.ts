@@ -38,4 +38,9 @@ test('an admin adds a server, signs in to it, ticks its tools, and reconnects it
   await row.getByRole('button', { name: 'Reconnect' }).click()
   await page.getByRole('link', { name: 'Allow' }).click()
   await expect(row).toContainText(/Signed in.*1 of 4 tools allowed/)
+  await expectAccessible(page)
+
+  await visit(page, '/w/acme/settings/tool-servers/callback?state=spent&code=spent')
+  await expect(page.getByText('This sign-in has expired')).toBeVisible()
+  await expectAccessible(page)
 })
