@@ -135,10 +135,10 @@ test('a phone reaches every section, and a mistyped address has a way on', async
   await visit(page, '/w/acme/agents/nobody')
   await expect(page.getByRole('heading', { name: 'Page not found' })).toBeVisible()
   await expectAccessibleInBothThemes(page)
-  for (const name of ['Agents', 'Missions', 'Settings']) {
+  for (const [name, heading] of Object.entries({ Agents: 'Agents', Missions: 'Missions', Settings: 'People' })) {
     await page.getByRole('button', { name: 'Menu', exact: true }).click()
     await page.getByRole('dialog').getByRole('link', { name }).click()
-    await expect(page.getByRole('heading', { name, level: 1 })).toBeVisible()
+    await expect(page.getByRole('heading', { name: heading, level: 1 })).toBeVisible()
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360)
     await expectAccessibleInBothThemes(page)
   }

@@ -31,6 +31,11 @@ test('a message has the same placeholders and tags in both languages', () => {
   expect(placeholdersByKey(french)).toEqual(placeholdersByKey(english))
 })
 
+test('a number’s format is one that ICU reads', () => {
+  // With a no-break space before "::", the format is ignored in silence, and 72% shows as 0,722.
+  expect(pickBy(french, (message) => /\u00a0::/.test(message))).toEqual({})
+})
+
 test.each([english, french])('no message is blank (%#)', (messages) => {
   expect(pickBy(messages, (message) => !message.trim())).toEqual({})
 })

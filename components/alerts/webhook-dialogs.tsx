@@ -115,7 +115,7 @@ export function AddWebhook({ blocked, forResults, onAdded }: AddWebhookProps): R
             icon={<Plus />}
             disabledReason={blocked.add}
           >
-            <span className={forResults ? undefined : 'max-sm:sr-only'}>{t('add')}</span>
+            {t('add')}
           </Button>
         }
         action={create}

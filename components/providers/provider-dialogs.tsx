@@ -126,7 +126,7 @@ export function AddProvider({ blocked, primary, onAdded }: AddProviderProps): Re
       title={t('add')}
       trigger={
         <Button variant={primary ? 'primary' : undefined} icon={<Plus />} disabledReason={blocked}>
-          <span className={primary ? 'max-sm:sr-only' : undefined}>{t('add')}</span>
+          {t('add')}
         </Button>
       }
       action={create}

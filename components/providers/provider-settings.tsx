@@ -6,11 +6,12 @@ import { type ReactNode, useState } from 'react'
 import { PriceOffers } from '@/components/caps/price-offer'
 import { useOperation } from '@/components/data/use-operation'
 import { useLive } from '@/components/data/use-read'
-import { CARD_STYLE, Section } from '@/components/ui/card'
+import { CARD_STYLE } from '@/components/ui/card'
 import { cn } from '@/components/ui/cn'
 import { Confirm } from '@/components/ui/dialog'
 import { EmptyState } from '@/components/ui/empty-state'
 import { Menu, MenuItem } from '@/components/ui/menu'
+import { PageHeader } from '@/components/ui/page-header'
 import { DEFAULT_PROVIDER_ID } from '@/lib/base/provider-kinds'
 import { SECOND } from '@/lib/base/time'
 import type { ProviderList, ProviderView } from '@/lib/subjects/providers/schemas'
@@ -22,7 +23,12 @@ export function ProviderSettings({ initial }: { initial: ProviderList }): ReactN
   // One page holds as many providers as a workspace may have.
   const { items, default: fromServer, blocked } = useLive('listProviders', {}, initial, 10 * SECOND)
   return (
-    <Section title={t('title')} description={t('description')} actions={<AddProvider primary blocked={blocked.add} />}>
+    <>
+      <PageHeader
+        title={t('title')}
+        description={t('description')}
+        actions={<AddProvider primary blocked={blocked.add} />}
+      />
       {items.length === 0 && !fromServer ? (
         <EmptyState icon={<Cpu />} title={t('empty.title')}>
           {t('empty.text')}
@@ -47,7 +53,7 @@ export function ProviderSettings({ initial }: { initial: ProviderList }): ReactN
         </ul>
       )}
       <PriceOffers />
-    </Section>
+    </>
   )
 }
 
@@ -101,9 +107,9 @@ function Row({ name, facts, ollama, children }: RowProps): ReactNode {
   return (
     <li className="flex flex-wrap items-center gap-x-4 gap-y-1 px-4 py-3 text-sm">
       <div className="flex min-w-0 flex-1 flex-col gap-0.5">
-        <h3 title={name} className="truncate font-medium">
+        <h2 title={name} className="truncate font-medium">
           {name}
-        </h3>
+        </h2>
         <p className="wrap-anywhere text-muted text-xs">{facts.filter(Boolean).join(' · ')}</p>
       </div>
       <div className="flex shrink-0 items-center gap-2">{children}</div>

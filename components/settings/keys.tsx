@@ -9,6 +9,7 @@ import { Button } from '@/components/ui/button'
 import { Confirm } from '@/components/ui/dialog'
 import { EmptyState } from '@/components/ui/empty-state'
 import { FilterBar, SelectFilter } from '@/components/ui/filters'
+import { PageHeader } from '@/components/ui/page-header'
 import { Pager } from '@/components/ui/pager'
 import { CellNote, type Column, Table } from '@/components/ui/table'
 import { Time } from '@/components/ui/time'
@@ -85,20 +86,24 @@ export function Keys({ filters, initial, whyNoAgentKey }: KeysProps): ReactNode 
   ]
   return (
     <>
-      <div className="flex flex-wrap items-center justify-between gap-2">
-        <FilterBar names={['kind']}>
-          <SelectFilter
-            name="kind"
-            label={t('kind')}
-            anyLabel={t('anyKind')}
-            options={(['api', 'agent'] as const).map((value) => ({ value, label: t(`${value}.label`) }))}
-          />
-        </FilterBar>
-        <div className="flex flex-wrap gap-2">
-          <NewKey kind="agent" whyNot={whyNoAgentKey} />
-          <NewKey kind="api" whyNot={null} />
-        </div>
-      </div>
+      <PageHeader
+        title={all('settings.tabs.keys')}
+        description={t('description')}
+        actions={
+          <>
+            <NewKey kind="agent" whyNot={whyNoAgentKey} />
+            <NewKey kind="api" whyNot={null} />
+          </>
+        }
+      />
+      <FilterBar names={['kind']}>
+        <SelectFilter
+          name="kind"
+          label={t('kind')}
+          anyLabel={t('anyKind')}
+          options={(['api', 'agent'] as const).map((value) => ({ value, label: t(`${value}.label`) }))}
+        />
+      </FilterBar>
       <Table
         label={all('settings.tabs.keys')}
         columns={columns}

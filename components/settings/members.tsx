@@ -6,6 +6,7 @@ import type { ReactNode } from 'react'
 import { Badge } from '@/components/ui/badge'
 import { EmptyState } from '@/components/ui/empty-state'
 import { FilterBar, SearchFilter } from '@/components/ui/filters'
+import { PageHeader } from '@/components/ui/page-header'
 import { Pager } from '@/components/ui/pager'
 import { CellNote, type Column, Table } from '@/components/ui/table'
 import { Time } from '@/components/ui/time'
@@ -60,12 +61,14 @@ export function Members({
   ]
   return (
     <>
-      <div className="flex flex-wrap items-center justify-between gap-2">
-        <FilterBar names={['search']}>
-          <SearchFilter name="search" label={t('search')} />
-        </FilterBar>
-        <Invite whyNot={whyNotManage} canEmail={canEmail} />
-      </div>
+      <PageHeader
+        title={ui('nav.people')}
+        description={t('description')}
+        actions={<Invite whyNot={whyNotManage} canEmail={canEmail} />}
+      />
+      <FilterBar names={['search']}>
+        <SearchFilter name="search" label={t('search')} />
+      </FilterBar>
       <Table
         label={t('members')}
         columns={columns}

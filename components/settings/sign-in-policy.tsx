@@ -16,7 +16,7 @@ export function SignInSettings({ policy }: { policy: SignInPolicy }): ReactNode 
   })
   const { sso } = policy
   return (
-    <Section title={t('title')} className="max-w-3xl">
+    <Section title={t('title')}>
       <Card className="flex flex-col gap-4">
         <Switch
           label={t('require')}

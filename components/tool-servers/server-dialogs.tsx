@@ -78,7 +78,7 @@ export function AddToolServer({ list, primary, onAdded }: AddProps): ReactNode {
       title={t('add')}
       trigger={
         <Button variant={primary ? 'primary' : undefined} icon={<Plus />} disabledReason={list.blocked.add}>
-          <span className={primary ? 'max-sm:sr-only' : undefined}>{t('add')}</span>
+          {t('add')}
         </Button>
       }
       action={create}

@@ -7,11 +7,12 @@ import { useOperation } from '@/components/data/use-operation'
 import { useLive } from '@/components/data/use-read'
 import { Badge } from '@/components/ui/badge'
 import { Button } from '@/components/ui/button'
-import { CARD_STYLE, Section } from '@/components/ui/card'
+import { CARD_STYLE } from '@/components/ui/card'
 import { cn } from '@/components/ui/cn'
 import { Confirm } from '@/components/ui/dialog'
 import { EmptyState } from '@/components/ui/empty-state'
 import { Menu, MenuItem } from '@/components/ui/menu'
+import { PageHeader } from '@/components/ui/page-header'
 import { Time } from '@/components/ui/time'
 import { SECOND } from '@/lib/base/time'
 import type { ToolServerList, ToolServerView } from '@/lib/subjects/tool-servers/schemas'
@@ -26,7 +27,8 @@ export function ToolServerSettings({ initial }: { initial: ToolServerList }): Re
   const [choosing, setChoosing] = useState<ToolServerView>()
   const add = <AddToolServer primary list={list} onAdded={(server) => server.tools.length > 0 && setChoosing(server)} />
   return (
-    <Section title={t('title')} description={t('description')} actions={add}>
+    <>
+      <PageHeader title={t('title')} description={t('description')} actions={add} />
       {list.items.length === 0 ? (
         <EmptyState icon={<Wrench />} title={t('empty.title')}>
           {t('empty.text')}
@@ -44,7 +46,7 @@ export function ToolServerSettings({ initial }: { initial: ToolServerList }): Re
         </ul>
       )}
       {choosing && <ChooseTools server={choosing} onClose={() => setChoosing(undefined)} />}
-    </Section>
+    </>
   )
 }
 
@@ -65,7 +67,7 @@ function ServerRow(props: { server: ToolServerView; redirectUrl: string; onChoos
       <div className="flex flex-wrap items-center gap-x-6 gap-y-2.5">
         <div className="wrap-anywhere flex min-w-0 flex-1 basis-72 flex-col gap-0.5">
           <div className="flex items-center gap-2 max-sm:pr-8">
-            <h3 className="font-medium">{name}</h3>
+            <h2 className="font-medium">{name}</h2>
             {authorization === 'connected' && <Badge tone="success">{t('signIn.connected')}</Badge>}
           </div>
           <p className="text-muted text-xs">{[url ?? host, ...headerNames].join(' · ')}</p>

@@ -4,8 +4,9 @@ import { type PageProps, read, titled } from '@/app/read'
 import { CurrencySettings } from '@/components/settings/currency'
 import { Freeze } from '@/components/settings/freeze'
 import { RenameWorkspace } from '@/components/settings/rename-workspace'
-import { Card, Section } from '@/components/ui/card'
+import { Card } from '@/components/ui/card'
 import { Description, DescriptionList } from '@/components/ui/description-list'
+import { PageHeader } from '@/components/ui/page-header'
 
 export const generateMetadata = titled('settings.tabs.workspace')
 
@@ -15,19 +16,23 @@ export default async function WorkspacePage({ params }: PageProps): Promise<Reac
   const t = await getTranslations()
   const whyNot = role === 'admin' ? null : t('errors.adminOnly')
   return (
-    <div className="flex max-w-3xl flex-col gap-6">
-      <Section title={t('settings.tabs.workspace')} actions={<RenameWorkspace name={workspace.name} whyNot={whyNot} />}>
-        <Card>
-          <DescriptionList>
-            <Description term={t('signIn.newWorkspace.name')}>{workspace.name}</Description>
-            <Description term={t('signIn.newWorkspace.slug')}>
-              <code>{workspace.slug}</code>
-            </Description>
-          </DescriptionList>
-        </Card>
-      </Section>
+    <>
+      <PageHeader
+        title={t('settings.tabs.workspace')}
+        description={t('settings.workspaceText')}
+        actions={<RenameWorkspace name={workspace.name} whyNot={whyNot} />}
+      />
+      <Card>
+        <DescriptionList>
+          <Description term={t('signIn.newWorkspace.name')}>{workspace.name}</Description>
+          <Description term={t('signIn.newWorkspace.slug')}>
+            <code>{workspace.slug}</code>
+          </Description>
+        </DescriptionList>
+      </Card>
+
       <CurrencySettings whyNot={whyNot} />
       <Freeze initial={workspace} whyNot={whyNot} />
-    </div>
+    </>
   )
 }
