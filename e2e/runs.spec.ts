@@ -112,6 +112,7 @@ test('a live update keeps focus and scroll, and a run opens beside the list', as
   ] as const) {
     await panel.getByRole('button', { name: button }).click()
     await expect(shownRow).toHaveAttribute('data-run', items[index]?.id as string)
+    await expect(shownRow).toBeInViewport()
   }
 
   // One Escape closes the panel, even under a toast.

@@ -71,7 +71,13 @@ export function RunHistory({ filter, cursor, timezone, ...initial }: RunHistoryP
       </div>
       <Pager nextCursor={nextCursor} />
       {shown.id && (
-        <RunPanel id={shown.id} runs={pages.flatMap((page) => page.items)} onShow={showNearby} onClose={shown.close} />
+        <RunPanel
+          id={shown.id}
+          runs={pages.flatMap((page) => page.items)}
+          hasRow={items.some(({ id }) => id === shown.id)}
+          onShow={showNearby}
+          onClose={shown.close}
+        />
       )}
     </ShowRunContext>
   )

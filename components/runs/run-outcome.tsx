@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react'
+import { cn } from '@/components/ui/cn'
 import { RunStateBadge } from '@/components/ui/state-badge'
 import type { RunView } from '@/lib/subjects/runs/schemas'
 import { NextTry } from './next-try'
@@ -11,7 +12,12 @@ export function RunOutcome({ run }: { run: RunView }): ReactNode {
     <div className="flex @max-lg:flex-col @lg:flex-wrap @lg:items-center items-start gap-x-2 gap-y-0.5">
       <RunStateBadge state={run.state} reason={run.reason} />
       {(message || excerpt) && (
-        <div className="min-w-0 @lg:flex-1 @lg:basis-24 whitespace-normal text-muted text-xs">
+        <div
+          className={cn(
+            'min-w-0 @lg:flex-1 whitespace-normal text-muted text-xs',
+            excerpt ? '@lg:basis-64' : '@lg:basis-24',
+          )}
+        >
           {message && excerpt?.from !== 'message' && (
             <span title={message} className="line-clamp-2">
               {message}

@@ -28,6 +28,8 @@ interface RunPanelProps {
   id: string
   /** Those of the list behind the panel and of the pages beside it, in any order. */
   runs: RunView[]
+  /** Whether the run has a row on the page behind, which comes a moment later when that page is turned. */
+  hasRow: boolean
   onShow(id: string): void
   onClose(): void
 }
@@ -57,7 +59,7 @@ function linkInList(id: string): HTMLElement | null {
   return document.querySelector(`[data-run="${CSS.escape(id)}"]`)
 }
 
-export function RunPanel({ id, runs, onShow, onClose }: RunPanelProps): ReactNode {
+export function RunPanel({ id, runs, hasRow, onShow, onClose }: RunPanelProps): ReactNode {
   const t = useTranslations()
   const workspace = useWorkspace()
   const panel = useRef<HTMLDivElement>(null)
@@ -66,8 +68,11 @@ export function RunPanel({ id, runs, onShow, onClose }: RunPanelProps): ReactNod
   const neighbours = neighboursOf(heading, runs)
 
   useEffect(() => {
-    linkInList(id)?.scrollIntoView({ block: 'nearest' })
-    panel.current?.scrollTo(0, 0)
+    if (hasRow) linkInList(id)?.scrollIntoView({ block: 'nearest' })
+  }, [id, hasRow])
+
+  useEffect(() => {
+    if (id) panel.current?.scrollTo(0, 0)
   }, [id])
 
   function move(direction: Direction): void {
