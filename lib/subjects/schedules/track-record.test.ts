@@ -26,6 +26,7 @@ const CHOSEN = [
   'call_rejected',
   'paused',
   'deleted',
+  'mission_archived',
   'stopped',
   'released',
   'retry_removed',
