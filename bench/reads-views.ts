@@ -8,6 +8,7 @@ import { DAY, later, SECOND } from '@/lib/base/time'
 import { USAGE_FACETS } from '@/lib/base/usage-facets'
 import { PACKAGE_ROOT } from '@/lib/settings/root'
 import type { RunView } from '@/lib/subjects/runs/schemas'
+import { OVERVIEW_PERIODS } from '@/lib/workflows/reports/overview-periods'
 import { textOf } from './browser'
 import { call, type Person, type Site } from './reads-site'
 import type { Group, Timings } from './reads-timings'
@@ -167,6 +168,7 @@ async function inputsOf(site: Site, person: Person, subject: Subject, webhookId:
       ...mapValues({ '': timing, ...otherTimings(scheduleId) }, (each) => ({ ...each, agent: quietAgent })),
       'busy agent': { ...timing, agent: name },
     },
+    getOverview: Object.fromEntries(OVERVIEW_PERIODS.map((period) => [period, { period }])),
     getTimeline: spans,
     getTimelineLoad: spans,
     listAgents: { '': {}, search: { search: 'press' }, refused: { refused: true } },
@@ -196,16 +198,17 @@ function pagesOf({ keys, seeded }: Site, { id, scheduleId, missionId }: Subject)
     .filter((file) => basename(file) === 'page.tsx' && !file.includes('[...'))
     .map((file) => `/${file}`.replace(/\/\(\w+\)|\/page\.tsx/g, '') || '/')
   const filtered = [
-    'runs?state=failed',
-    'runs?search=refund',
-    'runs?agent=[name]',
-    'schedules?search=press',
-    'timeline?span=week',
-    'timeline?span=hour',
-    'usage?by=schedule',
-    'usage?by=agent&period=last30Days',
+    '?period=30d',
+    '/runs?state=failed',
+    '/runs?search=refund',
+    '/runs?agent=[name]',
+    '/schedules?search=press',
+    '/timeline?span=week',
+    '/timeline?span=hour',
+    '/usage?by=schedule',
+    '/usage?by=agent&period=last30Days',
   ]
-  return [...routes.sort(), ...filtered.map((page) => `/w/[workspace]/${page}`)].map((route) => [
+  return [...routes.sort(), ...filtered.map((page) => `/w/[workspace]${page}`)].map((route) => [
     route.replace('/w/[workspace]', '…'),
     route
       .replace('[workspace]', keys.workspace)
