@@ -99,6 +99,9 @@ test('the preview flags surprises, mistakes and a budget that would run out', as
   await page.getByLabel('Only during some hours').check()
   await page.getByLabel('Only on some days').check()
   await expect(preview).toContainText('Every 15 minutes, between 09:00 and 17:59, Monday through Friday')
+  await expect(cron).toBeHidden()
+  await choose(page, 'Repeat', 'By a cron expression')
+  await expect(cron).toHaveValue('*/15 9-17 * * MON-FRI')
   for (const [expression, warning] of [
     ['30 2 * * *', 'the clocks go forward and skip 02:30'],
     ['*/7 * * * *', 'The step of 7 is uneven'],

@@ -129,6 +129,7 @@ test('a newcomer follows the README, then connects an agent, which withdraws and
 
   await test.step('make it yearly, so that no slot comes, and resume it', async () => {
     await page.getByRole('link', { name: 'Edit', exact: true }).click()
+    await choose(page, 'Repeat', 'By a cron expression')
     await page.getByLabel('Cron expression').fill('@yearly')
     await page.getByLabel('Input as JSON').fill('{"below": 1000}')
     await button('Save the changes').click()

@@ -24,6 +24,7 @@ test('a misleading expression becomes an interval, and then follows another sche
   await visit(page, `/w/acme/schedules/${id}/edit`)
   await choose(page, 'Repeat', 'Monthly, on a working day')
   await expect(preview).toContainText('on the last working day of the month')
+  await choose(page, 'Repeat', 'By a cron expression')
   await page.getByLabel('Cron expression').fill('*/90 * * * *')
   await page.getByRole('button', { name: 'Run every 90 minutes' }).click()
   await expect(preview).toContainText('16 runs a day')

@@ -10,7 +10,7 @@ import { NewAgentButton } from '@/components/new-agent/new-agent-button'
 import { ChosenFilter } from '@/components/runs/subject-filters'
 import { Button, ButtonLink } from '@/components/ui/button'
 import { EmptyState } from '@/components/ui/empty-state'
-import { FilterBar, SearchFilter, SelectFilter } from '@/components/ui/filters'
+import { FilterBar, FoldedFilters, SearchFilter, SelectFilter } from '@/components/ui/filters'
 import { Notice } from '@/components/ui/notice'
 import { PageHeader } from '@/components/ui/page-header'
 import { Pager } from '@/components/ui/pager'
@@ -75,16 +75,17 @@ export function AgentList({ filters, initial, ...connect }: AgentListProps): Rea
           {noneSchedulable && <Notice>{t('noneSchedulable')}</Notice>}
           <FilterBar names={['search', 'schedulable', 'refused', 'need']}>
             {filters.need && <ChosenFilter name="need" label={needs(filters.need)} />}
-            <SearchFilter name="search" label={t('search')} />
-            <SelectFilter
-              name="schedulable"
-              label={t('scheduling')}
-              anyLabel={t('anyAgent')}
-              options={[
-                { value: 'true', label: t('schedulable') },
-                { value: 'false', label: t('notSchedulable') },
-              ]}
-            />
+            <FoldedFilters folded={[['schedulable']]} search={<SearchFilter name="search" label={t('search')} />}>
+              <SelectFilter
+                name="schedulable"
+                label={t('scheduling')}
+                anyLabel={t('anyAgent')}
+                options={[
+                  { value: 'true', label: t('schedulable') },
+                  { value: 'false', label: t('notSchedulable') },
+                ]}
+              />
+            </FoldedFilters>
           </FilterBar>
           {items.length > 0 ? <AgentTable agents={items} /> : <EmptyState icon={<SearchX />} title={t('noMatch')} />}
           <Pager nextCursor={nextCursor} />

@@ -21,7 +21,7 @@ export function Decisions({ initial }: { initial: OutputOf<'listDecisions'> }): 
   const columns: Column<DecisionView>[] = [
     {
       header: t('runs.table.run'),
-      width: 'w-52',
+      width: 'w-1/4',
       cell: ({ runId, name }) => <NameLink href={`/w/${workspace}/runs/${runId}`}>{name}</NameLink>,
     },
     { header: t('approvals.what'), cell: (decision) => <RequestTitle {...decision} /> },

@@ -26,7 +26,9 @@ export function AgentField({ value, fixed, onChange }: AgentFieldProps): ReactNo
       label={t('label')}
       name="agent"
       error={fixed ? null : value?.can.schedule.whyNot}
-      hint={<span className="line-clamp-2">{fixed ? t('fixed') : value?.description || t('hint')}</span>}
+      hint={
+        fixed ? t('fixed') : value?.description ? <span className="line-clamp-2">{value.description}</span> : t('hint')
+      }
     >
       <Select
         options={agents.map(({ name, displayName, can }) => ({

@@ -36,12 +36,14 @@ export function KindFields(props: KindFieldsProps): ReactNode {
   const { draft, change, zone, problem } = props
   const t = useTranslations('editor.preset')
   const { kind, cron } = draft
-  const preset = kind === 'cron' ? fromCron(cron) : null
-  const isCustom = fromCron(cron) === null
-  const choices = [...PRESET_KINDS, ...OTHER_KINDS, ...(isCustom ? (['custom'] as const) : [])]
+  // An expression that is being written keeps its field, even while it happens to match a preset.
+  const [writing, setWriting] = useState(false)
+  const preset = kind === 'cron' && !writing ? fromCron(cron) : null
+  const choices = [...PRESET_KINDS, ...OTHER_KINDS, 'custom' as const]
 
   function choose(choice: string): void {
     const other = OTHER_KINDS.find((each) => each === choice)
+    setWriting(choice === 'custom')
     if (other) change(chooseKind(draft, other, zone, new Date()))
     else if (choice === 'custom') change({ kind: 'cron' })
     else change({ kind: 'cron', cron: toCron(presetOfKind(choice as Preset['kind'], cron)) })
@@ -50,7 +52,11 @@ export function KindFields(props: KindFieldsProps): ReactNode {
   const timeField = kind === 'at' ? 'at' : 'startsAt'
   return (
     <div className="flex flex-wrap gap-x-3 gap-y-4">
-      <Field label={t('repeat')} className="w-full sm:w-64">
+      <Field
+        label={t('repeat')}
+        className="w-full sm:w-64"
+        {...(preset && { name: 'cron', error: messageFor('cron', problem) })}
+      >
         <Select
           value={kind === 'cron' ? (preset?.kind ?? 'custom') : kind}
           onChange={choose}
@@ -58,6 +64,15 @@ export function KindFields(props: KindFieldsProps): ReactNode {
         />
       </Field>
       {preset && <PresetParts preset={preset} onChange={(changed) => change({ cron: toCron(changed) })} />}
+      {kind === 'cron' && !preset && (
+        <CronField
+          {...props}
+          change={(changes) => {
+            setWriting(true)
+            change(changes)
+          }}
+        />
+      )}
       {kind === 'every' && (
         <Field
           label={t('interval')}
@@ -87,6 +102,28 @@ export function KindFields(props: KindFieldsProps): ReactNode {
       )}
       {kind === 'after' && <UpstreamField {...props} />}
     </div>
+  )
+}
+
+function CronField({ draft, change, problem }: KindFieldsProps): ReactNode {
+  const t = useTranslations('editor.timing')
+  return (
+    <Field
+      label={t('cron')}
+      name="cron"
+      hint={t('cronHint')}
+      error={messageFor('cron', problem)}
+      className="flex-1 basis-56"
+    >
+      <Input
+        className="font-mono"
+        autoComplete="off"
+        autoCapitalize="off"
+        spellCheck={false}
+        value={draft.cron}
+        onChange={(event) => change({ cron: event.target.value })}
+      />
+    </Field>
   )
 }
 

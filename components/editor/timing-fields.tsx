@@ -11,7 +11,6 @@ import { Checkbox } from '@/components/ui/choice'
 import { DateInput } from '@/components/ui/date-input'
 import { Disclosure } from '@/components/ui/disclosure'
 import { Field, FieldGroup } from '@/components/ui/field'
-import { Input } from '@/components/ui/input'
 import { Select } from '@/components/ui/select'
 import { zoneNames } from '@/lib/cron/zone'
 import type { SchedulePreview } from '@/lib/subjects/schedules/preview-schemas'
@@ -27,11 +26,8 @@ export function TimingFields(props: KindFieldsProps & { preview?: SchedulePrevie
   return (
     <>
       <KindFields {...props} />
-      <div className="grid gap-x-3 gap-y-4 sm:grid-cols-2">
-        <ZoneField {...props} />
-        {draft.kind === 'cron' && <CronField {...props} />}
-      </div>
       <SuggestionButton {...props} />
+      <ZoneField {...props} />
       <DaysOff draft={draft} change={change} />
       {bounds.length > 0 && (
         <Disclosure summary={t('bounds')} defaultOpen={Boolean(draft.startsAt || draft.endsAt) || undefined}>
@@ -48,22 +44,6 @@ export function TimingFields(props: KindFieldsProps & { preview?: SchedulePrevie
   )
 }
 
-export function CronField({ draft, change, problem }: KindFieldsProps): ReactNode {
-  const t = useTranslations('editor.timing')
-  return (
-    <Field label={t('cron')} name="cron" hint={t('cronHint')} error={messageFor('cron', problem)}>
-      <Input
-        className="font-mono"
-        autoComplete="off"
-        autoCapitalize="off"
-        spellCheck={false}
-        value={draft.cron}
-        onChange={(event) => change({ cron: event.target.value })}
-      />
-    </Field>
-  )
-}
-
 export function ZoneField({ change, zone, problem }: KindFieldsProps): ReactNode {
   const t = useTranslations('editor.timing')
   const zones = useMemo(
@@ -72,7 +52,7 @@ export function ZoneField({ change, zone, problem }: KindFieldsProps): ReactNode
   )
   return (
     <Field label={t('zone')} name="timezone" error={messageFor('timezone', problem)}>
-      <Select options={zones} value={zone} onChange={(timezone) => change({ timezone })} />
+      <Select className="sm:max-w-80" options={zones} value={zone} onChange={(timezone) => change({ timezone })} />
     </Field>
   )
 }

@@ -6,7 +6,7 @@ import type { ReactNode } from 'react'
 import { useWorkspace } from '@/components/data/use-workspace'
 import { Badge } from '@/components/ui/badge'
 import { EmptyState } from '@/components/ui/empty-state'
-import { FilterBar, SearchFilter, SelectFilter } from '@/components/ui/filters'
+import { FilterBar, FoldedFilters, SearchFilter, SelectFilter } from '@/components/ui/filters'
 import { NameLink } from '@/components/ui/link'
 import { PageHeader } from '@/components/ui/page-header'
 import { Pager } from '@/components/ui/pager'
@@ -79,19 +79,20 @@ export function MissionList({ missions, hasAny, whyNotCreate }: MissionListProps
       ) : (
         <>
           <FilterBar names={['search', 'mine', 'state']}>
-            <SearchFilter name="search" label={t('search')} />
-            <SelectFilter
-              name="mine"
-              label={t('owners.title')}
-              anyLabel={t('anyOwner')}
-              options={[{ value: 'true', label: t('mine') }]}
-            />
-            <SelectFilter
-              name="state"
-              label={t('state.label')}
-              anyLabel={t('state.active')}
-              options={(['archived', 'all'] as const).map((value) => ({ value, label: t(`state.${value}`) }))}
-            />
+            <FoldedFilters folded={[['mine'], ['state']]} search={<SearchFilter name="search" label={t('search')} />}>
+              <SelectFilter
+                name="mine"
+                label={t('owners.title')}
+                anyLabel={t('anyOwner')}
+                options={[{ value: 'true', label: t('mine') }]}
+              />
+              <SelectFilter
+                name="state"
+                label={t('state.label')}
+                anyLabel={t('state.active')}
+                options={(['archived', 'all'] as const).map((value) => ({ value, label: t(`state.${value}`) }))}
+              />
+            </FoldedFilters>
           </FilterBar>
           <Table
             label={nav('missions')}

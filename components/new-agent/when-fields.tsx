@@ -2,7 +2,7 @@ import { useTranslations } from 'next-intl'
 import type { ReactNode } from 'react'
 import type { DraftProps } from '@/components/editor/draft'
 import { KindFields, SuggestionButton } from '@/components/editor/kind-fields'
-import { CronField, DaysOff, ZoneField } from '@/components/editor/timing-fields'
+import { DaysOff, ZoneField } from '@/components/editor/timing-fields'
 import type { PreviewState } from '@/components/editor/use-preview'
 import { Disclosure } from '@/components/ui/disclosure'
 import { Notice } from '@/components/ui/notice'
@@ -13,7 +13,7 @@ interface WhenFieldsProps extends DraftProps {
   previewing: PreviewState
 }
 
-/** The schedule editor's timing, with all that needs a knowledge of cron folded away. */
+/** The schedule editor's timing, with the zone and the days off folded away. */
 export function WhenFields({ draft, change, zone, previewing }: WhenFieldsProps): ReactNode {
   const t = useTranslations('agents.flow.when')
   const { preview, problem, failed } = previewing
@@ -40,15 +40,10 @@ export function WhenFields({ draft, change, zone, previewing }: WhenFieldsProps)
           ))}
         </div>
       )}
-      {/* The field that would show it is folded away. */}
-      {problem?.field === 'cron' && <Notice tone="danger">{problem.message}</Notice>}
       <SuggestionButton {...fieldProps} preview={preview} />
       <Disclosure summary={t('more')}>
         <div className="flex flex-col gap-4">
-          <div className="grid gap-x-3 gap-y-4 sm:grid-cols-2">
-            <ZoneField {...fieldProps} />
-            {draft.kind === 'cron' && <CronField {...fieldProps} />}
-          </div>
+          <ZoneField {...fieldProps} />
           <DaysOff draft={draft} change={change} />
         </div>
       </Disclosure>

@@ -19,7 +19,7 @@ import { PageHeader } from '@/components/ui/page-header'
 import { Pager } from '@/components/ui/pager'
 import { Skeleton } from '@/components/ui/skeleton'
 import { ScheduleStateBadge } from '@/components/ui/state-badge'
-import { Time } from '@/components/ui/time'
+import { Time, zoneLabel } from '@/components/ui/time'
 import { SpendingSection } from '@/components/usage/spending-section'
 import { MINUTE } from '@/lib/base/time'
 import type { InputOf, OutputOf } from '@/lib/server/runtime'
@@ -61,7 +61,7 @@ export function SchedulePage({ runsQuery, results, changes, month, ...initial }:
             {schedule.source === 'file' && <FromFileBadge />}
           </>
         }
-        description={`${schedule.description} · ${timezone.replaceAll('_', ' ')}`}
+        description={`${schedule.description} · ${zoneLabel(timezone)}`}
         actions={<ScheduleActions schedule={schedule} />}
       />
       <ScheduleNotices schedule={schedule} />

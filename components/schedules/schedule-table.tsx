@@ -31,7 +31,7 @@ export function ScheduleTable({ schedules, selection, empty }: ScheduleTableProp
     { header: t('columns.state'), width: 'w-26', cell: ({ state }) => <ScheduleStateBadge state={state} /> },
     {
       header: t('columns.repeat'),
-      width: 'w-1/4',
+      width: 'w-1/5',
       hideBelow: 'lg',
       cell: (schedule) => <RepeatCell {...schedule} />,
     },

@@ -11,6 +11,7 @@ import { Duration } from '@/components/ui/duration'
 import { TextLink } from '@/components/ui/link'
 import { Time } from '@/components/ui/time'
 import { SECOND } from '@/lib/base/time'
+import { fromCron } from '@/lib/cron/presets'
 import type { ScheduleView } from '@/lib/subjects/schedules/schemas'
 
 /** What the owner decided. A rare policy appears only when it is set. */
@@ -31,13 +32,11 @@ export function ScheduleTerms({ schedule }: { schedule: ScheduleView }): ReactNo
         <Description term={t('missionId')}>
           <TextLink href={`${base}/missions/${schedule.missionId}`}>{schedule.missionName}</TextLink>
         </Description>
-        {(['cron', 'every'] as const).map(
-          (key) =>
-            schedule[key] && (
-              <Description key={key} term={t(key)}>
-                <code>{schedule[key]}</code>
-              </Description>
-            ),
+        {/* The page's heading says how it repeats. Only an expression that someone had to write is worth showing. */}
+        {schedule.cron && !fromCron(schedule.cron) && (
+          <Description term={t('cron')}>
+            <code>{schedule.cron}</code>
+          </Description>
         )}
         {schedule.afterName && (
           <Description term={t('after')}>

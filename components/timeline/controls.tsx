@@ -29,7 +29,7 @@ export function Controls({ period, navigation }: { period: Period; navigation: N
       <Button icon={<ChevronLeft />} aria-label={t('previous', { span })} onClick={() => move('earlier')} />
       <Button onClick={() => move('now')}>{t('now')}</Button>
       <Button icon={<ChevronRight />} aria-label={t('next', { span })} onClick={() => move('later')} />
-      <h2 suppressHydrationWarning aria-live="polite" className="ml-1.5 flex-1 basis-44 font-semibold">
+      <h2 suppressHydrationWarning aria-live="polite" className="ml-1.5 flex-1 basis-32 font-semibold">
         {titleOf(period)}
       </h2>
       <div className="flex min-w-0 items-center gap-2">

@@ -74,7 +74,7 @@ export function TimelineBoard({ input, initial }: TimelineBoardProps): ReactNode
           <div className={cn(CARD_STYLE, '@container relative overflow-hidden')}>
             <Gridlines {...axis} />
             <div className={ROW_STYLE}>
-              <p className="truncate @max-2xl:hidden text-muted text-xs">
+              <p className="@max-2xl:hidden py-1 text-muted text-xs leading-4">
                 {t('shown', { shown: items.length, total })}
               </p>
               <Axis {...axis} navigation={navigation} onWidth={setWidthPx} />
