@@ -6,6 +6,7 @@ import { useRead } from '@/components/data/use-read'
 import { NEW_DRAFT } from '@/components/editor/draft'
 import { CARD_STYLE, Section } from '@/components/ui/card'
 import { cn } from '@/components/ui/cn'
+import { Skeleton } from '@/components/ui/skeleton'
 import { fromSentence } from './from-sentence'
 import { SentenceForm } from './sentence-form'
 import type { AgentDraft } from './stored-draft'
@@ -13,7 +14,7 @@ import { TASK_PLACEHOLDERS, TEMPLATES, type TemplateName } from './templates'
 
 export function TemplatePicker({ onPick }: { onPick(draft: AgentDraft): void }): ReactNode {
   const t = useTranslations('agents.templates')
-  const { data: providers } = useRead('listProviders', { limit: 1 })
+  const { data: providers, isPending } = useRead('listProviders', { limit: 1 })
   const provider = providers?.default ? null : (providers?.items[0]?.name ?? null)
 
   function draftFrom(template: TemplateName): AgentDraft {
@@ -42,6 +43,8 @@ export function TemplatePicker({ onPick }: { onPick(draft: AgentDraft): void }):
     })
   }
 
+  // A draft that began before the providers were read would have none chosen.
+  if (isPending) return <Skeleton className="h-72 max-w-5xl" />
   return (
     <Section title={t('title')} className="max-w-5xl">
       <SentenceForm onDescribe={describe} />
