@@ -89,12 +89,7 @@ test.describe('for a reader in Tokyo', () => {
   })
 })
 
-test('an admin sets limits and guards, which a member can only read', async ({
-  page,
-  guestPage,
-  api,
-  host,
-}) => {
+test('an admin sets limits and guards, which a member can only read', async ({ page, guestPage, api, host }) => {
   await host(agent('guarded'))
   await visit(page, '/w/acme/agents/guarded')
   const guards = page.getByRole('region', { name: 'Limits and guards' })
