@@ -21,7 +21,7 @@ export function Section({ title, description, actions, id, className, children }
   return (
     <section id={id} aria-label={title} className={cn('flex min-w-0 scroll-mt-16 flex-col gap-3', className)}>
       <div className="flex min-h-7 flex-wrap items-center justify-between gap-x-4 gap-y-2">
-        <div className={cn('min-w-0 flex-1', description ? 'basis-40' : 'basis-auto')}>
+        <div className={cn('min-w-0 flex-1', description ? 'basis-72' : 'basis-auto')}>
           <h2 className="font-semibold text-lg tracking-tight">{title}</h2>
           {description && <p className="max-w-3xl text-muted text-sm">{description}</p>}
         </div>
