@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
+import { withHiddenShown } from '@/components/ui/hidden-characters'
 import { readArguments } from './argument-draft'
-import { withHiddenShown } from './hidden-characters'
 
 const asked = { to: 'a@example.com', body: 'One\r\nTwo', copies: 1 }
 const edited = (edits: object) => ({ edits: new Map(Object.entries(edits)) })

@@ -1,6 +1,6 @@
 import type { ComponentProps, ReactNode } from 'react'
+import { withHiddenShown } from '@/components/ui/hidden-characters'
 import { CellNote } from '@/components/ui/table'
-import { withHiddenShown } from './hidden-characters'
 import { KindBadge } from './request-kind'
 
 interface RequestTitleProps extends ComponentProps<typeof KindBadge> {
