@@ -72,7 +72,8 @@ export const BUILTIN_FORM: Form = {
   fields: [
     {
       id: 'taskPrompt',
-      label: 'Task prompt',
+      // A form has one label for all readers, and this word is the same in each of Studio's languages.
+      label: 'Prompt',
       type: 'text',
       required: true,
       multiline: true,
