@@ -83,7 +83,7 @@ test('a repeated start says what has become of its run', async () => {
   await t.call(t.admin, 'approveRun', { id: approved.runId })
   await t.settle()
   expect([await start('a'), await start('b')]).toEqual([
-    { code: 200, status: 'not_started', runId: rejected.runId, message: expect.stringMatching(/refused.*Too dear/) },
+    { code: 200, status: 'not_started', runId: rejected.runId, message: expect.stringMatching(/rejected.*Too dear/) },
     { code: 200, status: 'started', runId: approved.runId, message: expect.stringContaining('has ended: Failed') },
   ])
 })
