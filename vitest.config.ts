@@ -5,32 +5,26 @@ import { UNOPTIMISED_WASM } from './test/wasm-flags.ts'
 const FOLDERS = '{app,bench,bin,components,examples,lib,messages,test}'
 
 /**
- * A test costs about three times as much on the embedded database, so `npm test` runs these on PostgreSQL alone.
- * The model test, the role table and the browser tests take the same code through the embedded one.
+ * A test costs about three times as much on the embedded database. So `npm test` runs every test on PostgreSQL, and
+ * repeats only those for which the database makes a difference. The browser tests also use the embedded one.
  */
-const SLOW_ON_EMBEDDED = [
-  '{examples,lib/kit,lib/drivers/supervaizer,lib/subjects/people,lib/workflows/notifications}/**/*.db.test.ts',
-  'lib/api/{malformed,rest,stale-edits}.db.test.ts',
-  'lib/drivers/builtin/{driver,model,toolbox*}.db.test.ts',
-  'lib/engine/{faults,jobs,slots}.db.test.ts',
-  'lib/subjects/runs/guards.db.test.ts',
-  'lib/subjects/schedules/{forecast,preview,sizing,start-form}.db.test.ts',
-  'lib/workflows/config/apply.db.test.ts',
-  'lib/workflows/registration/{events,register,update,usage}.db.test.ts',
-  'lib/workflows/reports/timeline.db.test.ts',
+const REPEATED_ON_EMBEDDED = [
+  'lib/{cli,db,server,workflows/history,workflows/operations}/**/*.db.test.ts',
+  'lib/drivers/builtin/journal.db.test.ts',
+  'lib/engine/model.db.test.ts',
+  'lib/workflows/reports/{overview,totals,usage/usage}.db.test.ts',
 ]
 
-/** Files named *.db.test.ts run on both databases, and *.embedded.test.ts or *.postgres.test.ts on that one. */
-function databaseProject(name: 'embedded' | 'postgres', exclude: string[] = []): TestProjectInlineConfiguration {
-  const include = [`${FOLDERS}/**/*.{db,${name}}.test.ts`]
-  return {
-    extends: true,
-    test: { name, include, exclude: ['**/node_modules/**', ...exclude], globalSetup: `test/setup-${name}.ts` },
-  }
+const ON_EITHER_DATABASE = [`${FOLDERS}/**/*.db.test.ts`]
+
+/** Files named *.db.test.ts can run on both databases, and *.embedded.test.ts or *.postgres.test.ts on that one. */
+function databaseProject(name: 'embedded' | 'postgres', shared: string[]): TestProjectInlineConfiguration {
+  const include = [`${FOLDERS}/**/*.${name}.test.ts`, ...shared]
+  return { extends: true, test: { name, include, globalSetup: `test/setup-${name}.ts` } }
 }
 
 function postgresProjects(): TestProjectInlineConfiguration[] {
-  if (findPostgres()) return [databaseProject('postgres')]
+  if (findPostgres()) return [databaseProject('postgres', ON_EITHER_DATABASE)]
   const missing = 'The PostgreSQL server programs are not installed'
   if (process.env.CI) throw new Error(`${missing}, and CI must not skip their tests.`)
   console.warn(`${missing}, so database tests run on the embedded database only.`)
@@ -63,7 +57,10 @@ export default defineConfig({
           exclude: ['**/node_modules/**', '**/*.{db,embedded,postgres}.test.ts'],
         },
       },
-      databaseProject('embedded', process.env.SKIP_SLOW_ON_EMBEDDED && findPostgres() ? SLOW_ON_EMBEDDED : []),
+      databaseProject(
+        'embedded',
+        process.env.FEW_ON_EMBEDDED && findPostgres() ? REPEATED_ON_EMBEDDED : ON_EITHER_DATABASE,
+      ),
       ...postgresProjects(),
     ],
   },

@@ -50,6 +50,6 @@ test('an owner turns retry on, runs past slots again and spreads a pile-up', asy
   await expect(dialog.getByRole('listitem')).toHaveCount(5)
   await expectAccessible(page)
   await dialog.getByRole('button', { name: 'Spread 5 schedules' }).click()
-  await expect(page.getByText('5 schedules are spread.')).toBeVisible()
+  await expect(page.getByText('5 schedules are spread.', { exact: true })).toBeVisible()
   await expect(page.getByText('Biggest pile-up')).toBeHidden()
 })

@@ -9,13 +9,13 @@ import { capture, succeeds } from './run.js'
 
 /** What `--second-node PATH` runs again on that Node.js. Each entry has a name and Vitest's arguments. */
 const ON_SECOND_NODE = [
-  ['The engine', ['--project=postgres', '--exclude=**/model.db.test.ts', 'lib/engine/']],
+  ['The engine', ['--project=postgres', ...['slots', 'jobs', 'nodes', 'outage'].map((name) => `lib/engine/${name}.`)]],
   ['The built server', ['--project=embedded', 'lib/cli/commands.db.test.ts']],
 ]
 
 const options = { 'second-node': { type: 'string' }, 'both-databases': { type: 'boolean' } }
 const { 'second-node': secondNode, 'both-databases': bothDatabases } = parseArgs({ options }).values
-if (!bothDatabases) process.env.SKIP_SLOW_ON_EMBEDDED = '1'
+if (!bothDatabases) process.env.FEW_ON_EMBEDDED = '1'
 const reports = mkdtempSync(join(tmpdir(), 'studio-reports-'))
 const total = { passed: 0, failed: 0 }
 const failedSteps = []

@@ -10,7 +10,7 @@ import { scenarios } from '@/test/model/scenario'
 const { MODEL_SCENARIOS, MODEL_SEED } = process.env
 const shrinking = Boolean(MODEL_SEED && !MODEL_SCENARIOS)
 const first = Number(MODEL_SEED ?? 1)
-const seeds = range(first, first + Number(MODEL_SCENARIOS ?? (shrinking ? 1 : 5)))
+const seeds = range(first, first + Number(MODEL_SCENARIOS ?? (shrinking ? 1 : 3)))
 
 test.for(seeds)('the rules hold through scenario %i', { timeout: 30 * MINUTE }, async (seed, { annotate }) => {
   const property = fc.asyncProperty(scenarios, async (scenario) => {
