@@ -53,6 +53,14 @@ test('history is filtered in the address, totalled, charted and exported', async
   await expectAccessible(page)
 })
 
+test('a tab that shows today is read again after midnight', async ({ page }) => {
+  await page.clock.install()
+  await visit(page, `${RUNS}?period=today`)
+  const asked = page.waitForRequest((request) => 'rsc' in request.headers())
+  await page.clock.fastForward('24:00:00')
+  expect((await asked).url()).toContain(`${RUNS}?period=today`)
+})
+
 test('a live update keeps focus and scroll, and a run opens beside the list', async ({
   page,
   api,

@@ -1,7 +1,9 @@
 'use client'
 
+import { useRouter } from 'next/navigation'
 import { useTranslations } from 'next-intl'
-import { type ReactNode, useState } from 'react'
+import { type ReactNode, useEffect, useRef, useState } from 'react'
+import { localDay } from '@/lib/cron/zone'
 import { DateInput } from './date-input'
 import { INCOMPLETE_DATE } from './date-text'
 import { useFieldNotes } from './field'
@@ -24,10 +26,21 @@ function isSame(a: Dates, b: Dates): boolean {
   return a.from === b.from && a.to === b.to
 }
 
+/** The server turns a preset into dates, so a page that stays open past midnight must ask it again. */
+function useRefreshEachDay(today: string): void {
+  const router = useRouter()
+  const shown = useRef(today)
+  useEffect(() => {
+    if (shown.current !== today) router.refresh()
+    shown.current = today
+  }, [today, router])
+}
+
 /** A dropdown of presets. "Custom", or dates that fit no preset, add a field for each end. */
 export function PeriodPicker({ value, zone, type, onChange }: PeriodPickerProps): ReactNode {
   const t = useTranslations('ui.period')
   const now = useNow()
+  useRefreshEachDay(localDay(now, zone))
   const [last, setLast] = useState<{ choice: Period | 'custom'; dates: Dates }>()
   // The last choice stands until something else, such as Back, changes the dates.
   const choice =
