@@ -5,6 +5,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
+import { parseArgs } from 'node:util'
 import { omit } from 'es-toolkit'
 import { PACKAGE_ROOT } from '@/lib/settings/root'
 import { type Image, missingFromDockerignore, readImage } from './dockerfile'
@@ -19,6 +20,7 @@ export const agent: AgentDefinition = { slug: 'greeter', scheduledStart: true }
 startController({ agents: [{ slug: 1 }] })
 `
 
+const { 'tarball-only': tarballOnly } = parseArgs({ options: { 'tarball-only': { type: 'boolean' } } }).values
 const scratch = mkdtempSync(join(tmpdir(), 'studio-package-'))
 
 function run(cwd: string, command: string, ...args: string[]): string {
@@ -60,8 +62,10 @@ try {
   const image = readImage(join(scratch, 'tarball'))
   pack(image)
   await check('tarball', image)
-  const other = readImage(join(scratch, 'repository'))
-  await check('repository', { ...other, install: other.install.replace(/\S+$/, repository()) })
+  if (!tarballOnly) {
+    const other = readImage(join(scratch, 'repository'))
+    await check('repository', { ...other, install: other.install.replace(/\S+$/, repository()) })
+  }
 } finally {
   rmSync(scratch, { recursive: true })
 }
