@@ -38,11 +38,17 @@ export async function findNeeds(studio: Studio, actor: Actor, tokens: AgentToken
 }
 
 async function schedulesInTrouble(db: Db, actor: Actor): Promise<Need> {
-  const where = matching(actor, { trouble: true })
-  const first = await db.schedule.findMany({ where, orderBy: MOST_PRESSING, take: SHOWN })
+  // No index finds them, so one pass over the schedules gives both their number and their order.
+  const all = await db.schedule.findMany({
+    where: matching(actor, { trouble: true }),
+    select: { id: true },
+    orderBy: MOST_PRESSING,
+  })
+  const ids = all.slice(0, SHOWN).map(({ id }) => id)
+  const first = await db.schedule.findMany({ where: { id: { in: ids } }, orderBy: MOST_PRESSING })
   return {
     kind: 'trouble',
-    count: first.length < SHOWN ? first.length : await db.schedule.count({ where }),
+    count: all.length,
     items: await Promise.all(
       first.map(async (schedule) => ({
         id: schedule.id,
