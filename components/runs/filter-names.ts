@@ -12,3 +12,5 @@ export const RUN_FILTERS = [
   'from',
   'to',
 ] as const
+
+export const RUNS_PER_PAGE = 25

@@ -10,6 +10,7 @@ import { EmptyState } from '@/components/ui/empty-state'
 import { Pager } from '@/components/ui/pager'
 import { SECOND } from '@/lib/base/time'
 import type { InputOf, OutputOf } from '@/lib/server/runtime'
+import { RUNS_PER_PAGE } from './filter-names'
 import { ShowRunContext } from './run-link'
 import { RunPanel } from './run-panel'
 import { RunsTable } from './runs-table'
@@ -32,10 +33,11 @@ interface RunHistoryProps {
 export function RunHistory({ filter, cursor, timezone, ...initial }: RunHistoryProps): ReactNode {
   const t = useTranslations('runs.empty')
   const workspace = useWorkspace()
-  const { items, nextCursor } = useLive('listRuns', { ...filter, cursor }, initial.runs)
+  const query = { ...filter, limit: RUNS_PER_PAGE }
+  const { items, nextCursor } = useLive('listRuns', { ...query, cursor }, initial.runs)
   const totals = useLive('getRunTotals', { ...filter, timezone }, initial.totals, TOTALS_EVERY_MS)
   const shown = useShownRun()
-  const pages = useNearbyPages(filter, { items, nextCursor, cursor }, shown.id !== null)
+  const pages = useNearbyPages(query, { items, nextCursor, cursor }, shown.id !== null)
 
   function showNearby(id: string): void {
     const page = pages.find((each) => each.items.some((run) => run.id === id))

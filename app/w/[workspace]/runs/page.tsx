@@ -5,7 +5,7 @@ import { filtersOf, type PageProps, titled, tryRead } from '@/app/read'
 import { DownloadLink } from '@/components/data/download-link'
 import { BackfillButton } from '@/components/recovery/backfill-button'
 import { BackfillNotices } from '@/components/recovery/backfill-notices'
-import { RUN_FILTERS } from '@/components/runs/filter-names'
+import { RUN_FILTERS, RUNS_PER_PAGE } from '@/components/runs/filter-names'
 import { RefusedFilter } from '@/components/runs/refused-filter'
 import { RunFilters } from '@/components/runs/run-filters'
 import { RunHistory } from '@/components/runs/run-history'
@@ -24,7 +24,7 @@ export default async function RunsPage({ params, searchParams }: PageProps): Pro
   const given = resolvePeriod(asked, new Date(), timezone)
   const filter = given as InputOf<'listRuns'>
   const [runs, totals] = await Promise.all([
-    tryRead(workspace, 'listRuns', { ...filter, cursor }),
+    tryRead(workspace, 'listRuns', { ...filter, cursor, limit: RUNS_PER_PAGE }),
     tryRead(workspace, 'getRunTotals', { ...filter, timezone }),
   ])
   const refusal = [runs, totals].find((result) => !result.ok)
