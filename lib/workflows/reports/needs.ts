@@ -45,7 +45,8 @@ async function schedulesInTrouble(db: Db, actor: Actor): Promise<Need> {
     orderBy: MOST_PRESSING,
   })
   const ids = all.slice(0, SHOWN).map(({ id }) => id)
-  const first = await db.schedule.findMany({ where: { id: { in: ids } }, orderBy: MOST_PRESSING })
+  const first =
+    ids.length === 0 ? [] : await db.schedule.findMany({ where: { id: { in: ids } }, orderBy: MOST_PRESSING })
   return {
     kind: 'trouble',
     count: all.length,
