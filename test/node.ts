@@ -26,10 +26,11 @@ export async function addNode(
   function whileAlive(agent: DrivenAgent): Driver {
     const driver = driverOf(agent)
     const nothing = async () => failure('agent_unreachable', false)
-    const { start, sync, stop } = driver
+    const { prepareStart, sync, stop } = driver
     return {
       ...driver,
-      start: (job, signal) => (crashed ? nothing().then((answer) => () => answer) : start(job, signal)),
+      prepareStart: (job) => (signal) =>
+        crashed ? nothing().then((answer) => () => answer) : prepareStart(job)(signal),
       sync: sync && ((job) => (crashed ? nothing() : sync(job))),
       stop: stop && ((job) => (crashed ? nothing() : stop(job))),
     }

@@ -87,8 +87,8 @@ export function scriptedDriver(agent: ScriptedAgent, stored: DrivenAgent, clock:
   return {
     answer,
     repeatable: stored.schedulable,
-    prepare: async () => {},
-    start: (job, signal) => start(job, signal).then((answer) => () => answer),
+    warmUp: async () => {},
+    prepareStart: (job) => (signal) => start(job, signal).then((answer) => () => answer),
     sync: stored.syncAction ? sync : undefined,
     stop: stored.canStop ? stop : undefined,
     form: async () => ({ kind: 'form', form: null }),

@@ -34,6 +34,18 @@ export function createVirtualTime({ db, pool }: Database, start: Date): VirtualT
     return calling || pool.waitingCount > 0 || pool.idleCount < pool.totalCount
   }
 
+  /** A driver's `prepareStart` returns a function, and it is that which makes the call. */
+  function watched(member: unknown): unknown {
+    if (typeof member !== 'function') return member
+    return (...args: unknown[]) => {
+      const result = member(...args)
+      if (!(result instanceof Promise)) return watched(result)
+      const call = { since: performance.now() }
+      calls.add(call)
+      return result.finally(() => calls.delete(call))
+    }
+  }
+
   async function settle(): Promise<void> {
     for (let quiet = 0; quiet < QUIET_TURNS; ) {
       await (isBusy() ? wait(1) : turn())
@@ -73,15 +85,7 @@ export function createVirtualTime({ db, pool }: Database, start: Date): VirtualT
         leftMs -= stepMs
       }
     },
-    watch: (caller) =>
-      mapValues(caller, (member) => {
-        if (typeof member !== 'function') return member
-        return (...args: unknown[]) => {
-          const call = { since: performance.now() }
-          calls.add(call)
-          return (member as (...args: unknown[]) => Promise<unknown>)(...args).finally(() => calls.delete(call))
-        }
-      }) as typeof caller,
+    watch: (caller) => mapValues(caller, watched) as typeof caller,
     async attachQueue() {
       await pool.query(`
         CREATE TABLE pgboss.test_clock AS SELECT '${start.toISOString()}'::timestamptz AS now;

@@ -16,6 +16,9 @@ import type { StepForm } from '@/lib/protocol/step-form'
 /** A form with its options filled in, null when the agent has none, or why it could not be asked. */
 export type FormAnswer<Loaded> = { kind: 'form'; form: Loaded | null } | Extract<Answer, { kind: 'failed' }>
 
+/** Sends a start, and waits for the answer until the signal aborts, since an agent may do all its work first. */
+export type SendStart = (signal: AbortSignal) => Promise<ReadAnswer>
+
 /** All that the engine knows of an agent. Calls never throw: every outcome is an `Answer`. */
 export interface Driver {
   /** Whether a start that may have arrived can be sent again. */
@@ -23,9 +26,9 @@ export interface Driver {
   /**
    * Does in advance what makes `jobCount` starts leave sooner, such as connecting. It sends no job and never rejects.
    */
-  prepare(workspaceSlug: string, jobCount: number): Promise<void>
-  /** Waits for the answer until the signal aborts, since an agent may do all its work first. */
-  start(job: Job, signal: AbortSignal): Promise<ReadAnswer>
+  warmUp(workspaceSlug: string, jobCount: number): Promise<void>
+  /** Encodes a start ahead of its instant. It must have no effect, since the start may never be sent. */
+  prepareStart(job: Job): SendStart
   /** Absent when the agent cannot be asked. `job.input` is the start's, unless the agent asked for another. */
   sync?(job: Job): Promise<Answer>
   stop?(job: Job): Promise<Answer>

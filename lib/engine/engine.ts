@@ -10,6 +10,7 @@ import type { RecorderStudio } from '@/lib/workflows/execution/recorder'
 import { type DueTimes, selectDueTimes } from '@/lib/workflows/health/due-times'
 import { type LastPass, outageStart, recordOutage } from '@/lib/workflows/health/outages'
 import { HEARTBEAT_MS, lagOf, type NodeHealth, outageSince, storeHeartbeat } from '@/lib/workflows/health/status'
+import { createDepartures } from './departures'
 import { createFollower } from './follower'
 import { createInputLoader } from './inputs'
 import { createOutputLoader } from './output-loader'
@@ -40,11 +41,11 @@ export function createEngine(studio: RecorderStudio, afterTick: () => void = noo
   const cutOff = new AbortController()
   setMaxListeners(0, stopping.signal, cutOff.signal)
   const tasks = createTasks(log)
-  const withInput = createInputLoader(studio)
-  const follower = createFollower(studio, tasks, withInput)
+  const loadInput = createInputLoader(studio)
+  const follower = createFollower(studio, tasks, loadInput)
   const outputLoader = createOutputLoader(studio, tasks)
   const signals = { stopping: stopping.signal, cutOff: cutOff.signal }
-  const starter = createStarter({ studio, tasks, follower, withInput, ...signals })
+  const starter = createStarter({ studio, tasks, follower, loadInput, awaitDepartures: createDepartures(), ...signals })
   let heartbeatAt: Date | null = null
   let lagMs = 0
   let reclaimedAt: Date | null = null

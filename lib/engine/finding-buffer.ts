@@ -3,7 +3,7 @@ import type { Finding, Recorder } from '@/lib/workflows/execution/recorder'
 
 /** Holds a burst's answers until its requests have left, since reading and storing them costs more than sending. */
 export interface FindingBuffer {
-  add(read: () => Finding): void
+  add(finding: Finding): void
   /** Passes what it holds to the recorder, and from then on passes each finding at once. */
   release(): void
   /** Resolves once all that was passed on so far is stored, and rejects if any of it could not be. */
@@ -11,20 +11,20 @@ export interface FindingBuffer {
 }
 
 export function createFindingBuffer(recorder: Recorder): FindingBuffer {
-  let held: (() => Finding)[] | null = []
+  let held: Finding[] | null = []
   const storing: Promise<void>[] = []
 
-  function store(read: () => Finding): void {
-    const promise = recorder(read())
+  function store(finding: Finding): void {
+    const promise = recorder(finding)
     // This only avoids an unhandled rejection until `stored` is awaited.
     promise.catch(noop)
     storing.push(promise)
   }
 
   return {
-    add(read) {
-      if (held) held.push(read)
-      else store(read)
+    add(finding) {
+      if (held) held.push(finding)
+      else store(finding)
     },
     release() {
       held?.forEach(store)

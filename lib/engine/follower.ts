@@ -12,7 +12,7 @@ import { stepsToAnswer } from '@/lib/subjects/runs/life/report'
 import type { AgentRow } from '@/lib/subjects/runs/row'
 import { emptyFinding, type RecorderStudio } from '@/lib/workflows/execution/recorder'
 import { jobOf, newReachability } from './calls'
-import type { WithInput } from './inputs'
+import type { LoadInput } from './inputs'
 import { secretsOf } from './secrets'
 import { type CheckedRun, selectCheckedRuns, takeRunsToCheck } from './sql'
 import { openStepForms } from './step-forms'
@@ -33,7 +33,7 @@ export interface Follower {
   checkNow(runs: AgentRow[]): Promise<void>
 }
 
-export function createFollower(studio: RecorderStudio, tasks: Tasks, withInput: WithInput): Follower {
+export function createFollower(studio: RecorderStudio, tasks: Tasks, loadInput: LoadInput): Follower {
   const checksByAgent = new Map<string, number>()
   let underWay = 0
 
@@ -50,7 +50,7 @@ export function createFollower(studio: RecorderStudio, tasks: Tasks, withInput: 
     const agents = keyBy(await selectCalledAgents(studio.db, agentIds), ({ id }) => id)
     return runs.map((run) => {
       count(run.agentId, 1)
-      return check(studio, withInput, run, agents[run.agentId] as CalledAgent).finally(() => count(run.agentId, -1))
+      return check(studio, loadInput, run, agents[run.agentId] as CalledAgent).finally(() => count(run.agentId, -1))
     })
   }
 
@@ -74,7 +74,7 @@ export function createFollower(studio: RecorderStudio, tasks: Tasks, withInput: 
   }
 }
 
-async function check(studio: RecorderStudio, withInput: WithInput, run: CheckedRun, agent: CalledAgent): Promise<void> {
+async function check(studio: RecorderStudio, loadInput: LoadInput, run: CheckedRun, agent: CalledAgent): Promise<void> {
   const { sync, stop } = studio.drivers.of(agent)
   const abilities = { canSync: Boolean(sync), canStop: Boolean(stop) }
   const found: Check = { at: studio.clock.now(), syncInput: run.syncInput, ...abilities }
@@ -85,7 +85,7 @@ async function check(studio: RecorderStudio, withInput: WithInput, run: CheckedR
     const ask = (input: JsonObject): Promise<Answer> => sync(jobOf(run, agent, input)).then(said)
     found.sync = await (run.syncInput && !isEmptyObject(run.syncInput)
       ? ask(restore(run.syncInput))
-      : withInput(run, (stored) => ask(filledInput(stored, latest))))
+      : loadInput(run).then((stored) => ask(filledInput(stored, latest))))
   }
   let asking: AskingStep[] = []
   await studio.recorder({

@@ -6,32 +6,27 @@ import type { WithSmallInput } from './sql'
 
 const READ_AT_ONCE = 2
 
-/** Makes a call with a run's input and its values. It rejects only if a large input could not be read, before the call. */
-export type WithInput = <Result>(
-  run: WithSmallInput & { id: string },
-  call: (stored: StoredInput) => Promise<Result>,
-) => Promise<Result>
+/** Gives a run's input and its values. It rejects only if a large input could not be read. */
+export type LoadInput = (run: WithSmallInput & { id: string }) => Promise<StoredInput>
+
+/** The input that was read with the run, or null if it was too large for that. */
+export function smallInputOf(run: WithSmallInput): StoredInput | null {
+  const { smallInput: input, placeholderValues, previousResult, upstreamResult } = run
+  return input && { input, placeholderValues, previousResult, upstreamResult }
+}
 
 /** Large inputs are read a few at a time, which bounds memory and leaves database connections for other work. */
-export function createInputLoader({ db }: Pick<Studio, 'db'>): WithInput {
+export function createInputLoader({ db }: Pick<Studio, 'db'>): LoadInput {
   const readers = new Semaphore(READ_AT_ONCE)
 
-  async function read(id: string): Promise<Omit<StoredInput, 'placeholderValues'>> {
+  return async (run) => {
+    const small = smallInputOf(run)
+    if (small) return small
     await readers.acquire()
-    try {
-      const run = await db.run.findUniqueOrThrow({
-        where: { id },
-        select: { input: true, previousResult: true, upstreamResult: true },
-      })
-      return { ...run, input: run.input as JsonObject }
-    } finally {
-      readers.release()
-    }
+    const row = await db.run
+      .findUniqueOrThrow({ where: { id: run.id }, select: { input: true, previousResult: true, upstreamResult: true } })
+      .finally(() => readers.release())
+    // The values never come from the row, which does not have them yet when a first attempt is sent.
+    return { ...row, input: row.input as JsonObject, placeholderValues: run.placeholderValues }
   }
-
-  // The values never come from the row, which does not have them yet when a first attempt is sent.
-  return ({ id, smallInput, placeholderValues, previousResult, upstreamResult }, call) =>
-    smallInput
-      ? call({ input: smallInput, placeholderValues, previousResult, upstreamResult })
-      : read(id).then((stored) => call({ ...stored, placeholderValues }))
 }

@@ -144,8 +144,8 @@ test.each([
 ])('a start whose node died just %s its request is sent within 30 s, as one job', async (moment, requests) => {
   const driverOfA = (driver, a) => ({
     ...driver,
-    async start(job, signal) {
-      if (moment === 'after') await driver.start(job, signal)
+    prepareStart: (job) => async (signal) => {
+      if (moment === 'after') await driver.prepareStart(job)(signal)
       void a.crash()
       return () => ({ kind: 'refused', message: 'Never stored' })
     },

@@ -1,5 +1,6 @@
 import { uniq } from 'es-toolkit'
 import type { JsonObject } from '@/lib/base/schemas'
+import type { SendStart } from '@/lib/context/driver'
 import type { Studio } from '@/lib/context/studio'
 import { findSecrets } from '@/lib/forms/secret-names'
 import type { ReadAnswer } from '@/lib/protocol/job'
@@ -29,26 +30,27 @@ export function secretsOf(studio: Studio, { missionId, hasSecrets }: InMission):
   return hasSecrets ? openSecrets(studio, missionId) : Promise.resolve(NO_SECRETS)
 }
 
-/** It rejects only before it has called `start`. */
-export function startWithSecrets(
+/** The start rejects only if nothing was sent. One that holds secrets is not encoded until it leaves. */
+export function prepareWithSecrets(
   studio: Studio,
   run: InMission,
   agent: Pick<CalledAgent, 'kind'>,
   stored: StoredInput,
-  start: (input: JsonObject) => Promise<ReadAnswer>,
-): Promise<ReadAnswer> {
+  prepare: (input: JsonObject) => SendStart,
+): SendStart {
   // Only an input with placeholders has values, so no other is searched.
   const names = stored.placeholderValues ? uniq(findSecrets(stored.input).map(({ name }) => name)) : []
   if (names.length === 0) {
-    const answering = start(filledInput(stored))
-    return run.hasSecrets ? answering.then((read) => hideRemembered(studio, run, read)) : answering
+    const send = prepare(filledInput(stored))
+    return run.hasSecrets ? (signal) => send(signal).then((read) => hideRemembered(studio, run, read)) : send
   }
-  if (agent.kind === 'builtin') return Promise.reject(new UnsendableSecrets('secret_in_prompt', names))
-  return openSecrets(studio, run.missionId).then(({ inUse, said }) => {
+  return async (signal) => {
+    if (agent.kind === 'builtin') throw new UnsendableSecrets('secret_in_prompt', names)
+    const { inUse, said } = await openSecrets(studio, run.missionId)
     const missing = names.filter((name) => !Object.hasOwn(inUse, name))
     if (missing.length > 0) throw new UnsendableSecrets('secret_missing', missing)
-    return start(filledInput(stored, inUse)).then(redacting(said))
-  })
+    return prepare(filledInput(stored, inUse))(signal).then(redacting(said))
+  }
 }
 
 function redacting(said: OpenedSecrets['said']): (read: ReadAnswer) => ReadAnswer {

@@ -6,8 +6,10 @@ import { isolatingFaults, waitingOutOutages } from '@/lib/db/isolate'
 import { beginStarts } from '@/lib/subjects/agents/preapproved-starts'
 import { HEARTBEAT_SECONDS } from '@/lib/subjects/runs/start-queue'
 import { quarantineRun } from '@/lib/workflows/execution/recorder'
-import { type Blocked, type Burst, type Candidate, type Claim, type Claimed, claimRuns } from './claim'
+import { type Blocked, type Burst, type Candidate, claimRuns } from './claim'
 import type { Follower } from './follower'
+import type { LoadInput } from './inputs'
+import { type PreparedStart, prepareStart } from './prepare'
 import { type SenderParts, sendStarts } from './sender'
 import { PREAPPROVAL_LASTS_MS } from './timing'
 
@@ -18,6 +20,7 @@ const AGENTS_PER_CLAIM = { items: 500, size: 500 }
 
 export interface StartParts extends SenderParts {
   follower: Follower
+  loadInput: LoadInput
   /** No start is claimed once this aborts. */
   stopping: AbortSignal
 }
@@ -30,7 +33,7 @@ export interface StartParts extends SenderParts {
 export async function startRuns(parts: StartParts, at: Date, candidates: Candidate[]): Promise<void> {
   const { studio, stopping } = parts
   const burst = { id: newId(), at }
-  let preapproved: Claim[] = []
+  const preapprovedByAgent = new Map<string, PreparedStart[]>()
   const undecided = new Set(candidates)
   const underWay: Promise<unknown>[] = []
   function keep(work: Promise<unknown>): void {
@@ -41,12 +44,15 @@ export async function startRuns(parts: StartParts, at: Date, candidates: Candida
 
   async function claim(batch: Candidate[]): Promise<void> {
     const { claims, blocked, begunMs } = await studio.db.$transaction((tx) => claimRuns(studio, tx, burst, batch))
+    const starts = claims.map((each) => prepareStart(studio, parts.loadInput, each))
     // Locking an agent voids what was pre-approved for it, as when a fault has split its runs over two claims.
-    const locked = new Set(batch.map(({ agentId }) => agentId))
-    preapproved = preapproved.filter(({ run }) => !locked.has(run.agentId)).concat(begunMs === null ? claims : [])
-    if (begunMs === null) return
+    for (const { agentId } of batch) preapprovedByAgent.delete(agentId)
+    if (begunMs === null) {
+      for (const entry of Object.entries(groupBy(starts, ({ agent }) => agent.id))) preapprovedByAgent.set(...entry)
+      return
+    }
     for (const candidate of batch) undecided.delete(candidate)
-    keep(send(parts, { claims, begunMs }))
+    keep(send(parts, at, { starts, begunMs }))
     keep(startOnceChecked(parts, at, blocked))
     if (claims.length < batch.length) studio.wake()
   }
@@ -63,42 +69,45 @@ export async function startRuns(parts: StartParts, at: Date, candidates: Candida
     const byAgent = Object.values(groupBy(candidates, ({ agentId }) => agentId))
     for (const agents of inBatches(byAgent, ({ length }) => length, AGENTS_PER_CLAIM)) {
       // Once the instant has come, begin what is pre-approved. The remaining runs are claimed in the next round.
-      if (stopping.aborted || (preapproved.length > 0 && studio.clock.now() >= at)) break
+      if (stopping.aborted || (preapprovedByAgent.size > 0 && studio.clock.now() >= at)) break
       const left = (): Candidate[] => agents.flat().filter((run) => undecided.has(run))
       await waitingOutOutages(studio, CLAIM_LOOP, stopping, () => isolatingFaults(left(), claim, handlers))
     }
     await studio.clock.until(at, stopping)
     if (stopping.aborted) return
-    const begun = await begin(parts, burst, preapproved)
-    for (const { candidate } of begun.claims) undecided.delete(candidate)
+    const begun = await begin(parts, burst, preapprovedByAgent)
+    for (const { run } of begun.starts) undecided.delete(run)
     // These failed a guard, or lost their pre-approval. The instant has come, so the next round decides them for good.
     if (undecided.size > 0) keep(startRuns(parts, at, [...undecided]))
-    keep(send(parts, begun))
+    keep(send(parts, at, begun))
   } finally {
     await Promise.allSettled(underWay)
   }
   await Promise.all(underWay)
 }
 
-type Begun = Pick<Claimed, 'claims'> & { begunMs: number }
+interface Begun {
+  starts: PreparedStart[]
+  begunMs: number
+}
 
-async function begin({ studio }: StartParts, burst: Burst, preapproved: Claim[]): Promise<Begun> {
+async function begin({ studio }: StartParts, burst: Burst, byAgent: Map<string, PreparedStart[]>): Promise<Begun> {
   const now = studio.clock.now()
   const begunMs = performance.now()
-  if (preapproved.length === 0 || now > later(burst.at, PREAPPROVAL_LASTS_MS)) return { claims: [], begunMs }
+  if (byAgent.size === 0 || now > later(burst.at, PREAPPROVAL_LASTS_MS)) return { starts: [], begunMs }
   const agentIds = await beginStarts(studio.db, burst.id, now).catch((err: unknown) => {
     studio.log.warn({ err }, 'Pre-approved starts could not be begun, and are claimed again')
     return new Set<string>()
   })
-  return { claims: preapproved.filter(({ run }) => agentIds.has(run.agentId)), begunMs }
+  return { starts: [...byAgent].flatMap(([agentId, starts]) => (agentIds.has(agentId) ? starts : [])), begunMs }
 }
 
-async function send(parts: StartParts, { claims, begunMs }: Begun): Promise<void> {
-  if (claims.length === 0) return
+async function send(parts: StartParts, at: Date, { starts, begunMs }: Begun): Promise<void> {
+  if (starts.length === 0) return
   if (performance.now() - begunMs > HEARTBEAT_SECONDS * SECOND) {
     throw new Error('This process was suspended after its commit, so another node may have taken these starts')
   }
-  await sendStarts(parts, claims)
+  await sendStarts(parts, at, starts)
 }
 
 /**

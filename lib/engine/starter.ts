@@ -4,7 +4,7 @@ import { selectCalledAgents } from '@/lib/subjects/runs/admission-sql'
 import { DELIVERY_QUEUE, type TakenDelivery, takeDeliveries } from '@/lib/subjects/runs/start-queue'
 import { RECORD_LOOP } from '@/lib/workflows/execution/recorder'
 import { CLAIM_LOOP, type StartParts, startRuns } from './start'
-import { allowanceMs, POLL_MS, PREPARE_MS } from './timing'
+import { allowanceMs, POLL_MS, WARM_UP_AHEAD_MS } from './timing'
 
 const MOST_PER_POLL = 100
 
@@ -23,22 +23,22 @@ export function createStarter(parts: StartParts): Starter {
   /** Deliveries grouped by instant. A group accepts more until its guards are checked, and starts as one burst. */
   const gathering = new Map<number, TakenDelivery[]>()
 
-  async function prepare(group: TakenDelivery[]): Promise<void> {
+  async function warmUp(group: TakenDelivery[]): Promise<void> {
     const counts = countBy(
       group.flatMap(({ runs }) => runs),
       ({ agentId }) => agentId,
     )
     const agents = await selectCalledAgents(db, Object.keys(counts))
-    await Promise.all(agents.map((each) => drivers.of(each).prepare(each.workspaceSlug, counts[each.id] ?? 0)))
+    await Promise.all(agents.map((each) => drivers.of(each).warmUp(each.workspaceSlug, counts[each.id] ?? 0)))
   }
 
   /** Waits until it is time to check the guards, which comes sooner as the group grows. */
   async function gather(at: Date, group: TakenDelivery[]): Promise<void> {
     const claimAt = (): Date => later(at, -allowanceMs(sumBy(group, ({ runs }) => runs.length)))
-    while (clock.now() < later(claimAt(), -PREPARE_MS) && !stopping.aborted) {
-      await clock.until(earliest(later(claimAt(), -PREPARE_MS), later(clock.now(), POLL_MS)), stopping)
+    while (clock.now() < later(claimAt(), -WARM_UP_AHEAD_MS) && !stopping.aborted) {
+      await clock.until(earliest(later(claimAt(), -WARM_UP_AHEAD_MS), later(clock.now(), POLL_MS)), stopping)
     }
-    if (clock.now() < at && !stopping.aborted) tasks.add('prepare starts', prepare(group))
+    if (clock.now() < at && !stopping.aborted) tasks.add('warm up', warmUp(group))
     await clock.until(claimAt(), stopping)
     gathering.delete(at.getTime())
   }

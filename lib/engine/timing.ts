@@ -14,7 +14,7 @@ export function lookAheadMs(unplanned: number): number {
 }
 
 /** Tokens are signed and connections opened this long before the guards are checked. */
-export const PREPARE_MS = 1.5 * SECOND
+export const WARM_UP_AHEAD_MS = 1.5 * SECOND
 
 /** The time that is allowed for checking the guards of this many runs, and again for sending them. */
 export function allowanceMs(runCount: number): number {

@@ -10,7 +10,7 @@ const runOf = (t, id) => t.call(t.admin, 'getRun', { id })
 async function starterOf(t, slug) {
   const driver = t.studio.drivers.of(await t.studio.db.agent.findFirstOrThrow({ where: { slug } }))
   const caller = { workspaceSlug: t.admin.workspaceSlug, missionId: 'mission', userId: 'user' }
-  return async (id, input = {}) => (await driver.start({ ...caller, id, input }, new AbortController().signal))()
+  return async (id, input = {}) => (await driver.prepareStart({ ...caller, id, input })(new AbortController().signal))()
 }
 
 test('a repeated key gets its first result, and a key reused for other input is refused', async () => {

@@ -48,8 +48,8 @@ export function modelDriver(world: World, stored: DrivenAgent, clock: Clock): Dr
 
   return {
     repeatable: stored.schedulable,
-    prepare: async () => {},
-    start: (job, signal) => start(job, signal).then((answer) => () => answer),
+    warmUp: async () => {},
+    prepareStart: (job) => (signal) => start(job, signal).then((answer) => () => answer),
     sync,
     stop: stored.canStop ? stop : undefined,
     form: async () => ({ kind: 'form', form: null }),

@@ -51,14 +51,14 @@ export async function startMachine(t: TestStudio, world: World, failing: Scripte
   function driverOf(stored: DrivenAgent): Driver {
     const driver =
       stored.id === failing.id ? scriptedDriver(failing, stored, t.clock) : modelDriver(world, stored, t.clock)
-    const start: Driver['start'] = async (job, signal) => {
+    const prepareStart: Driver['prepareStart'] = (job) => async (signal) => {
       if (pending?.fuse === 'before_request') fail(pending.how)
       if (state === 'stopped') return () => ({ kind: 'refused', message: 'The process ended before the request left' })
-      const answer = driver.start(job, signal)
+      const answer = driver.prepareStart(job)(signal)
       if (pending?.fuse === 'after_request') fail(pending.how)
       return answer
     }
-    return { ...driver, start }
+    return { ...driver, prepareStart }
   }
 
   async function wake(): Promise<void> {

@@ -59,9 +59,11 @@ export function createA2aDrivers(link: EndpointLink): (agent: DrivenAgent) => Dr
     return {
       // The protocol only says that an agent may drop a message that it has seen before.
       repeatable: false,
-      prepare: () => Promise.all([find(agent), loadClient()]).then(noop, noop),
-      start: ({ id, input }, signal) =>
-        send(agent, id, { method: 'send', messageId: id, input, signal }).then((answer) => () => answer),
+      warmUp: () => Promise.all([find(agent), loadClient()]).then(noop, noop),
+      prepareStart:
+        ({ id, input }) =>
+        (signal) =>
+          send(agent, id, { method: 'send', messageId: id, input, signal }).then((answer) => () => answer),
       sync: (job) => about(job, (taskId) => ({ method: 'get', taskId })),
       stop: (job) => about(job, (taskId) => ({ method: 'cancel', taskId })),
       answer: (job, { input }) =>

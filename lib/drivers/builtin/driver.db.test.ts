@@ -113,7 +113,7 @@ test('a start that was accepted but never began is interrupted', async () => {
   const { of, close } = t.studio.drivers
   t.studio.drivers = {
     close,
-    of: (agent) => ({ ...of(agent), start: async () => () => ({ kind: 'accepted', report: {} }) }),
+    of: (agent) => ({ ...of(agent), prepareStart: () => async () => () => ({ kind: 'accepted', report: {} }) }),
   }
   const id = await t.start()
   await t.advance(5 * SECOND)

@@ -30,11 +30,13 @@ export function createBuiltinDrivers(getStudio: () => BuiltinStudio): (agentId: 
   return (agentId) => ({
     // A job is stored once, and one that is stored again after its end finds its run closed.
     repeatable: true,
-    prepare: async () => {},
-    async start({ id: runId, userId, input }) {
-      const answer = await start({ runId, agentId, request: { userId, input } })
-      return () => answer
-    },
+    warmUp: async () => {},
+    prepareStart:
+      ({ id: runId, userId, input }) =>
+      async () => {
+        const answer = await start({ runId, agentId, request: { userId, input } })
+        return () => answer
+      },
     sync,
     // The answer is already stored, so this only wakes the job, and may be repeated.
     answer: sync,

@@ -15,7 +15,7 @@ async function startsThrough(outbound, url) {
     studio: () => ({ settings: { url }, clock: { now: () => new Date() } }),
   }
   const agent = { sealedEndpoint: 'sealed', address: url, honoursKey: false }
-  const start = async (driver) => (await driver.start({ id: 'run', input: {} }, new AbortController().signal))()
+  const start = async (driver) => (await driver.prepareStart({ id: 'run', input: {} })(new AbortController().signal))()
   const at = { url, protocolBinding: 'JSONRPC', protocolVersion: '1.0' }
   const target = { outbound, at, headers: {}, takesJson: true, redact: (text) => text }
   return {

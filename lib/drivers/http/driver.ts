@@ -5,33 +5,37 @@ import type { DrivenAgent, Driver } from '@/lib/context/driver'
 import { notSent } from '@/lib/drivers/endpoint/failures'
 import { type EndpointLink, MAX_ANSWER_BYTES } from '@/lib/drivers/endpoint/link'
 import { CALLBACK_HEADER, CALLBACK_PATH, callbackToken } from '@/lib/protocol/callback'
+import type { Job, ReadAnswer } from '@/lib/protocol/job'
 import { type Endpoint, redactorFor } from '@/lib/subjects/agents/endpoint'
 import { readStartReply } from './answers'
 
 /** Posts each input to one address. Such an agent cannot be asked or stopped: it answers, or it calls back. */
 export function createHttpDriver(link: EndpointLink, agent: DrivenAgent): Driver {
   const repeatable = agent.honoursKey
+  // An async function would hold on to the job's input until the answer came.
+  function start({ id, input }: Job, signal: AbortSignal): Promise<ReadAnswer> {
+    const endpoint = link.open(agent)
+    if (!endpoint) return Promise.resolve(() => notSent('agent_unreachable'))
+    const { settings, clock } = link.studio()
+    const body = JSON.stringify(input)
+    const headers = {
+      ...endpoint.headers,
+      ...sign(endpoint, id, body, clock.now()),
+      'content-type': 'application/json',
+      'idempotency-key': id,
+      [CALLBACK_HEADER]: `${settings.url}${CALLBACK_PATH}/${id}/${callbackToken(endpoint.callbackKey, id)}`,
+    }
+    const url = new URL(endpoint.url)
+    return link.outbound
+      .send({ url, method: 'POST', headers, body, maxBytes: MAX_ANSWER_BYTES, limit: signal, repeatable })
+      .then((reply) => () => readStartReply(reply, repeatable, redactorFor(endpoint, id)))
+  }
+
   return {
     repeatable,
-    prepare: async () => {},
-    // An async function would hold on to the job's input until the answer came.
-    start({ id, input }, signal) {
-      const endpoint = link.open(agent)
-      if (!endpoint) return Promise.resolve(() => notSent('agent_unreachable'))
-      const { settings, clock } = link.studio()
-      const body = JSON.stringify(input)
-      const headers = {
-        ...endpoint.headers,
-        ...sign(endpoint, id, body, clock.now()),
-        'content-type': 'application/json',
-        'idempotency-key': id,
-        [CALLBACK_HEADER]: `${settings.url}${CALLBACK_PATH}/${id}/${callbackToken(endpoint.callbackKey, id)}`,
-      }
-      const url = new URL(endpoint.url)
-      return link.outbound
-        .send({ url, method: 'POST', headers, body, maxBytes: MAX_ANSWER_BYTES, limit: signal, repeatable })
-        .then((reply) => () => readStartReply(reply, repeatable, redactorFor(endpoint, id)))
-    },
+    warmUp: async () => {},
+    // The signature holds the time, so all is left until the request leaves.
+    prepareStart: (job) => (signal) => start(job, signal),
     form: async () => ({ kind: 'form', form: null }),
   }
 }

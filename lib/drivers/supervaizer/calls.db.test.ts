@@ -165,10 +165,10 @@ test('a start that a gateway times out to the end is unknown, with its start tim
 test('a call that awaits its answer does not keep its parsed input in memory', async () => {
   const t = await createTestStudio()
   const received = await serveRawAgents(t, [quickAgent('writer')], () => {})
-  const { start, sync } = t.studio.drivers.of(await t.studio.db.agent.findFirstOrThrow())
+  const { prepareStart, sync } = t.studio.drivers.of(await t.studio.db.agent.findFirstOrThrow())
   class Input {}
   const job = () => ({ id: 'job', workspaceSlug: 'acme', missionId: 'mission', userId: 'user', input: new Input() })
-  start(job(), new AbortController().signal)
+  prepareStart(job())(new AbortController().signal)
   sync(job())
   await expect.poll(() => received.length).toBe(2)
   expect(queryObjects(Input)).toBe(0)

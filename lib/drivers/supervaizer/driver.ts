@@ -36,19 +36,18 @@ export function createRemoteDriver(link: RemoteLink, agent: DrivenAgent): Driver
   return {
     repeatable: agent.schedulable,
     // Whatever goes wrong here goes wrong again at the start, which reports it.
-    prepare: (workspaceSlug, jobCount) => link.prepareStarts(agent, workspaceSlug, jobCount).catch(() => {}),
-    start: (job, signal) =>
-      link
-        .call(agent, {
-          caller: job,
-          action: ACTIONS.start,
-          input: job.input,
-          jobId: job.id,
-          idempotencyKey: job.id,
-          repeatable: agent.schedulable,
-          signal,
-        })
-        .then((reply) => () => noteOutputs(readStartAnswer(reply))),
+    warmUp: (workspaceSlug, jobCount) => link.warmUp(agent, workspaceSlug, jobCount).catch(() => {}),
+    prepareStart(job) {
+      const send = link.prepare(agent, {
+        caller: job,
+        action: ACTIONS.start,
+        input: job.input,
+        jobId: job.id,
+        idempotencyKey: job.id,
+        repeatable: agent.schedulable,
+      })
+      return (signal) => send(signal).then((reply) => () => noteOutputs(readStartAnswer(reply)))
+    },
     sync: syncAction
       ? (job) =>
           ask(job, { action: syncAction, input: job.input, repeatable: true }).then(readSyncAnswer).then(noteOutputs)

@@ -30,12 +30,17 @@ export interface Call {
   idempotencyKey?: string
   /** Whether it does no harm if the agent receives it twice. */
   repeatable: boolean
-  /** Replaces the usual time limit. */
-  signal?: AbortSignal
 }
 
+/**
+ * Never rejects. Null when what is stored of the agent cannot be read, so that nothing was sent. A signal replaces the
+ * usual time limit.
+ */
+type SendCall = (signal?: AbortSignal) => Promise<Reply | null>
+
 /** A parsed input can take ten times the memory of its bytes, so only the bytes are kept while an answer is awaited. */
-interface EncodedCall extends Pick<Call, 'repeatable' | 'signal'> {
+interface EncodedCall extends Pick<Call, 'repeatable'> {
+  url: URL
   grant: Grant
   body: Buffer
 }
@@ -47,9 +52,10 @@ interface Controller {
 
 /** Signed JSON-RPC calls to controllers, over connections that all agents share. */
 export interface RemoteLink {
-  /** Never rejects. Null when what is stored of the agent cannot be read, so that nothing was sent. */
-  call(agent: DrivenAgent, call: Call): Promise<Reply | null>
-  prepareStarts(agent: DrivenAgent, workspaceSlug: string, jobCount: number): Promise<void>
+  /** Encodes a call, and sends nothing yet. */
+  prepare(agent: DrivenAgent, call: Call): SendCall
+  call(agent: DrivenAgent, call: Call): ReturnType<SendCall>
+  warmUp(agent: DrivenAgent, workspaceSlug: string, jobCount: number): Promise<void>
   close(): Promise<void>
 }
 
@@ -90,19 +96,19 @@ export function createRemoteLink(getStudio: () => SignerStudio): RemoteLink {
     }
   }
 
-  async function send(agent: DrivenAgent, url: URL, call: EncodedCall): Promise<Reply | null> {
+  async function send(agent: DrivenAgent, call: EncodedCall, signal?: AbortSignal): Promise<Reply | null> {
     try {
       const key = agent.sealedKey ? keys.memo(agent.sealedKey) : undefined
       const token = getStudio().signer.token(call.grant)
       const bearer = `Bearer ${typeof token === 'string' ? token : await token}`
       return await outbound.send({
-        url,
+        url: call.url,
         method: 'POST',
         headers: { 'content-type': 'application/json', [KEY_HEADER]: key, [TOKEN_HEADER]: bearer },
         body: call.body,
         maxBytes: MAX_ANSWER_BYTES,
         repeatable: call.repeatable,
-        limit: call.signal ?? CALL_TIMEOUT_MS,
+        limit: signal ?? CALL_TIMEOUT_MS,
       })
     } catch (error) {
       return unreadable(agent, error)
@@ -114,28 +120,29 @@ export function createRemoteLink(getStudio: () => SignerStudio): RemoteLink {
     return null
   }
 
-  return {
-    call(agent, call) {
-      try {
-        const { url, limit } = controllerOf(agent)
-        // Starts have a lane of their own, so that an agent with many unanswered ones can still be sent syncs and
-        // stops.
-        const lane = call.action === ACTIONS.start ? agent.id : `${agent.id} questions`
-        const grant = grantOf(agent, call.caller.workspaceSlug, call)
-        const body = Buffer.from(bodyOf(grant, call))
-        const encoded = { grant, body, repeatable: call.repeatable, signal: call.signal }
-        return limit(lane, () => send(agent, url, encoded))
-      } catch (error) {
-        return Promise.resolve(unreadable(agent, error))
-      }
-    },
+  function prepare(agent: DrivenAgent, call: Call): SendCall {
+    try {
+      const { url, limit } = controllerOf(agent)
+      // Starts have a lane of their own, so that an agent with many unanswered ones can still be sent syncs and stops.
+      const lane = call.action === ACTIONS.start ? agent.id : `${agent.id} questions`
+      const grant = grantOf(agent, call.caller.workspaceSlug, call)
+      const encoded = { url, grant, body: Buffer.from(bodyOf(grant, call)), repeatable: call.repeatable }
+      return (signal) => limit(lane, () => send(agent, encoded, signal))
+    } catch (error) {
+      return async () => unreadable(agent, error)
+    }
+  }
 
-    async prepareStarts(agent, workspaceSlug, jobCount) {
+  return {
+    prepare,
+    call: (agent, call) => prepare(agent, call)(),
+
+    async warmUp(agent, workspaceSlug, jobCount) {
       const { origin } = controllerOf(agent).url
       const warmed = warmedByOrigin.get(origin) ?? 0
       const missing = Math.min(jobCount, SHARED_CONNECTIONS - warmed)
       warmedByOrigin.set(origin, warmed + missing, { noUpdateTTL: warmed > 0 })
-      const warmUp = (): Promise<Reply> =>
+      const connect = (): Promise<Reply> =>
         outbound.send({
           url: new URL(HEALTH_PATH, origin),
           method: 'GET',
@@ -145,7 +152,7 @@ export function createRemoteLink(getStudio: () => SignerStudio): RemoteLink {
         })
       await Promise.all([
         getStudio().signer.signAhead(grantOf(agent, workspaceSlug, { action: ACTIONS.start })),
-        ...range(missing).map(warmUp),
+        ...range(missing).map(connect),
       ])
     },
 
