@@ -1,5 +1,5 @@
 import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs'
-import { tmpdir } from 'node:os'
+import { getPriority, setPriority, tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { parseArgs } from 'node:util'
 import { findChromium } from './chromium.js'
@@ -16,6 +16,8 @@ const ON_SECOND_NODE = [
 const options = { 'second-node': { type: 'string' }, 'both-databases': { type: 'boolean' } }
 const { 'second-node': secondNode, 'both-databases': bothDatabases } = parseArgs({ options }).values
 if (!bothDatabases) process.env.FEW_ON_EMBEDDED = '1'
+// On Linux, Studio's main thread runs at this priority. Beside tests that had a higher one, it would get little time.
+setPriority(Math.max(getPriority(), 10))
 const reports = mkdtempSync(join(tmpdir(), 'studio-reports-'))
 const total = { passed: 0, failed: 0 }
 const failedSteps = []

@@ -1,5 +1,7 @@
 import { on, once } from 'node:events'
+import { getPriority, setPriority } from 'node:os'
 import { Worker } from 'node:worker_threads'
+import { attempt } from 'es-toolkit'
 import type { Database } from '@/lib/db/database'
 import type { Engine } from '@/lib/engine/engine'
 import { createLog } from '@/lib/settings/log'
@@ -8,6 +10,9 @@ import type { NodeHealth } from '@/lib/workflows/health/status'
 
 /** The build puts the thread's bundle beside this one's. */
 const WORKER_FILE = new URL('engine-worker.js', import.meta.url)
+
+/** How nice the main thread is, from 0 to 19. At 10, it gets a tenth of a core that the engine wants too. */
+const MAIN_THREAD_NICENESS = 10
 
 export type ToEngine = { kind: 'wake' } | { kind: 'stop'; drainMs?: number }
 export type FromEngine = { kind: 'health'; health: NodeHealth } | { kind: 'wake-builtin-worker' }
@@ -40,6 +45,7 @@ export function createEngineThread(settings: Settings, database: Database, wakeB
         createLog(settings).fatal({ err }, 'The engine stopped. Unfinished work is taken up at the next start')
         process.exit(1)
       })
+      yieldToOtherThreads()
     },
     async stop(drainMs) {
       tell({ kind: 'stop', drainMs })
@@ -48,4 +54,13 @@ export function createEngineThread(settings: Settings, database: Database, wakeB
     wake: () => tell({ kind: 'wake' }),
     health: () => health,
   }
+}
+
+/**
+ * When the cores are full, pages wait for a burst and not the other way round. Only Linux gives each thread a priority
+ * of its own. A new thread inherits it, so this must come after the engine's and the database's have started.
+ */
+function yieldToOtherThreads(): void {
+  // A sandbox may forbid the call, and Studio works without it.
+  if (process.platform === 'linux') attempt(() => setPriority(Math.max(getPriority(), MAIN_THREAD_NICENESS)))
 }
