@@ -27,6 +27,7 @@ export function connectThroughBroker(broker: MessagePort, log: Logger): Connecti
     if ('error' in brokered) throw brokered.error
     return brokered.port
   }
-  const pool = createEmbeddedPool(connect, log)
+  // Its requests go first in line, so with a second connection it could keep the main thread out.
+  const pool = createEmbeddedPool(connect, 1, log)
   return { pool, close: () => pool.end() }
 }

@@ -70,6 +70,26 @@ test('two threads take turns by whole transactions, through a lost connection an
   expect([await notes(engine), await notes(main)]).toEqual(Array(2).fill([1, 2, 3, 4, 5]))
 })
 
+test("the engine's thread is served before a query of the main thread that has waited longer", async () => {
+  const main = await open()
+  const engine = await open(joinDatabase(main.share(), silentLog))
+  await engine.pool.query('CREATE TABLE turns (turn serial, thread text)')
+  const [holder, other] = await Promise.all([main.pool.connect(), main.pool.connect()])
+  await holder.query('BEGIN')
+
+  const waiting = []
+  for (const [thread, client] of Object.entries({ main: other, engine: engine.pool })) {
+    waiting.push(client.query('INSERT INTO turns (thread) VALUES ($1)', [thread]))
+    // By the time of these answers, that statement is in line.
+    for (const _ of range(3)) await holder.query('SELECT 1')
+  }
+  await Promise.all([holder.query('COMMIT'), ...waiting])
+  for (const client of [holder, other]) client.release()
+
+  const { rows } = await main.pool.query('SELECT thread FROM turns ORDER BY turn')
+  expect(rows).toEqual([{ thread: 'engine' }, { thread: 'main' }])
+})
+
 test('a fault inside PostgreSQL reopens it instead of carrying on', async () => {
   const { db, pool } = await open()
   await expect(db.$executeRaw`SELECT repeat('[', 1000000)::jsonb`).rejects.toSatisfy(isOutage)

@@ -7,11 +7,10 @@ import { survivingErrors } from '../connections'
 /** Opens a channel to the database's thread, which carries PostgreSQL's wire protocol. */
 export type Connect = () => Promise<MessagePort>
 
-/** One connection is all that a thread can use, since the database serves one transaction at a time. */
-export function createEmbeddedPool(connect: Connect, log: Logger): pg.Pool {
+export function createEmbeddedPool(connect: Connect, max: number, log: Logger): pg.Pool {
   const account = { user: 'postgres', database: 'postgres', ssl: false }
   return survivingErrors(
-    new pg.Pool({ stream: () => new ThreadSocket(connect), max: 1, idleTimeoutMillis: 0, ...account }),
+    new pg.Pool({ stream: () => new ThreadSocket(connect), max, idleTimeoutMillis: 0, ...account }),
     log,
   )
 }

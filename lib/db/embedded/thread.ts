@@ -9,7 +9,7 @@ const WORKER_FILE = join(PACKAGE_ROOT, 'lib/db/embedded/worker.js')
 /** After a failed opening, callers get the same failure for this long, instead of queueing for an attempt each. */
 const REOPEN_PAUSE_MS = 2 * SECOND
 
-type Request = { kind: 'connect'; port: MessagePort } | { kind: 'close' }
+type Request = { kind: 'connect'; port: MessagePort; first: boolean } | { kind: 'close' }
 
 type Reply = { kind: 'ready' } | { kind: 'crashed'; cause: string }
 
@@ -27,15 +27,15 @@ export class DatabaseThread {
     private readonly log: Logger,
   ) {}
 
-  /** The port closes when the thread ends. */
-  async connect(): Promise<MessagePort> {
+  /** The port closes when the thread ends. With `first`, its requests go to the front of the line. */
+  async connect({ first }: { first: boolean }): Promise<MessagePort> {
     this.running ??= this.start()
     const { worker, exited } = await this.running
     const { port1: ours, port2: port } = new MessageChannel()
-    worker.postMessage({ kind: 'connect', port } satisfies Request, [port])
+    worker.postMessage({ kind: 'connect', port, first } satisfies Request, [port])
     // A dying thread closes its ports before it is gone, so it may be asked for a connection that it will never accept.
     const accepted = await Promise.race([once(ours, 'message'), exited])
-    return accepted ? ours : this.connect()
+    return accepted ? ours : this.connect({ first })
   }
 
   async close(): Promise<void> {

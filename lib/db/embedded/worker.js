@@ -87,7 +87,9 @@ let holder = null
 let serving = false
 
 function submit(request) {
-  waiting.push(request)
+  // A request never passes an earlier one of its own connection.
+  const place = request.first ? waiting.findLastIndex(({ first }) => first) + 1 : waiting.length
+  waiting.splice(place, 0, request)
   if (!serving) serve().catch(crash)
 }
 
@@ -125,9 +127,9 @@ if (!fs.existsSync(workerData.folder)) await create(workerData.folder).catch(cra
 const database = await open(workerData.folder).catch(crash)
 crashOnFaults(database)
 
-parentPort.on('message', ({ kind, port }) => {
+parentPort.on('message', ({ kind, port, first }) => {
   if (kind === 'close') return submit({ kind })
-  port.on('message', (bytes) => submit({ kind: 'query', port, bytes }))
+  port.on('message', (bytes) => submit({ kind: 'query', port, first, bytes }))
   port.on('close', () => submit({ kind: 'disconnect', port }))
   port.postMessage('accepted')
 })
