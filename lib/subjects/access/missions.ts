@@ -6,8 +6,11 @@ import { anyOf } from '@/lib/db/rows'
 
 export async function ownedMissionIds(db: Tx, { userId, workspaceId }: Actor): Promise<Set<string>> {
   if (!userId) return new Set()
-  const owned = await db.missionOwner.findMany({ where: { userId, mission: { workspaceId } } })
-  return new Set(owned.map(({ missionId }) => missionId))
+  // A page asks this several times, and one row of JSON is much cheaper to read than a row for each mission.
+  const [{ ids }] = await db.$queryRaw<[{ ids: string[] | null }]>`
+    SELECT json_agg(id) AS ids FROM missions JOIN mission_owners ON "missionId" = id
+    WHERE "workspaceId" = ${workspaceId}::uuid AND "userId" = ${userId}`
+  return new Set(ids)
 }
 
 /** Admins and viewers read the whole workspace, and members the missions that they own. */

@@ -8,7 +8,7 @@ import { isStall, NOTHING_TO_MEND } from './setbacks'
 import { setbackOf } from './track-record'
 import { LASTING_UPSTREAM_PROBLEMS, type UpstreamProblem } from './upstream-problems'
 
-/** The schedules for which `troubleOf` finds something. */
+/** The schedules for which `troubleOf` finds something. The index `schedules_in_trouble` must hold them all. */
 export const IN_TROUBLE: Prisma.ScheduleWhereInput = {
   OR: [
     { state: 'paused', pauseReason: { not: 'manual' } },

@@ -2,7 +2,7 @@ import { later, MINUTE, SECOND } from '@/lib/base/time'
 import type { Studio } from '@/lib/context/studio'
 import type { Node, Tx } from '@/lib/db/client'
 import { MISSED_AFTER_MS } from '@/lib/subjects/runs/life/missed'
-import { type DueTimes, selectDueTimes } from './due-times'
+import { type Progress, selectProgress } from './due-times'
 
 export const HEARTBEAT_MS = 5 * SECOND
 const SILENT_AFTER_MS = 4 * HEARTBEAT_MS
@@ -33,16 +33,18 @@ export function isHealthy({ heartbeatAt, lagMs }: Heartbeat, now: Date): boolean
   return isAlive(heartbeatAt, now) && lagMs < STALLED_AT_LAG_MS
 }
 
-export function lagOf({ nextSlotAt, oldestPlannedAt }: DueTimes, now: Date): number {
+export function lagOf({ nextSlotAt, oldestPlannedAt }: Progress, now: Date): number {
   return Math.max(0, ...[nextSlotAt, oldestPlannedAt].map((due) => (due ? now.getTime() - due.getTime() : 0)))
 }
 
 /** Of all nodes together, as the database shows it. */
 export async function readEngineStatus({ db, clock }: Studio): Promise<EngineStatus> {
-  const due = await selectDueTimes(db)
-  const nodes = await db.node.findMany({ where: { stopped: false }, omit: { stopped: true }, orderBy: { id: 'asc' } })
+  const [progress, nodes] = await Promise.all([
+    selectProgress(db),
+    db.node.findMany({ where: { stopped: false }, omit: { stopped: true }, orderBy: { id: 'asc' } }),
+  ])
   const now = clock.now()
-  const heartbeat = { heartbeatAt: due.latestHeartbeatAt, lagMs: lagOf(due, now) }
+  const heartbeat = { heartbeatAt: progress.latestHeartbeatAt, lagMs: lagOf(progress, now) }
   const living = nodes.filter((node) => isAlive(node.heartbeatAt, now))
   return {
     ...heartbeat,

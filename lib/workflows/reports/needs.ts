@@ -15,6 +15,7 @@ import { type AgentTokens, sampleRuns, selectNamedRuns } from '@/lib/workflows/h
 import type { Need, Overview } from './schemas'
 
 const SHOWN = 3
+const RUN_NEEDS: RunNeed[] = ['approval', 'awaiting', 'outlasting', 'failed']
 
 /** Those that Studio paused come first, as they run no more. */
 const MOST_PRESSING: Prisma.ScheduleOrderByWithRelationInput[] = [
@@ -28,17 +29,17 @@ export async function findNeeds(studio: Studio, actor: Actor, tokens: AgentToken
   const needs = await Promise.all([
     schedulesInTrouble(studio.db, actor),
     unreachableAgents(studio.db, actor),
-    runs(studio, actor, 'approval'),
-    runs(studio, actor, 'awaiting'),
-    runs(studio, actor, 'outlasting'),
-    runs(studio, actor, 'failed'),
+    runNeeds(studio, actor),
     nearBudget(actor, tokens),
   ])
-  return needs.filter(({ count }) => count > 0).map((need) => ({ ...need, capped: false }))
+  return needs
+    .flat()
+    .filter(({ count }) => count > 0)
+    .map((need) => ({ ...need, capped: false }))
 }
 
 async function schedulesInTrouble(db: Db, actor: Actor): Promise<Need> {
-  // No index finds them, so one pass over the schedules gives both their number and their order.
+  // One pass over them gives both their number and their order.
   const all = await db.schedule.findMany({
     where: matching(actor, { trouble: true }),
     select: { id: true },
@@ -90,20 +91,28 @@ async function unreachableAgents(db: Db, actor: Actor): Promise<Need> {
   }
 }
 
-async function runs(studio: Studio, actor: Actor, kind: RunNeed): Promise<Need> {
-  const { count, ids } = await sampleRuns(studio.db, await runFilterSql(studio, actor, { need: kind }), SHOWN)
-  const found = count === 0 ? [] : await selectNamedRuns(studio.db, ids)
-  return {
+async function runNeeds(studio: Studio, actor: Actor): Promise<Need[]> {
+  const { locale } = actor
+  const samples = await Promise.all(
+    RUN_NEEDS.map(async (kind) => ({
+      kind,
+      ...(await sampleRuns(studio.db, await runFilterSql(studio, actor, { need: kind }), SHOWN)),
+    })),
+  )
+  const sampled = samples.flatMap(({ ids }) => ids)
+  const found = sampled.length === 0 ? [] : await selectNamedRuns(studio.db, sampled)
+  return samples.map(({ kind, count, ids }) => ({
     kind,
     count,
-    items: found.map((run) => ({
-      id: run.id,
-      name: run.name,
-      message:
-        kind === 'outlasting' ? say(actor.locale, 'overview.needs.outlasting') : (describeRun(run, actor.locale) ?? ''),
-      at: toIso(run.dueAt),
-    })),
-  }
+    items: found
+      .filter(({ id }) => ids.includes(id))
+      .map((run) => ({
+        id: run.id,
+        name: run.name,
+        message: kind === 'outlasting' ? say(locale, 'overview.needs.outlasting') : (describeRun(run, locale) ?? ''),
+        at: toIso(run.dueAt),
+      })),
+  }))
 }
 
 function nearBudget({ locale }: Actor, tokens: AgentTokens[]): Need {

@@ -95,7 +95,8 @@ async function extentOf(tx: Tx, selection: RunSelection, period: Span): Promise<
   let extent: Extent = { ...NO_EXTENT, ...period }
   for (const grainMs of [DAY, HOUR]) {
     const { from, to } = extent
-    if (grainMs !== (to - from > FEW_DAYS ? DAY : HOUR)) continue
+    // The hits of a search are read from the runs, which costs the same by hours as by days.
+    if (grainMs !== (to - from > FEW_DAYS && !selection.ids ? DAY : HOUR)) continue
     const whole = { from: Math.floor(from / grainMs) * grainMs, to: Math.ceil(to / grainMs) * grainMs, grainMs }
     const { first, last, runs } = await selectExtent(tx, selection, whole)
     if (!first || !last) return NO_EXTENT
