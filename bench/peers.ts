@@ -16,6 +16,10 @@ interface Store {
   stop(): Promise<void>
 }
 
+async function noStore(): Promise<Store> {
+  return { setting: {}, stop: async () => {} }
+}
+
 async function postgres(): Promise<Store> {
   const server = await startPostgres({ fsync: true })
   return { setting: { databaseUrl: server.url }, stop: server.stop }
@@ -72,7 +76,9 @@ function peer(
 }
 
 export const PEERS: Contender[] = [
-  peer('floor', 'floor.js', 5 * SECOND, async () => ({ setting: {}, stop: async () => {} }), false),
+  peer('floor', 'floor.js', 5 * SECOND, noStore, false),
+  // Its code and the stand-in's go cold between bursts, as they do for the others.
+  peer('floor-minutely', 'floor.js', MINUTE, noStore, false),
   peer('bullmq', 'bullmq.js', MINUTE, () => redis('always')),
   peer('bullmq-everysec', 'bullmq.js', MINUTE, () => redis('everysec'), false),
   peer('graphile', 'graphile.js', MINUTE, postgres),

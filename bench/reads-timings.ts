@@ -6,6 +6,10 @@ const LEAST_SAMPLES = 3
 /** A slow call is repeated less often. */
 const PATIENCE_MS = 3 * SECOND
 
+/** The p95 of 20 calls is just the second slowest, so a call that comes near the goal is made more often. */
+const CLOSE_MS = 80
+const SAMPLES_WHEN_CLOSE = 100
+
 /** How many times more rows a bulk change has at the large size than at the small one. */
 export const BULK_SCALE = 10
 
@@ -31,9 +35,12 @@ export class Timings {
   async repeat(group: Group, name: string, work: () => Promise<unknown>): Promise<void> {
     const deadline = performance.now() + PATIENCE_MS
     for (const done of range(this.samples)) {
-      if (done >= LEAST_SAMPLES && performance.now() > deadline) return
+      if (done >= LEAST_SAMPLES && performance.now() > deadline) break
       await this.once(group, name, work)
     }
+    const taken = this.cases.get(name)?.ms ?? []
+    if (group === 'command' || p95(taken) < CLOSE_MS || median(taken) > 2 * QUICK_MS) return
+    for (const _ of range(taken.length, SAMPLES_WHEN_CLOSE)) await this.once(group, name, work)
   }
 }
 
