@@ -43,8 +43,9 @@ export function useAction<Input, Output>(
 
   function showChange(output: Output): void {
     const message = typeof success === 'function' ? success(output) : success
-    if (message) toast(typeof message === 'string' ? { text: message } : message)
     startShowing(() => {
+      // Inside the transition, the toast appears with the change that it announces, and not before it.
+      if (message) toast(typeof message === 'string' ? { text: message } : message)
       const destination = goTo?.(output)
       if (destination) router.push(destination)
       router.refresh()

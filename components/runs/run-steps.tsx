@@ -11,6 +11,7 @@ import { Markdown } from '@/components/ui/markdown'
 import { Money } from '@/components/ui/money'
 import { Notice } from '@/components/ui/notice'
 import { RUN_LOOKS } from '@/components/ui/state-badge'
+import { Value } from '@/components/ui/value-list'
 import type { JsonObject } from '@/lib/base/schemas'
 import type { StepView } from '@/lib/subjects/runs/case-schemas'
 import type { RunDetail } from '@/lib/subjects/runs/schemas'
@@ -107,11 +108,7 @@ function Metadata({ metadata }: { metadata: JsonObject }): ReactNode {
         <DescriptionList>
           {Object.entries(metadata).map(([name, value]) => (
             <Description key={name} term={name}>
-              {typeof value === 'string' ? (
-                <Markdown text={value} />
-              ) : (
-                <pre className="wrap-anywhere whitespace-pre-wrap text-xs">{JSON.stringify(value, null, 2)}</pre>
-              )}
+              {typeof value === 'string' ? <Markdown text={value} /> : <Value value={value} />}
             </Description>
           ))}
         </DescriptionList>

@@ -22,7 +22,7 @@ export function ValueList({ values, depth = 0 }: { values: JsonObject; depth?: n
   )
 }
 
-function Value({ value, depth }: { value: unknown; depth: number }): ReactNode {
+export function Value({ value, depth = 1 }: { value: unknown; depth?: number }): ReactNode {
   if (typeof value === 'string' && value.trim()) {
     return <p className="wrap-anywhere whitespace-pre-wrap">{withHiddenShown(value)}</p>
   }
