@@ -29,7 +29,7 @@ export interface Group extends Pick<Schedule, (typeof TERM_NAMES)[number]> {
  * The terms that schedules had during a period, up to `now`, and have for the rest of it. The most common come first.
  * The schedules of the agents and missions in `hinderedIds` are kept apart from the others.
  */
-export function selectGroups(
+export async function selectGroups(
   tx: Tx,
   { chosen, hinderedIds }: { chosen: Prisma.Sql; hinderedIds: string[] },
   { after, through, now }: { after: Date; through: Date; now: Date },
@@ -40,6 +40,8 @@ export function selectGroups(
     Prisma.sql`CASE WHEN ${columnList([column])} IN (SELECT unnest(${hinderedIds}::uuid[])) THEN ${columnList([column])} END`
   const isSpread = Prisma.sql`"spreadSeconds" >= 60`
   const [start, end] = [Prisma.sql`${after}::timestamptz`, Prisma.sql`${through}::timestamptz`]
+  // Until the transaction ends. PostgreSQL expects thousands of groups where there are dozens, and would sort for them.
+  await tx.$executeRaw`SET LOCAL enable_sort = off`
   // Most schedules have the same terms all through the period, so they are counted without a look at their history.
   return tx.$queryRaw`
     WITH chosen AS (
@@ -59,6 +61,7 @@ export function selectGroups(
           WHERE "scheduleId" = id AND number >= CASE WHEN "updatedAt" > ${start} THEN 1 ELSE revision END) p
         WHERE NOT steady AND p.state = 'active') terms
       WHERE beyond < through),
+    steady_count AS MATERIALIZED (SELECT count(*) FROM chosen WHERE steady),
     spans AS (
       SELECT ${GROUP}, beyond, through, json_agg(cron) AS crons, count(*) AS count FROM (
         SELECT cron, ${GROUP}, ${start} AS beyond, ${end} AS through FROM chosen WHERE steady
@@ -67,7 +70,7 @@ export function selectGroups(
     SELECT ${GROUP},
       json_agg(json_build_array(
         round(date_part('epoch', beyond) * 1000), round(date_part('epoch', through) * 1000), crons)) AS spans,
-      ((SELECT count(*) FROM chosen WHERE steady) + (SELECT count(DISTINCT id) FROM changed))::int AS "allSchedules",
-      ((SELECT count(*) FROM chosen WHERE steady) + (SELECT count(*) FROM changed))::int AS "allEntries"
+      ((TABLE steady_count) + (SELECT count(DISTINCT id) FROM changed))::int AS "allSchedules",
+      ((TABLE steady_count) + (SELECT count(*) FROM changed))::int AS "allEntries"
     FROM spans GROUP BY ${GROUP} ORDER BY sum(count) DESC, ${GROUP} LIMIT ${most.groups}`
 }
