@@ -1,5 +1,6 @@
 // Loaded into every thread of a real `studio` process with NODE_OPTIONS, to cause the fault that THREAD_FAULT names.
 import { existsSync, writeFileSync } from 'node:fs'
+import { getPriority } from 'node:os'
 import { BroadcastChannel, isMainThread, workerData } from 'node:worker_threads'
 
 const { THREAD_FAULT, BLOCKED_FILE } = process.env
@@ -8,6 +9,7 @@ const channel = new BroadcastChannel('thread-faults').unref()
 
 if (isEngine && THREAD_FAULT === 'fail-to-start') throw new Error('A bug at start-up')
 if (isEngine) {
+  console.error(`The engine's niceness is ${getPriority()}.`)
   channel.onmessage = () => {
     throw new Error('A bug in the engine')
   }

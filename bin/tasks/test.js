@@ -16,8 +16,8 @@ const ON_SECOND_NODE = [
 const options = { 'second-node': { type: 'string' }, 'both-databases': { type: 'boolean' } }
 const { 'second-node': secondNode, 'both-databases': bothDatabases } = parseArgs({ options }).values
 if (!bothDatabases) process.env.FEW_ON_EMBEDDED = '1'
-// On Linux, Studio's main thread runs at this priority. Beside tests that had a higher one, it would get little time.
-setPriority(Math.max(getPriority(), 10))
+// On Linux, Studio's main thread has a niceness of 10. Beside tests that had 0, it would get too little time.
+setPriority(Math.max(getPriority(), 9))
 const reports = mkdtempSync(join(tmpdir(), 'studio-reports-'))
 const total = { passed: 0, failed: 0 }
 const failedSteps = []

@@ -1,6 +1,7 @@
 import { once } from 'node:events'
 import { existsSync, rmSync } from 'node:fs'
 import { createServer } from 'node:http'
+import { getPriority } from 'node:os'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { createStudioClient } from '@/lib/kit/studio-client'
@@ -17,11 +18,15 @@ async function placeWith(fault: string) {
   return { ...storage, env: { NODE_OPTIONS, THREAD_FAULT: fault, BLOCKED_FILE: join(storage.dataDir, 'blocked') } }
 }
 
-test('a start is sent while the main thread is blocked', async () => {
+test('a start is sent while the main thread is blocked, and on Linux that thread has the lower priority', async () => {
   const place = await placeWith('block-main')
   const { BLOCKED_FILE } = place.env
   const { workspace, apiKey, agentKey } = await initStudio(place)
   const studio = await startForTest(place)
+  if (process.platform === 'linux') {
+    expect(getPriority(studio.child.pid)).toBe(Math.max(getPriority(), 10))
+    await expect.poll(studio.logs).toContain(`The engine's niceness is ${getPriority()}.`)
+  }
   let callsWhileBlocked = 0
   // It never takes the job, so the engine keeps claiming and sending the start.
   const agent = createServer((request, response) => {
