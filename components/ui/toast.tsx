@@ -1,5 +1,6 @@
 'use client'
 
+import { differenceBy } from 'es-toolkit'
 import { X } from 'lucide-react'
 import { useTranslations } from 'next-intl'
 import { Toast } from 'radix-ui'
@@ -62,11 +63,12 @@ export function Toaster({ children }: { children: ReactNode }): ReactNode {
   useEffect(() => {
     function giveWay({ key, isComposing }: KeyboardEvent): void {
       if (key !== 'Escape' || isComposing || viewport.current?.contains(document.activeElement)) return
-      flushSync(() => setShown([]))
+      // A toast that still waits in a transition has not been seen, so it stays.
+      flushSync(() => setShown((all) => differenceBy(all, shown, ({ id }) => id)))
     }
     window.addEventListener('keydown', giveWay, { capture: true })
     return () => window.removeEventListener('keydown', giveWay, { capture: true })
-  }, [])
+  }, [shown])
 
   return (
     <Toast.Provider label={t('notification')}>

@@ -27,7 +27,7 @@ export interface Driver {
    * Does in advance what makes `jobCount` starts leave sooner, such as connecting. It sends no job and never rejects.
    */
   warmUp(workspaceSlug: string, jobCount: number): Promise<void>
-  /** Encodes a start ahead of its instant. It must have no effect, since the start may never be sent. */
+  /** May encode the start ahead of its instant. It must have no effect, since the start may never be sent. */
   prepareStart(job: Job): SendStart
   /** Absent when the agent cannot be asked. `job.input` is the start's, unless the agent asked for another. */
   sync?(job: Job): Promise<Answer>

@@ -31,6 +31,25 @@ test('a start that a restart cut off is repeated under the same job id', async (
   expect(agent.jobs.size).toBe(1)
 })
 
+test('a start that cannot be encoded fails alone, and is known not to have been sent', async () => {
+  const { t, agent, history } = await setUp()
+  const broken = await t.addSchedule(agent, { name: 'Broken', input: { broken: true } })
+  const { of, close } = t.studio.drivers
+  function prepareStart(stored, job) {
+    if (job.input.broken) throw new Error('A bug in the driver')
+    return of(stored).prepareStart(job)
+  }
+  t.studio.drivers = { close, of: (stored) => ({ ...of(stored), prepareStart: (job) => prepareStart(stored, job) }) }
+  await t.advance(30 * SECOND)
+
+  expect(await history()).toEqual(['08:01 succeeded'])
+  expect(agent.starts).toHaveLength(1)
+  expect(await t.studio.db.run.findFirstOrThrow({ where: { scheduleId: broken.id } })).toMatchObject({
+    mayHaveArrived: false,
+    attempts: [{ failure: 'interrupted' }],
+  })
+})
+
 test('a run whose queue job is gone is queued again', async () => {
   const { t, sql, history } = await setUp()
   await t.advance(25 * SECOND)

@@ -1,3 +1,4 @@
+import { attempt } from 'es-toolkit'
 import type { SendStart } from '@/lib/context/driver'
 import type { Studio } from '@/lib/context/studio'
 import type { CalledAgent } from '@/lib/subjects/agents/start-conditions'
@@ -25,11 +26,13 @@ export function prepareStart(studio: Studio, loadInput: LoadInput, claim: Claim)
       studio.drivers.of(agent).prepareStart(jobOf(run, agent, input)),
     )
   const small = smallInputOf(run)
+  // The claim is committed, so this must not throw. A fault comes again at sending, where it fails only this start.
+  const [, ready] = attempt(() => small && prepare(small))
   return {
     run: candidate,
     agent,
     attempt: patch.attemptCount ?? 0,
     timeoutSeconds: patch.timeoutSeconds ?? run.timeoutSeconds ?? 0,
-    send: small ? prepare(small) : (signal) => loadInput(run).then((large) => prepare(large)(signal)),
+    send: ready ?? ((signal) => loadInput(run).then((stored) => prepare(stored)(signal))),
   }
 }

@@ -44,8 +44,7 @@ export async function sendStarts(parts: SenderParts, at: Date, starts: PreparedS
     return start.send((start.attempt === 1 ? firstAttempts : repeats).signal).then(
       (read) => settle(start, answered(start, read)),
       (err: unknown) => {
-        if (!(err instanceof UnsendableSecrets))
-          log.warn({ err, runId: start.run.id }, "A run's input could not be read")
+        if (!(err instanceof UnsendableSecrets)) log.warn({ err, runId: start.run.id }, 'A start could not be prepared')
         settle(start, unsent(start, err))
       },
     )

@@ -58,7 +58,8 @@ export function createEngineThread(settings: Settings, database: Database, wakeB
 
 /**
  * When the cores are full, pages wait for a burst and not the other way round. Only Linux gives each thread a priority
- * of its own. A new thread inherits it, so this must come after the engine's and the database's have started.
+ * of its own. A new thread inherits it, so this must come after the engine's and the database's have started. A
+ * database thread that is reopened after a crash keeps the lower one until Studio restarts.
  */
 function yieldToOtherThreads(): void {
   // A sandbox may forbid the call, and Studio works without it.

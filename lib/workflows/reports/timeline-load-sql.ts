@@ -29,7 +29,7 @@ export interface Group extends Pick<Schedule, (typeof TERM_NAMES)[number]> {
  * The terms that schedules had during a period, up to `now`, and have for the rest of it. The most common come first.
  * The schedules of the agents and missions in `hinderedIds` are kept apart from the others.
  */
-export async function selectGroups(
+export function selectGroups(
   tx: Tx,
   { chosen, hinderedIds }: { chosen: Prisma.Sql; hinderedIds: string[] },
   { after, through, now }: { after: Date; through: Date; now: Date },
@@ -40,8 +40,6 @@ export async function selectGroups(
     Prisma.sql`CASE WHEN ${columnList([column])} IN (SELECT unnest(${hinderedIds}::uuid[])) THEN ${columnList([column])} END`
   const isSpread = Prisma.sql`"spreadSeconds" >= 60`
   const [start, end] = [Prisma.sql`${after}::timestamptz`, Prisma.sql`${through}::timestamptz`]
-  // Until the transaction ends. PostgreSQL expects thousands of groups where there are dozens, and would sort for them.
-  await tx.$executeRaw`SET LOCAL enable_sort = off`
   // Most schedules have the same terms all through the period, so they are counted without a look at their history.
   return tx.$queryRaw`
     WITH chosen AS (

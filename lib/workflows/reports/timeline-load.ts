@@ -26,9 +26,11 @@ export async function getTimelineLoad(studio: Studio, actor: Actor, query: Timel
   const period = periodOf(query, now)
   const chosen = await chooseSchedules(db, actor, query)
   const obstacles = await loadObstacles(studio, db, period.to > now ? await selectAgentIds(db, chosen) : [], now)
-  const bounds = { after: later(period.from, -1), through: later(period.to, -1), now }
-  const groups = await db.$transaction((tx) =>
-    selectGroups(tx, { chosen, hinderedIds: [...obstacles.keys()] }, bounds, MOST),
+  const groups = await selectGroups(
+    db,
+    { chosen, hinderedIds: [...obstacles.keys()] },
+    { after: later(period.from, -1), through: later(period.to, -1), now },
+    MOST,
   )
   const daysOff = await loadDaysOff(db, groups)
   const conditions = { daysOff, obstacles, freezes: await loadFreezes(db, [workspaceId], period.from, period.to) }
