@@ -206,3 +206,14 @@ test('the inbox approves and rejects with a note, and offers a viewer neither', 
   await visit(page, `${RUNS}/${unwanted}`)
   await expect(story).toContainText(/Rejected by.*Paid already.*Skipped/)
 })
+
+test("a case's details are shown as lists, and not as JSON", async ({ page, api, host, addSchedule }) => {
+  const details = { teams: [{ name: 'Billing', open: 3 }], source: '**Zendesk**' }
+  await host({ slug: 'counter', scheduledStart: true, run: async ({ setMetadata }) => setMetadata(details) })
+  const id = await runUntil(api, await addSchedule({ agent: 'counter', name: 'Count' }), 'succeeded')
+
+  await visit(page, `${RUNS}/${id}`)
+  await page.getByText('Case details').click()
+  await expect(page.getByRole('listitem').filter({ hasText: 'Billing' }).last()).toHaveText('nameBillingopen3')
+  await expectAccessible(page)
+})
