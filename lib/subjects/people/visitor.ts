@@ -1,7 +1,7 @@
 import type { Actor } from '@/lib/base/actor'
 import { StudioError } from '@/lib/base/errors'
 import type { Locale } from '@/lib/base/locale'
-import type { Tx } from '@/lib/db/client'
+import type { Tx, User } from '@/lib/db/client'
 import { clientAddress } from '@/lib/net/client-address'
 import type { AuthStudio } from '@/lib/subjects/auth/auth'
 import type { Cookie } from '@/lib/subjects/auth/cookie'
@@ -25,13 +25,16 @@ export interface Outcome<Value> {
 export async function readSignedIn(studio: AuthStudio, headers: Headers): Promise<SignedIn | null> {
   const session = await readSession(studio, headers)
   if (!session) return null
-  const { id, name, email, locale, twoFactorEnabled } = await studio.db.user.findUniqueOrThrow({
-    where: { id: session.userId },
-  })
+  const [user] = await selectUser(studio.db, session.userId)
+  if (!user) return null
+  const { id, name, email, locale, twoFactorEnabled, memberships } = user
   return {
     user: { id, name, email },
-    locale: locale as Locale,
-    workspaces: await membershipsOf(studio.db, id, twoFactorEnabled),
+    locale,
+    workspaces: memberships.map(({ requireSecondFactor, ...membership }) => ({
+      ...membership,
+      ...(requireSecondFactor && !twoFactorEnabled && { needsSecondFactor: true as const }),
+    })),
   }
 }
 
@@ -65,17 +68,19 @@ export function actorOf({ user, workspaces }: SignedIn, locale: Locale, workspac
   return { workspaceId, workspaceSlug, userId: user.id, name: user.name, role, locale, via: 'dashboard' }
 }
 
-async function membershipsOf(tx: Tx, userId: string, hasSecondFactor: boolean): Promise<Membership[]> {
-  const rows = await tx.member.findMany({
-    where: { userId },
-    select: { role: true, workspace: { select: { id: true, slug: true, name: true, requireSecondFactor: true } } },
-    orderBy: { workspace: { name: 'asc' } },
-  })
-  return rows.map(({ role, workspace: { requireSecondFactor, ...workspace } }) => ({
-    ...workspace,
-    role,
-    ...(requireSecondFactor && !hasSecondFactor && { needsSecondFactor: true as const }),
-  }))
+interface UserRow extends Pick<User, 'id' | 'name' | 'email' | 'twoFactorEnabled'> {
+  locale: Locale
+  memberships: (Membership & { requireSecondFactor: boolean })[]
+}
+
+/** One statement, since every page waits for it before it reads anything else. */
+function selectUser(tx: Tx, userId: string): Promise<UserRow[]> {
+  return tx.$queryRaw`
+    SELECT id, name, email, locale, "twoFactorEnabled", (
+      SELECT coalesce(json_agg(membership ORDER BY membership.name), '[]') FROM (
+        SELECT w.id, w.slug, w.name, role, w."requireSecondFactor"
+        FROM members JOIN workspaces w ON w.id = "workspaceId" WHERE "userId" = users.id) membership) AS memberships
+    FROM users WHERE id = ${userId}`
 }
 
 export function networkOfVisit({ headers }: Pick<Visit, 'headers'>): string {

@@ -10,11 +10,10 @@ export function latestFailureOf(scheduleId: Prisma.Sql): Prisma.Sql {
     ) AS recent WHERE state IN ('failed', 'timed_out') AND origin = 'schedule' ORDER BY "dueAt" DESC LIMIT 1)`
 }
 
-type Failure = Pick<RunRow, 'reason' | 'detail'>
+export type LatestFailure = Pick<RunRow, 'scheduleId' | 'reason' | 'detail'>
 
-export async function selectLatestFailure(tx: Tx, scheduleId: string): Promise<Failure | undefined> {
-  const [failure] = await tx.$queryRaw<
-    Failure[]
-  >`SELECT * FROM ${latestFailureOf(Prisma.sql`${scheduleId}::uuid`)} failure`
-  return failure
+export function selectLatestFailures(tx: Tx, scheduleIds: string[]): Promise<LatestFailure[]> {
+  return tx.$queryRaw`
+    SELECT schedule AS "scheduleId", failure.*
+    FROM unnest(${scheduleIds}::uuid[]) AS schedule, LATERAL ${latestFailureOf(Prisma.sql`schedule`)} failure`
 }

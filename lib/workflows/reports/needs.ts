@@ -4,7 +4,7 @@ import { say } from '@/lib/base/phrase'
 import { toIso } from '@/lib/base/time'
 import type { Studio } from '@/lib/context/studio'
 import type { Db, Prisma, Schedule } from '@/lib/db/client'
-import { selectLatestFailure } from '@/lib/subjects/runs/failure-sql'
+import { type LatestFailure, selectLatestFailures } from '@/lib/subjects/runs/failure-sql'
 import type { RunNeed } from '@/lib/subjects/runs/schemas'
 import { describeRun } from '@/lib/subjects/runs/sentence'
 import { matching } from '@/lib/subjects/schedules/list'
@@ -46,27 +46,28 @@ async function schedulesInTrouble(db: Db, actor: Actor): Promise<Need> {
     orderBy: MOST_PRESSING,
   })
   const ids = all.slice(0, SHOWN).map(({ id }) => id)
-  const first =
-    ids.length === 0 ? [] : await db.schedule.findMany({ where: { id: { in: ids } }, orderBy: MOST_PRESSING })
+  if (ids.length === 0) return { kind: 'trouble', count: 0, items: [] }
+  const [first, failures] = await Promise.all([
+    db.schedule.findMany({ where: { id: { in: ids } }, orderBy: MOST_PRESSING }),
+    selectLatestFailures(db, ids),
+  ])
   return {
     kind: 'trouble',
     count: all.length,
-    items: await Promise.all(
-      first.map(async (schedule) => ({
-        id: schedule.id,
-        name: schedule.name,
-        message: await describeTrouble(db, schedule, actor),
-        at: toIso(schedule.pausedAt ?? schedule.failingSince),
-      })),
-    ),
+    items: first.map((schedule) => ({
+      id: schedule.id,
+      name: schedule.name,
+      message: describeTrouble(schedule, failures, actor),
+      at: toIso(schedule.pausedAt ?? schedule.failingSince),
+    })),
   }
 }
 
 /** A count of failures does not say what to fix, so the cause of the latest comes first. */
-async function describeTrouble(db: Db, schedule: Schedule, { locale }: Actor): Promise<string> {
+function describeTrouble(schedule: Schedule, failures: LatestFailure[], { locale }: Actor): string {
   const trouble = troubleOf(schedule, locale)
   const failing = trouble?.code === 'failing' || trouble?.reason === 'failures'
-  const failure = failing && (await selectLatestFailure(db, schedule.id))
+  const failure = failing && failures.find(({ scheduleId }) => scheduleId === schedule.id)
   return compact([failure && describeRun(failure, locale), trouble?.message]).join(' ')
 }
 

@@ -28,8 +28,10 @@ export async function getOverview(
 ): Promise<Overview> {
   const { db, clock } = studio
   const now = clock.now()
-  const tokens = await selectAgentTokens(db, await budgetDayOf(studio, actor), SHOWN)
-  const { name, from } = await startOf(db, actor, period, now)
+  const [tokens, { name, from }] = await Promise.all([
+    budgetDayOf(studio, actor).then((day) => selectAgentTokens(db, day, SHOWN)),
+    startOf(db, actor, period, now),
+  ])
   const [needs, lastDay, states, latestRuns, next, latestResults, outages, pruned] = await Promise.all([
     findNeeds(studio, actor, tokens),
     getRunTotals(studio, actor, { from, timezone }),
