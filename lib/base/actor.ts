@@ -17,6 +17,8 @@ export interface Actor {
   role: Role
   locale: Locale
   via: 'dashboard' | 'api' | 'mcp' | 'host'
+  /** The missions that they own, if these were looked up ahead for a read of many queries. */
+  ownedMissionIds?: string[]
 }
 
 export function adminOnly({ role }: Actor): Refusal {

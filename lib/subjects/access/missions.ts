@@ -4,9 +4,10 @@ import type { Refusal } from '@/lib/base/refusal'
 import type { Mission, Prisma, Tx } from '@/lib/db/client'
 import { anyOf } from '@/lib/db/rows'
 
-export async function ownedMissionIds(db: Tx, { userId, workspaceId }: Actor): Promise<Set<string>> {
-  if (!userId) return new Set()
-  // A page asks this several times, and one row of JSON is much cheaper to read than a row for each mission.
+export async function ownedMissionIds(db: Tx, actor: Actor): Promise<Set<string>> {
+  const { userId, workspaceId, ownedMissionIds: known } = actor
+  if (known || !userId) return new Set(known)
+  // One row of JSON is much cheaper to read than a row for each mission.
   const [{ ids }] = await db.$queryRaw<[{ ids: string[] | null }]>`
     SELECT json_agg(id) AS ids FROM missions JOIN mission_owners ON "missionId" = id
     WHERE "workspaceId" = ${workspaceId}::uuid AND "userId" = ${userId}`
@@ -23,8 +24,13 @@ export async function visibleMissionIds(db: Tx, actor: Actor): Promise<string[] 
   return seesEverything(actor) ? null : [...(await ownedMissionIds(db, actor))]
 }
 
-export function ownedBy({ userId }: Actor): Prisma.ScheduleWhereInput {
-  return { mission: { owners: { some: { userId: userId ?? '' } } } }
+/** Only for a read, as it hides later changes. A list of ids also gets much better query plans than a join does. */
+export async function withVisibleMissions(db: Tx, actor: Actor): Promise<Actor> {
+  return { ...actor, ownedMissionIds: (await visibleMissionIds(db, actor)) ?? undefined }
+}
+
+export function ownedBy({ userId, ownedMissionIds: known }: Actor): Prisma.ScheduleWhereInput {
+  return known ? { missionId: { in: known } } : { mission: { owners: { some: { userId: userId ?? '' } } } }
 }
 
 export async function ownsMission(db: Tx, { userId }: Actor, missionId: string): Promise<boolean> {

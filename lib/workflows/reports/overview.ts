@@ -3,6 +3,7 @@ import type { Actor } from '@/lib/base/actor'
 import { DAY, later, toIso } from '@/lib/base/time'
 import type { Studio } from '@/lib/context/studio'
 import type { Db } from '@/lib/db/client'
+import { withVisibleMissions } from '@/lib/subjects/access/missions'
 import { budgetResetsAt } from '@/lib/subjects/agents/budget'
 import { NOT_A_DRAFT } from '@/lib/subjects/agents/rules'
 import { visibleTo } from '@/lib/subjects/schedules/find'
@@ -23,11 +24,12 @@ const DAYS = { '24h': 1, '7d': 7, '30d': 30 }
 
 export async function getOverview(
   studio: Studio,
-  actor: Actor,
+  caller: Actor,
   { timezone, period }: OverviewQuery,
 ): Promise<Overview> {
   const { db, clock } = studio
   const now = clock.now()
+  const actor = await withVisibleMissions(db, caller)
   const [tokens, { name, from }] = await Promise.all([
     budgetDayOf(studio, actor).then((day) => selectAgentTokens(db, day, SHOWN)),
     startOf(db, actor, period, now),
