@@ -17,6 +17,7 @@ export interface SearchedBlock {
   id: number
   /** When its latest run was due. */
   last: Date
+  runs: number
 }
 
 /** Clauses of a tsquery. A block is read only if it has a run that matches the `rare` ones, which is quick to tell. */
@@ -57,7 +58,7 @@ export function selectBlocks(
   { since, before }: Range,
 ): Promise<SearchedBlock[]> {
   return tx.$queryRaw`
-    SELECT id, last FROM search_blocks WHERE ${allOf(
+    SELECT id, last, runs FROM search_blocks WHERE ${allOf(
       Prisma.sql`"workspaceId" = ${workspaceId}::uuid`,
       since && Prisma.sql`last >= ${since}`,
       to && Prisma.sql`first <= ${to}`,

@@ -1,4 +1,4 @@
-import { intersection, memoize, orderBy, uniq, uniqBy } from 'es-toolkit'
+import { intersection, maxBy, memoize, orderBy, uniq, uniqBy } from 'es-toolkit'
 import type { Locale } from '@/lib/base/locale'
 import type { Studio } from '@/lib/context/studio'
 import { describeRun } from '@/lib/subjects/runs/sentence'
@@ -72,8 +72,9 @@ export async function searchRuns(
   }
   let blocks = await selectBlocks(db, selection, range)
   const all = uniq([...clausesOfTerms(sought), ...clausesOfFilters(selection)])
-  const [latest] = blocks
-  const query = { all, rare: latest ? await findRare(all, (sets) => selectMatched(db, sets, latest)) : [] }
+  // The latest block may hold only a few runs, in which common words would seem rare.
+  const sample = maxBy(blocks, ({ runs }) => runs)
+  const query = { all, rare: sample ? await findRare(all, (sets) => selectMatched(db, sets, sample)) : [] }
   // The blocks of one day can overlap in time, so those that follow may still hold later runs.
   while (blocks.length > 0) {
     const found = await selectHits(db, selection, query, blocks, range)
