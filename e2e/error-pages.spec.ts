@@ -1,6 +1,5 @@
 import { test as playwright } from '@playwright/test'
-import pg from 'pg'
-import { findPostgres, startPostgres } from '@/test/postgres'
+import { administer, findPostgres, startPostgres } from '@/test/postgres'
 import { initStudio, startStudioProcess } from '@/test/process'
 import { expect, expectAccessibleInBothThemes, signIn } from './support'
 
@@ -14,12 +13,7 @@ playwright('a page that fails says so accessibly, and comes back once the databa
   const context = await browser.newContext({ baseURL: studio.url })
   const page = await context.newPage()
   const apology = page.getByRole('heading', { name: 'This page could not be shown' })
-
-  async function renameTable(from: string, to: string) {
-    const client = new pg.Client(database.url)
-    await client.connect()
-    await client.query(`ALTER TABLE ${from} RENAME TO ${to}`).finally(() => client.end())
-  }
+  const renameTable = (from: string, to: string) => administer(database.url, `ALTER TABLE ${from} RENAME TO ${to}`)
 
   async function expectApologyUntil(mend: () => Promise<void>, { navigations }: { navigations: number }) {
     await page.goto('/w/acme/audit')

@@ -103,7 +103,8 @@ function nameOf(url: string): string {
   return new URL(url).pathname.slice(1)
 }
 
-async function administer(url: string, statement: string): Promise<void> {
+/** Runs a statement in the server's `postgres` database. */
+export async function administer(url: string, statement: string): Promise<void> {
   const client = new pg.Client(new URL('postgres', url).href)
   await client.connect()
   await client.query(statement).finally(() => client.end())

@@ -1,5 +1,6 @@
 import { setTimeout as wait } from 'node:timers/promises'
 import { chunk, maxBy, once, uniqBy } from 'es-toolkit'
+import type { Logger } from 'pino'
 import { later, SECOND } from '@/lib/base/time'
 import type { Answer, ReadAnswer } from '@/lib/protocol/job'
 import { afterStartAnswer, afterUnsendableAttempt, afterUnsentAttempt } from '@/lib/subjects/runs/life/attempt'
@@ -43,10 +44,7 @@ export async function sendStarts(parts: SenderParts, at: Date, starts: PreparedS
   function send(start: PreparedStart): Promise<void> {
     return start.send((start.attempt === 1 ? firstAttempts : repeats).signal).then(
       (read) => settle(start, answered(start, read)),
-      (err: unknown) => {
-        if (!(err instanceof UnsendableSecrets)) log.warn({ err, runId: start.run.id }, 'A start could not be prepared')
-        settle(start, unsent(start, err))
-      },
+      (err: unknown) => settle(start, unsent(start, err, log)),
     )
   }
 
@@ -98,10 +96,11 @@ function answered({ run: { id, agentId }, agent, attempt }: PreparedStart, read:
   }
 }
 
-function unsent({ run: { id, agentId }, attempt }: PreparedStart, error: unknown): Finding {
-  const decide: Finding['decide'] = (row, now) =>
-    error instanceof UnsendableSecrets
-      ? afterUnsendableAttempt(row, attempt, { reason: error.reason, detail: error.names.join(', ') }, now)
-      : afterUnsentAttempt(row, attempt, now)
-  return { id, agentId, decide }
+function unsent({ run: { id, agentId }, attempt }: PreparedStart, err: unknown, log: Logger): Finding {
+  if (err instanceof UnsendableSecrets) {
+    const cause = { reason: err.reason, detail: err.names.join(', ') }
+    return { id, agentId, decide: (row, now) => afterUnsendableAttempt(row, attempt, cause, now) }
+  }
+  log.warn({ err, runId: id }, 'A start could not be prepared')
+  return { id, agentId, decide: (row, now) => afterUnsentAttempt(row, attempt, now) }
 }

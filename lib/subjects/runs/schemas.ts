@@ -16,7 +16,8 @@ import { RUN_REASONS, RUN_STATES } from './states'
 export const runStateSchema = z.enum(RUN_STATES)
 export const runReasonSchema = z.enum(RUN_REASONS)
 const originSchema = z.enum(['schedule', 'manual'])
-const runNeedSchema = z.enum(['approval', 'awaiting', 'outlasting', 'failed'])
+/** Most pressing first, which is the overview's order. */
+export const runNeedSchema = z.enum(['approval', 'awaiting', 'outlasting', 'failed'])
 
 const MAX_SEARCH_LENGTH = 200
 

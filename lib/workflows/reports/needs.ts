@@ -5,7 +5,7 @@ import { toIso } from '@/lib/base/time'
 import type { Studio } from '@/lib/context/studio'
 import type { Db, Prisma, Schedule } from '@/lib/db/client'
 import { type LatestFailure, selectLatestFailures } from '@/lib/subjects/runs/failure-sql'
-import type { RunNeed } from '@/lib/subjects/runs/schemas'
+import { runNeedSchema } from '@/lib/subjects/runs/schemas'
 import { describeRun } from '@/lib/subjects/runs/sentence'
 import { matching } from '@/lib/subjects/schedules/list'
 import { troubleOf } from '@/lib/subjects/schedules/trouble'
@@ -15,7 +15,6 @@ import { type AgentTokens, sampleRuns, selectNamedRuns } from '@/lib/workflows/h
 import type { Need, Overview } from './schemas'
 
 const SHOWN = 3
-const RUN_NEEDS: RunNeed[] = ['approval', 'awaiting', 'outlasting', 'failed']
 
 /** Those that Studio paused come first, as they run no more. */
 const MOST_PRESSING: Prisma.ScheduleOrderByWithRelationInput[] = [
@@ -95,7 +94,7 @@ async function unreachableAgents(db: Db, actor: Actor): Promise<Need> {
 async function runNeeds(studio: Studio, actor: Actor): Promise<Need[]> {
   const { locale } = actor
   const samples = await Promise.all(
-    RUN_NEEDS.map(async (kind) => ({
+    runNeedSchema.options.map(async (kind) => ({
       kind,
       ...(await sampleRuns(studio.db, await runFilterSql(studio, actor, { need: kind }), SHOWN)),
     })),
